@@ -1,0 +1,1 @@
+//! Reads runs: series, summaries, explanations, fixes and plans.

@@ -1,0 +1,1 @@
+//! Ideal shares, then victims, decided from a snapshot of the scheduler.

@@ -1,0 +1,108 @@
+//! The document that people edit, save and share.
+
+mod app;
+mod group;
+pub mod limits;
+mod problem;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+pub use app::{App, Locality, Master, Repeat, Stage};
+pub use group::{Machine, NodeGroup};
+pub use problem::{Place, Problem, Repair, Severity};
+
+/// The format version that this release writes.
+pub const VERSION: u32 = 1;
+
+/// Simulated time, in seconds from the start.
+pub type Seconds = u32;
+
+/// Keys of `capacity-scheduler.xml` and `yarn-site.xml`, with their values as Hadoop would read them.
+pub type Properties = BTreeMap<String, String>;
+
+/// Edits to [`Properties`]: a value to set, or `null` to remove the key.
+pub type PropertyEdits = BTreeMap<String, Option<String>>;
+
+/// A cluster, its settings and its work.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(not(target_arch = "wasm32"), derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Scenario {
+    /// The format version.
+    pub version: u32,
+    /// A title for people.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub name: String,
+    /// The last simulated second. Seconds run from 0 to this one, both included.
+    pub duration_s: Seconds,
+    /// Keys of `capacity-scheduler.xml` and `yarn-site.xml`. An absent key has the default of Hadoop's code.
+    pub properties: Properties,
+    /// Pools of equal nodes.
+    pub node_groups: Vec<NodeGroup>,
+    /// The node labels that are not exclusive.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub shared_labels: Vec<String>,
+    /// The work.
+    pub apps: Vec<App>,
+    /// Changes of properties while the cluster runs, each applied as `refreshQueues` would.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub changes: Vec<Change>,
+    /// The source of all chance.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub seed: u64,
+    /// The user's Hadoop version. The rules stay those of 3.4.2.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hadoop_version: Option<String>,
+}
+
+impl Default for Scenario {
+    fn default() -> Self {
+        Self {
+            version: VERSION,
+            name: String::new(),
+            duration_s: 600,
+            properties: Properties::new(),
+            node_groups: Vec::new(),
+            shared_labels: Vec::new(),
+            apps: Vec::new(),
+            changes: Vec::new(),
+            seed: 0,
+            hadoop_version: None,
+        }
+    }
+}
+
+/// A change of properties, applied first in its second.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(not(target_arch = "wasm32"), derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Change {
+    /// The second of the change.
+    pub at_s: Seconds,
+    /// The values to set, over those in force; `null` removes a key. A refused change is dropped whole.
+    pub properties: PropertyEdits,
+}
+
+/// Applies `edits` to `properties`.
+pub fn apply_edits(properties: &mut Properties, edits: &PropertyEdits) {
+    for (key, value) in edits {
+        match value {
+            Some(value) => properties.insert(key.clone(), value.clone()),
+            None => properties.remove(key),
+        };
+    }
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+fn one() -> u32 {
+    1
+}
+
+fn is_one(value: &u32) -> bool {
+    *value == 1
+}

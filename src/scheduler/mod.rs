@@ -1,0 +1,5 @@
+//! The Capacity Scheduler's rules, a file each.
+
+mod ids;
+
+pub use ids::{AppId, ContainerId, NodeId, PartitionId, QueueId, RackId, UserId};

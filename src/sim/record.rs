@@ -1,0 +1,201 @@
+//! What a run leaves behind. It is compact: containers are not kept, since any moment can be replayed.
+
+use serde::{Deserialize, Serialize};
+
+use crate::config::Resources;
+use crate::scenario::Seconds;
+use crate::scheduler::{AppId, NodeId, PartitionId, QueueId, UserId};
+
+/// The record of a run, up to and including second `until_s`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Run {
+    pub until_s: Seconds,
+    /// Whether the run stopped early, at the limit on containers.
+    pub reached_container_limit: bool,
+    /// The containers that were started.
+    pub containers: u64,
+    /// The least time between two points of a series: 1, unless the run is very large.
+    pub resolution_s: Seconds,
+    /// The names of the resources, in the order of [`Resources`]: `memory-mb`, `vcores`, then custom ones.
+    pub resource_names: Vec<String>,
+    /// By [`PartitionId`].
+    pub partitions: Vec<PartitionRecord>,
+    /// By [`QueueId`], with every queue that ever existed.
+    pub queues: Vec<QueueRecord>,
+    /// By [`UserId`].
+    pub users: Vec<String>,
+    /// By [`NodeId`].
+    pub nodes: Vec<NodeRecord>,
+    /// By [`AppId`]: the apps submitted so far.
+    pub apps: Vec<AppRecord>,
+    /// Running containers that were killed or lost, in order of time.
+    pub kills: Vec<Kill>,
+    /// Changes of properties that Hadoop would refuse, with the second and the cause.
+    pub refused_changes: Vec<(Seconds, String)>,
+}
+
+/// A value that holds from each point's second until the next point's. It is the default before the first.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Steps<T> {
+    pub points: Vec<(Seconds, T)>,
+}
+
+impl<T: Copy + Default + PartialEq> Steps<T> {
+    /// The value at the end of second `at_s`.
+    pub fn at(&self, at_s: Seconds) -> T {
+        let after = self.points.partition_point(|&(from_s, _)| from_s <= at_s);
+        self.points[..after].last().map(|&(_, value)| value).unwrap_or_default()
+    }
+
+    /// Sets the value from `from_s` on, which is no earlier than the last point.
+    pub fn set(&mut self, from_s: Seconds, value: T) {
+        if self.points.last().is_some_and(|&(last_s, _)| last_s == from_s) {
+            self.points.pop();
+        }
+        if self.points.last().map(|&(_, last)| last).unwrap_or_default() != value {
+            self.points.push((from_s, value));
+        }
+    }
+}
+
+/// One [`Steps`] for each resource in [`Run::resource_names`].
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Series(pub Vec<Steps<i64>>);
+
+impl Series {
+    /// The amount at the end of second `at_s`.
+    pub fn at(&self, at_s: Seconds) -> Resources {
+        Resources(std::array::from_fn(|kind| self.0.get(kind).map_or(0, |steps| steps.at(at_s))))
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct PartitionRecord {
+    /// Empty for unlabelled nodes.
+    pub label: String,
+    /// What its live nodes offer.
+    pub size: Series,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct QueueRecord {
+    /// Such as `root.etl.nightly`.
+    pub path: String,
+    pub parent: Option<QueueId>,
+    pub is_leaf: bool,
+    /// By [`PartitionId`]. A parent's figures cover its children.
+    pub tracks: Vec<Track>,
+    /// The seconds in which, on some partition, it asked for more while it held less than its guarantee.
+    pub under_guarantee_s: Seconds,
+    /// Exact sums over all seconds and partitions of what it held, whatever the resolution.
+    pub used_seconds: Resources,
+}
+
+/// A queue on one partition over time.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Track {
+    /// Held by granted containers.
+    pub used: Series,
+    /// Held by reservations, beside `used`.
+    pub reserved: Series,
+    /// Asked for and not yet granted, by apps that may start or not.
+    pub pending: Series,
+    pub guarantee: Series,
+    pub maximum: Series,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct NodeRecord {
+    pub name: String,
+    /// Its place in the scenario's `node_groups`.
+    pub group: u32,
+    pub partition: PartitionId,
+    /// Whether it is part of the cluster.
+    pub live: Steps<bool>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct AppRecord {
+    pub name: String,
+    /// The place in the scenario's `apps` of the entry that it came from.
+    pub entry: u32,
+    pub user: UserId,
+    /// The leaf that it was placed in; none if it was rejected.
+    pub queue: Option<QueueId>,
+    pub submit_s: Seconds,
+    /// When its first ApplicationMaster started.
+    pub master_s: Option<Seconds>,
+    /// When its first task started.
+    pub first_task_s: Option<Seconds>,
+    pub end: Option<AppEnd>,
+    /// What it waited for, while it asked for anything that it did not have.
+    pub waits: Steps<Option<Wait>>,
+    /// The sums over time of what its containers held.
+    pub memory_mb_seconds: u64,
+    pub vcore_seconds: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct AppEnd {
+    pub at_s: Seconds,
+    pub outcome: Outcome,
+    /// Why, in a sentence, unless it completed.
+    pub cause: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    Completed,
+    /// Refused at submission.
+    Rejected,
+    Failed,
+    /// Killed at the end of its lifetime.
+    Expired,
+}
+
+/// The kind of thing that an app waits for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Wait {
+    /// `max-parallel-apps`.
+    ParallelApps,
+    /// The queue's or the user's limit on ApplicationMasters.
+    MasterLimit,
+    UserLimit,
+    /// The maximum of its queue, or of one above.
+    QueueMaximum,
+    /// No live node that it may use has its label, or is large enough.
+    NoNode,
+    ClusterFull,
+    /// There is room in all, but on no one node.
+    Fragments,
+    /// The nodes with room are reserved for others.
+    Reservation,
+    Locality,
+    /// Others go first.
+    Ordering,
+    /// Nothing holds it: containers are handed out a heartbeat at a time.
+    Heartbeat,
+}
+
+/// A running container that ended before its task did.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Kill {
+    pub at_s: Seconds,
+    /// When it had started; the work since then is lost.
+    pub started_s: Seconds,
+    pub app: AppId,
+    pub node: NodeId,
+    pub memory_mb: u32,
+    pub vcores: u32,
+    pub is_master: bool,
+    pub cause: KillCause,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum KillCause {
+    Preempted,
+    NodeLost,
+}

@@ -1,0 +1,1 @@
+//! What clients and ApplicationMasters do.

@@ -1,0 +1,1 @@
+//! Every test that needs neither Java nor a browser, as one program so that it links once.
