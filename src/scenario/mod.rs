@@ -1,6 +1,7 @@
 //! The document that people edit, save and share.
 
 mod app;
+pub mod catalogue;
 mod group;
 pub mod limits;
 mod problem;
