@@ -1,1 +1,3 @@
-//! What a NodeManager does.
+//! What a NodeManager does: its memory monitor, CPU sharing, joining and leaving.
+
+pub mod chance;

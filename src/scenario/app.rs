@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Seconds, is_default, is_one, one};
+use super::{MapReduce, Pattern, Seconds, Spark, Spread, Uses, is_default, is_one, one};
 
 /// An application, or with `repeat` a series of them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -27,10 +27,27 @@ pub struct App {
     /// The lifetime that it asks for. It is killed once this has passed since its submission.
     #[serde(default, skip_serializing_if = "is_default")]
     pub lifetime_s: Option<Seconds>,
-    /// Its ApplicationMaster's container.
+    /// Its ApplicationMaster's container. A Spark or MapReduce app has none here.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub am: Master,
     /// Its tasks. A stage starts when the one before is done.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub stages: Vec<Stage>,
+    /// Makes it a Spark app, in place of `am` and `stages`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub spark: Option<Box<Spark>>,
+    /// Makes it a MapReduce job, in place of `am` and `stages`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub mapreduce: Option<Box<MapReduce>>,
+    /// What its ApplicationMaster really uses.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub am_uses: Option<Box<Uses>>,
+    /// The names of apps that must have ended before it is submitted. Two series of one length pair off.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub after: Vec<String>,
+    /// The name of its launcher, which submits it when its own stages are done, and waits for it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub launched_by: Option<String>,
     /// Makes it a series, named `name-1`, `name-2` and so on.
     #[serde(default, skip_serializing_if = "is_default")]
     pub repeat: Option<Repeat>,
@@ -75,6 +92,12 @@ pub struct Stage {
     pub resources: BTreeMap<String, u32>,
     /// How long each runs.
     pub duration_s: Seconds,
+    /// How their durations vary.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub duration_spread: Option<Spread>,
+    /// What each really uses, whatever it asked for.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub uses: Option<Box<Uses>>,
     /// The node label asked for. Left out, the queue's default applies; `""` asks for unlabelled nodes.
     #[serde(default, skip_serializing_if = "is_default")]
     pub label: Option<String>,
@@ -107,6 +130,15 @@ pub struct Locality {
 pub struct Repeat {
     /// The number of apps in all.
     pub count: u32,
-    /// The time from one submission to the next.
+    /// The time from one submission to the next, exactly or on average.
     pub every_s: Seconds,
+    /// How they arrive.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub pattern: Pattern,
+    /// For a daily pattern, the relative rate in each of the 24 hours. Left out, an office's day.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub hourly: Vec<f64>,
+    /// Deals the apps in turn to this many users, named `user-1`, `user-2` and so on.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub users: Option<u32>,
 }

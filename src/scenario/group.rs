@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Properties, Seconds, is_default, one};
+use super::{Autoscale, GroupEvent, Properties, Seconds, Spot, is_default, one};
 
 /// A pool of equal nodes, named `worker-1`, `worker-2` and so on.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -15,7 +15,8 @@ pub struct NodeGroup {
     pub name: String,
     /// The number of nodes.
     pub count: u32,
-    /// The memory that each node offers to YARN.
+    /// The memory that each node offers to YARN. Left out, its NodeManager's settings give its size.
+    #[serde(default, skip_serializing_if = "is_default")]
     pub memory_mb: u32,
     /// The vcores that each node offers to YARN.
     #[serde(default = "one")]
@@ -47,6 +48,18 @@ pub struct NodeGroup {
     /// Its own `yarn.nodemanager.*` settings, over the cluster's.
     #[serde(default, skip_serializing_if = "is_default")]
     pub properties: Properties,
+    /// Whether nodes that join after second 0 get only the cluster's settings, until they are restarted.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub misses_settings: bool,
+    /// What is done to it during the run.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub events: Vec<GroupEvent>,
+    /// The part of it that the cloud may take back.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub spot: Option<Spot>,
+    /// Lets its size follow pending memory.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub autoscale: Option<Autoscale>,
 }
 
 /// A node's hardware.

@@ -2,17 +2,23 @@
 
 mod app;
 pub mod catalogue;
+mod framework;
 mod group;
 pub mod limits;
 mod problem;
+mod scaling;
+mod usage;
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
 pub use app::{App, Locality, Master, Repeat, Stage};
+pub use framework::{MapReduce, Spark, SparkStage, Tasks};
 pub use group::{Machine, NodeGroup};
 pub use problem::{Place, Problem, Repair, Severity};
+pub use scaling::{Action, Autoscale, GroupEvent, Spot};
+pub use usage::{AmLimit, MemoryMonitor, Pattern, Shape, Spike, Spread, Uses};
 
 /// The format version that this release writes.
 pub const VERSION: u32 = 1;
@@ -56,6 +62,12 @@ pub struct Scenario {
     /// The user's Hadoop version. The rules stay those of 3.4.2.
     #[serde(default, skip_serializing_if = "is_default")]
     pub hadoop_version: Option<String>,
+    /// Which rule limits ApplicationMasters.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub am_limit: AmLimit,
+    /// Whether NodeManagers police memory as documented, or have the fault YARN-11967.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub memory_monitor: MemoryMonitor,
 }
 
 impl Default for Scenario {
@@ -71,6 +83,8 @@ impl Default for Scenario {
             changes: Vec::new(),
             seed: 0,
             hadoop_version: None,
+            am_limit: AmLimit::default(),
+            memory_monitor: MemoryMonitor::default(),
         }
     }
 }

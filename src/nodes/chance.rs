@@ -1,0 +1,53 @@
+//! Chance, from the scenario's seed.
+//!
+//! Each thing that is drawn has a stream of its own, found from names and numbers that belong to that
+//! thing alone. So changing a queue, a node count or another app leaves its draws as they were.
+
+use rand_distr::{Distribution, Exp1, StandardNormal, StandardUniform};
+use rand_pcg::Pcg32;
+
+use crate::scenario::{Seconds, Shape, Spread};
+
+/// The key of a stream of chance.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Stream(u64);
+
+impl Stream {
+    /// The stream of the app or node called `name`.
+    pub fn new(seed: u64, name: &str) -> Self {
+        name.bytes().fold(Self(0).part(seed), |stream, byte| stream.part(byte.into()))
+    }
+
+    /// An independent stream for the `number`th part of this one's subject. The mixing is SplitMix64's.
+    pub fn part(self, number: u64) -> Self {
+        let mut key = (self.0 ^ number).wrapping_add(0x9E37_79B9_7F4A_7C15);
+        key = (key ^ (key >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+        key = (key ^ (key >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+        Self(key ^ (key >> 31))
+    }
+
+    fn draw(self, distribution: impl Distribution<f64>) -> f64 {
+        distribution.sample(&mut Pcg32::new(self.0, 0))
+    }
+
+    /// The time to the next of events that come at random, one in each unit of time.
+    pub fn exponential(self) -> f64 {
+        self.draw(Exp1)
+    }
+
+    /// A task's duration: `mean_s` exactly, unless it has a spread.
+    pub fn duration_s(self, mean_s: Seconds, spread: Option<Spread>) -> Seconds {
+        let Some(Spread { shape, stddev_s }) = spread else { return mean_s };
+        let mean = f64::from(mean_s);
+        let drawn = match shape {
+            Shape::Uniform => mean + stddev_s * libm::sqrt(12.0) * (self.draw(StandardUniform) - 0.5),
+            Shape::Normal => mean + stddev_s * self.draw(StandardNormal),
+            Shape::Exponential => mean * self.exponential(),
+            Shape::Lognormal => {
+                let variance = libm::log1p(stddev_s * stddev_s / (mean * mean));
+                mean * libm::exp(libm::sqrt(variance) * self.draw(StandardNormal) - variance / 2.0)
+            }
+        };
+        (libm::round(drawn) as Seconds).max(1)
+    }
+}
