@@ -1,0 +1,100 @@
+//! The habits of Java that show in Hadoop's decisions: how it reads numbers, and orders hashed names.
+
+/// `String.trim`, which drops control characters and spaces, but no other white space.
+pub fn trim(text: &str) -> &str {
+    text.trim_matches(|c| c <= ' ')
+}
+
+/// The items of a comma list, trimmed, without the empty ones.
+pub fn trimmed_list(text: &str) -> impl Iterator<Item = &str> {
+    text.split([',', '\n']).map(trim).filter(|item| !item.is_empty())
+}
+
+/// `Configuration.getLong`: trimmed, and decimal or `0x` hexadecimal.
+pub fn parse_long(text: &str) -> Option<i64> {
+    let text = trim(text);
+    let (sign, digits) = text.strip_prefix('-').map_or(("", text), |digits| ("-", digits));
+    match digits.strip_prefix("0x").or_else(|| digits.strip_prefix("0X")) {
+        Some(hex) => i64::from_str_radix(&[sign, hex].concat(), 16).ok(),
+        None => text.parse().ok(),
+    }
+}
+
+/// `Configuration.getInt`.
+pub fn parse_int(text: &str) -> Option<i32> {
+    parse_long(text)?.try_into().ok()
+}
+
+/// `Float.parseFloat`, which also takes `.25`, `4e1` and `60f`.
+pub fn parse_float(text: &str) -> Option<f32> {
+    decimal(text)?.parse().ok()
+}
+
+/// `Double.parseDouble`.
+pub fn parse_double(text: &str) -> Option<f64> {
+    decimal(text)?.parse().ok()
+}
+
+/// The part of a Java floating-point literal that Rust reads alike.
+fn decimal(text: &str) -> Option<&str> {
+    let text = trim(text);
+    if matches!(text.strip_prefix(['+', '-']).unwrap_or(text), "NaN" | "Infinity") {
+        return Some(text);
+    }
+    let text = text.strip_suffix(['f', 'F', 'd', 'D']).unwrap_or(text);
+    text.bytes().all(|byte| byte.is_ascii_digit() || b"+-.eE".contains(&byte)).then_some(text)
+}
+
+/// `Configuration.getBoolean`. For `None`, Hadoop takes the default.
+pub fn parse_bool(text: &str) -> Option<bool> {
+    let text = trim(text);
+    [true, false].into_iter().find(|&value| text.eq_ignore_ascii_case(if value { "true" } else { "false" }))
+}
+
+/// `String.hashCode`.
+pub fn hash_code(text: &str) -> i32 {
+    text.encode_utf16().fold(0, |hash: i32, unit| hash.wrapping_mul(31).wrapping_add(i32::from(unit)))
+}
+
+/// The bucket of a key with this hash code, in a hash table of `buckets`, a power of two.
+pub fn bucket(hash_code: i32, buckets: usize) -> usize {
+    let hash = hash_code as u32;
+    (hash ^ (hash >> 16)) as usize & (buckets - 1)
+}
+
+/// The buckets of a `new HashMap<>()` or `new HashSet<>()` that has held at most `most` keys at once.
+pub fn hash_map_buckets(most: usize) -> usize {
+    (most * 4).div_ceil(3).next_power_of_two().max(16)
+}
+
+/// The buckets of a `new ConcurrentHashMap<>()`, which grows one key sooner than a `HashMap`.
+pub fn concurrent_map_buckets(most: usize) -> usize {
+    hash_map_buckets(most + 1)
+}
+
+/// Turns the order in which `items` were added to a `new HashMap<>()` or `new HashSet<>()`, with no
+/// removal, into the order in which Java iterates over them.
+pub fn sort_as_hash_map<T>(items: &mut [T], hash_code: impl Fn(&T) -> i32) {
+    let buckets = hash_map_buckets(items.len());
+    items.sort_by_key(|item| bucket(hash_code(item), buckets));
+}
+
+/// As [`sort_as_hash_map`], for a `new ConcurrentHashMap<>()`.
+///
+/// When that map grows, it keeps the order of the last run of each bucket's keys that move together, and
+/// reverses the keys before it.
+pub fn sort_as_concurrent_map<T>(items: &mut [T], hash_code: impl Fn(&T) -> i32) {
+    let mut buckets = 16;
+    while items.len() >= buckets / 4 * 3 {
+        let held = &mut items[..buckets / 4 * 3];
+        let place = |item: &T, buckets| bucket(hash_code(item), buckets);
+        held.sort_by_key(|item| place(item, buckets));
+        for chain in held.chunk_by_mut(|a, b| place(a, buckets) == place(b, buckets)) {
+            let last = place(&chain[chain.len() - 1], buckets * 2);
+            let before_last_run = chain.iter().rposition(|item| place(item, buckets * 2) != last);
+            chain[..before_last_run.map_or(0, |index| index + 1)].reverse();
+        }
+        buckets *= 2;
+    }
+    items.sort_by_key(|item| bucket(hash_code(item), buckets));
+}

@@ -1,0 +1,102 @@
+//! The settings of one queue, with what it inherits.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Acl, Resources};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum QueueKind {
+    /// It runs apps.
+    Leaf,
+    /// It holds queues.
+    Parent,
+    /// It holds only the leaves that `auto-create-child-queue` makes.
+    ManagedParent,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum QueueState {
+    Running,
+    /// Stopped, with apps still to finish.
+    Draining,
+    Stopped,
+}
+
+/// The order in which a leaf serves its apps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AppOrdering {
+    Fifo,
+    Fair { size_based_weight: bool },
+}
+
+/// The order in which a parent serves its children.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ChildOrdering {
+    Utilization,
+    PriorityUtilization,
+}
+
+/// The node labels that a queue may use. Every queue may use the nodes without one.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum LabelAccess {
+    Any,
+    Only(Vec<String>),
+}
+
+impl LabelAccess {
+    pub fn allows(&self, label: &str) -> bool {
+        match self {
+            Self::Any => true,
+            Self::Only(labels) => label.is_empty() || labels.iter().any(|allowed| allowed == label),
+        }
+    }
+}
+
+/// A queue's settings. Those that depend on the partition or the cluster's size are in its `Quota`.
+#[derive(Clone, Debug)]
+pub struct QueueConfig {
+    pub name: String,
+    pub path: String,
+    /// The parent's index in `Config::queues`. Root and auto-created queues have none.
+    pub parent: Option<usize>,
+    pub kind: QueueKind,
+    /// The state in which it starts.
+    pub state: QueueState,
+    pub app_ordering: AppOrdering,
+    pub child_ordering: ChildOrdering,
+    pub priority: i32,
+    pub default_app_priority: i32,
+    /// `minimum-user-limit-percent`, 0 to 100.
+    pub user_limit_percent: f32,
+    /// -1 is no limit.
+    pub user_limit_factor: f32,
+    pub user_weights: BTreeMap<String, f32>,
+    /// `maximum-am-resource-percent`, a fraction. `Quota::am_share` has each partition's.
+    pub am_share: f32,
+    pub maximum_allocation: Resources,
+    pub max_parallel_apps: i32,
+    /// 0 or less is no limit.
+    pub max_lifetime_s: i64,
+    /// 0 or less is no limit.
+    pub default_lifetime_s: i64,
+    pub accessible_labels: LabelAccess,
+    pub default_label: Option<String>,
+    /// Also true while monitors are off.
+    pub preemption_disabled: bool,
+    /// Also true while `preemption_disabled` is, or preemption within queues is off.
+    pub intra_queue_preemption_disabled: bool,
+    pub submit_acl: Acl,
+    pub administer_acl: Acl,
+}
+
+impl QueueConfig {
+    pub fn is_leaf(&self) -> bool {
+        self.kind == QueueKind::Leaf
+    }
+
+    pub fn user_weight(&self, user: &str) -> f32 {
+        self.user_weights.get(user).copied().unwrap_or(1.0)
+    }
+}

@@ -1,0 +1,103 @@
+//! Typed values of properties, with a located problem for each that cannot be read.
+
+use std::borrow::Cow;
+
+use super::java;
+use crate::scenario::{Place, Problem, Properties, Severity};
+
+/// Hadoop gives up on a value after this many `${...}`.
+const MOST_EXPANSIONS: usize = 20;
+
+/// Reads properties as Hadoop's `Configuration` does. A getter gives `None` for a key that is not set,
+/// and for a value that cannot be read, of which it notes a problem.
+pub struct Reader<'a> {
+    under: &'a Properties,
+    over: Option<&'a Properties>,
+    pub problems: Vec<Problem>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(properties: &'a Properties) -> Self {
+        Self { under: properties, over: None, problems: Vec::new() }
+    }
+
+    /// Reads `over`, and `under` for the keys that it lacks.
+    pub fn layered(over: &'a Properties, under: &'a Properties) -> Self {
+        Self { under, over: Some(over), problems: Vec::new() }
+    }
+
+    fn raw(&self, key: &str) -> Option<&'a str> {
+        self.over.and_then(|over| over.get(key)).or_else(|| self.under.get(key)).map(String::as_str)
+    }
+
+    /// The value with its variables expanded, untrimmed.
+    pub fn text(&mut self, key: &str) -> Option<Cow<'a, str>> {
+        let mut value = Cow::Borrowed(self.raw(key)?);
+        for _ in 0..MOST_EXPANSIONS {
+            let Some((before, name, after)) = first_variable(&value) else { return Some(value) };
+            // There is no environment to read, so only the fallback of `${env.NAME:-fallback}` is known.
+            let replacement = match name.strip_prefix("env.") {
+                Some(variable) => variable.split_once('-').map(|(_, fallback)| fallback),
+                None => self.raw(name),
+            };
+            let Some(replacement) = replacement else { return Some(value) };
+            if replacement.contains(&value[before.len()..value.len() - after.len()]) {
+                return self.raw(key).map(Cow::Borrowed);
+            }
+            value = Cow::Owned([before, replacement, after].concat());
+        }
+        self.refuse(key, "Its variables refer to each other in a circle, or number 20 or more.");
+        None
+    }
+
+    pub fn int(&mut self, key: &str) -> Option<i32> {
+        self.parsed(key, "a whole number below 2,147,483,648", java::parse_int)
+    }
+
+    pub fn long(&mut self, key: &str) -> Option<i64> {
+        self.parsed(key, "a whole number", java::parse_long)
+    }
+
+    pub fn float(&mut self, key: &str) -> Option<f32> {
+        self.parsed(key, "a number", java::parse_float)
+    }
+
+    pub fn double(&mut self, key: &str) -> Option<f64> {
+        self.parsed(key, "a number", java::parse_double)
+    }
+
+    /// Hadoop takes the default for anything but `true` and `false`.
+    pub fn flag(&mut self, key: &str) -> Option<bool> {
+        java::parse_bool(&self.text(key)?)
+    }
+
+    /// The value as `parse` reads it. `expected` completes "It is not ...".
+    pub fn parsed<T>(&mut self, key: &str, expected: &str, parse: fn(&str) -> Option<T>) -> Option<T> {
+        let text = self.text(key)?;
+        let value = parse(&text);
+        if value.is_none() {
+            self.refuse(key, &format!("\"{text}\" is not {expected}."));
+        }
+        value
+    }
+
+    /// Notes that Hadoop would not load `key`, unless that is known already.
+    pub fn refuse(&mut self, key: &str, message: &str) {
+        let problem = Problem::new(Severity::Refused, Place::Property(key.to_owned()), message);
+        if self.problems.last() != Some(&problem) {
+            self.problems.push(problem);
+        }
+    }
+}
+
+/// The text before the first innermost `${name}`, the name, and the text after it.
+fn first_variable(text: &str) -> Option<(&str, &str, &str)> {
+    if !text.contains('$') {
+        return None;
+    }
+    text.match_indices("${").find_map(|(start, _)| {
+        let rest = &text[start + 2..];
+        let end = rest.find(['}', '$', ' '])?;
+        (end > 0 && rest[end..].starts_with('}')).then(|| (&text[..start], &rest[..end], &rest[end + 1..]))
+    })
+}
