@@ -46,7 +46,7 @@ pub struct NodeGroup {
     #[serde(default, skip_serializing_if = "is_default")]
     pub price_per_hour: Option<f64>,
     /// Its own `yarn.nodemanager.*` settings, over the cluster's.
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default, skip_serializing_if = "is_default", deserialize_with = "super::text::properties")]
     pub properties: Properties,
     /// Whether nodes that join after second 0 get only the cluster's settings, until they are restarted.
     #[serde(default, skip_serializing_if = "is_default")]

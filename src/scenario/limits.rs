@@ -1,6 +1,6 @@
 //! The most that Headroom takes. Input past a limit is refused by name, before memory is taken.
 
-use super::Seconds;
+use super::{Place, Problem, Properties, Scenario, Seconds, apply_edits};
 
 /// Nodes in all groups together.
 pub const NODES: u32 = 20_000;
@@ -18,3 +18,88 @@ pub const FILE_BYTES: usize = 256 << 20;
 pub const LINK_BYTES: usize = 16 << 20;
 /// The containers at which a run stops and shows what it has.
 pub const CONTAINERS: u64 = if cfg!(target_arch = "wasm32") { 30_000_000 } else { 300_000_000 };
+/// Any one size, count or time: Java's largest `int`. The sum of two fits a `u32`.
+pub const NUMBER: u32 = i32::MAX as u32;
+
+/// Refuses a file of this many bytes if it is too large, so that it need not be read.
+pub fn check_file(bytes: u64) -> Result<(), Problem> {
+    if bytes <= FILE_BYTES as u64 {
+        return Ok(());
+    }
+    Err(Problem::error(Place::Whole, format!("the file is over the limit of {} MB", FILE_BYTES >> 20)))
+}
+
+pub(super) fn check_apps(apps: u64) -> Result<(), Problem> {
+    at_most(Place::Field("apps".to_owned()), apps, APPS.into(), "apps")
+}
+
+/// The limits that a scenario is past.
+pub fn exceeded(scenario: &Scenario) -> Vec<Problem> {
+    let nodes = scenario.node_groups.iter().map(|group| u64::from(group.count)).sum();
+    let apps =
+        scenario.apps.iter().map(|app| app.repeat.as_ref().map_or(1, |series| u64::from(series.count)));
+    let field = |name: &str| Place::Field(name.to_owned());
+    let checks = [
+        at_most(field("duration_s"), scenario.duration_s.into(), DURATION_S.into(), "seconds")
+            .map_err(|problem| Problem { message: format!("{} (31 days)", problem.message), ..problem }),
+        at_most(field("node_groups"), nodes, NODES.into(), "nodes"),
+        check_apps(apps.sum()),
+        check_queues(&scenario.properties).and_then(|()| check_changed_queues(scenario)),
+    ];
+    checks.into_iter().filter_map(Result::err).collect()
+}
+
+/// Refuses properties that list too many queues, or nest them too deep.
+pub fn check_queues(properties: &Properties) -> Result<(), Problem> {
+    let mut queues = 0;
+    let mut unvisited = vec![("yarn.scheduler.capacity.root".to_owned(), 0)];
+    while let Some((prefix, depth)) = unvisited.pop() {
+        let key = format!("{prefix}.queues");
+        let Some(list) = properties.get(&key) else { continue };
+        for child in list.split(',').map(str::trim).filter(|child| !child.is_empty()) {
+            queues += 1;
+            let cause = if queues > QUEUES {
+                format!("there are more queues than the limit of {}", grouped(QUEUES as u64))
+            } else if depth == QUEUE_DEPTH {
+                format!("queues are nested deeper than the limit of {QUEUE_DEPTH}")
+            } else {
+                unvisited.push((format!("{prefix}.{child}"), depth + 1));
+                continue;
+            };
+            return Err(Problem::error(Place::Property(key), cause));
+        }
+    }
+    Ok(())
+}
+
+fn check_changed_queues(scenario: &Scenario) -> Result<(), Problem> {
+    let mut changes: Vec<_> = scenario.changes.iter().collect();
+    changes.retain(|change| change.properties.keys().any(|key| key.ends_with(".queues")));
+    changes.sort_by_key(|change| change.at_s);
+    let mut in_force = None;
+    for change in changes {
+        let properties = in_force.get_or_insert_with(|| scenario.properties.clone());
+        apply_edits(properties, &change.properties);
+        check_queues(properties)?;
+    }
+    Ok(())
+}
+
+fn at_most(place: Place, count: u64, limit: u64, things: &str) -> Result<(), Problem> {
+    if count <= limit {
+        return Ok(());
+    }
+    Err(Problem::error(
+        place,
+        format!("{} {things} are over the limit of {}", grouped(count), grouped(limit)),
+    ))
+}
+
+/// A number with commas between its thousands.
+pub fn grouped(number: u64) -> String {
+    if number < 1000 {
+        number.to_string()
+    } else {
+        format!("{},{:03}", grouped(number / 1000), number % 1000)
+    }
+}

@@ -4,10 +4,14 @@ mod app;
 pub mod catalogue;
 mod framework;
 mod group;
+mod json;
 pub mod limits;
+pub mod link;
 mod problem;
 mod scaling;
+mod text;
 mod usage;
+mod validate;
 
 use std::collections::BTreeMap;
 
@@ -16,9 +20,11 @@ use serde::{Deserialize, Serialize};
 pub use app::{App, Locality, Master, Repeat, Stage};
 pub use framework::{MapReduce, Spark, SparkStage, Tasks};
 pub use group::{Machine, NodeGroup};
+pub use json::parse;
 pub use problem::{Place, Problem, Repair, Severity};
 pub use scaling::{Action, Autoscale, GroupEvent, Spot};
 pub use usage::{AmLimit, MemoryMonitor, Pattern, Shape, Spike, Spread, Uses};
+pub use validate::validate;
 
 /// The format version that this release writes.
 pub const VERSION: u32 = 1;
@@ -45,6 +51,7 @@ pub struct Scenario {
     /// The last simulated second. Seconds run from 0 to this one, both included.
     pub duration_s: Seconds,
     /// Keys of `capacity-scheduler.xml` and `yarn-site.xml`. An absent key has the default of Hadoop's code.
+    #[serde(deserialize_with = "text::properties")]
     pub properties: Properties,
     /// Pools of equal nodes.
     pub node_groups: Vec<NodeGroup>,
@@ -97,6 +104,7 @@ pub struct Change {
     /// The second of the change.
     pub at_s: Seconds,
     /// The values to set, over those in force; `null` removes a key. A refused change is dropped whole.
+    #[serde(deserialize_with = "text::edits")]
     pub properties: PropertyEdits,
 }
 

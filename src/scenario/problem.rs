@@ -59,6 +59,11 @@ impl Problem {
         Self { severity, place, message: message.into(), repair: None }
     }
 
+    /// A problem that Headroom cannot run with.
+    pub fn error(place: Place, message: impl Into<String>) -> Self {
+        Self::new(Severity::Error, place, message)
+    }
+
     /// Whether nothing can run until it is mended.
     pub fn stops_run(&self) -> bool {
         self.severity <= Severity::Refused

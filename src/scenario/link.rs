@@ -1,0 +1,144 @@
+//! Links: `#v1.` and then deflated JSON in URL-safe base64.
+
+use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD;
+use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
+use serde::{Deserialize, Serialize};
+
+use super::{Place, Problem, Scenario, Seconds, is_default, json, limits};
+
+/// The version of the link format, which is the `1` of `#v1.`.
+const VERSION: u64 = 1;
+/// The longest fragment that is handed out. Firefox opens no address over 1 MiB.
+pub const LONGEST_BYTES: usize = 1_000_000;
+
+const CUT_OFF: &str = "This link is cut off. Ask for the whole link, or for the scenario as a file.";
+const DAMAGED: &str = "This link is damaged. Ask for it again, or for the scenario as a file.";
+const NEWER: &str = "This link was made by a newer version of Headroom. Reload the page to get that version.";
+
+/// All that a link holds.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Link {
+    pub scenario: Scenario,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub view: View,
+    /// The scenario that this one is compared with.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub pinned: Option<Scenario>,
+}
+
+/// What the page shows of a scenario. It changes no result, so unknown fields are passed over.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct View {
+    /// The second at the cursor.
+    #[serde(skip_serializing_if = "is_default")]
+    pub cursor_s: Option<Seconds>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub selection: Option<Selection>,
+    /// The first and last second on the time axis. Left out, the whole run.
+    #[serde(skip_serializing_if = "is_default")]
+    pub window_s: Option<(Seconds, Seconds)>,
+    /// The name of the resource that is plotted. Left out, memory.
+    #[serde(skip_serializing_if = "is_default")]
+    pub resource: String,
+    /// The node label that is plotted; `""` stands for the nodes without one. Left out, all nodes.
+    #[serde(skip_serializing_if = "is_default")]
+    pub partition: Option<String>,
+}
+
+/// The thing that is selected.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Selection {
+    /// A queue, by its full path.
+    Queue(String),
+    /// An app, by its name.
+    App(String),
+    /// A node, by its name.
+    Node(String),
+    /// A kill, by its place among the run's kills.
+    Kill(u32),
+}
+
+impl From<Scenario> for Link {
+    fn from(scenario: Scenario) -> Self {
+        Self { scenario, ..Self::default() }
+    }
+}
+
+/// The fragment of an address, from `#v1.` on. It fails if the link would be too large to open.
+pub fn encode(link: &Link) -> Result<String, Problem> {
+    let too_large = |cause: String| {
+        refusal(format!("This scenario is too large for a link: {cause}. Share it as a file."))
+    };
+    let json = serde_json::to_vec(link).expect("a link's keys are strings");
+    if json.len() > limits::LINK_BYTES {
+        return Err(too_large(format!("it is over the limit of {} MB", limits::LINK_BYTES >> 20)));
+    }
+    // The zlib form ends in a checksum, so a mistyped link never opens as another scenario.
+    let deflated = miniz_oxide::deflate::compress_to_vec_zlib(&json, 6);
+    let fragment = format!("#v{VERSION}.{}", URL_SAFE_NO_PAD.encode(deflated));
+    if fragment.len() > LONGEST_BYTES {
+        let longest = limits::grouped(LONGEST_BYTES as u64);
+        return Err(too_large(format!("the address would have more than {longest} characters")));
+    }
+    Ok(fragment)
+}
+
+/// Reads a link: a whole address, or its fragment with or without the `#`.
+pub fn decode(address: &str) -> Result<Link, Problem> {
+    let json = inflate(payload(address)?)?;
+    let link: Link = json::parse(&json).map_err(|problem| unreadable(&json, &problem))?;
+    for scenario in std::iter::once(&link.scenario).chain(&link.pinned) {
+        scenario.admit().map_err(|problem| unreadable(&json, &problem))?;
+    }
+    Ok(link)
+}
+
+/// What follows `#v1.`.
+fn payload(address: &str) -> Result<&str, Problem> {
+    let fragment = address.split_once('#').map_or(address, |(_, fragment)| fragment).trim();
+    let (tag, payload) = fragment.split_once('.').unwrap_or((fragment, ""));
+    match tag.strip_prefix('v').map(str::parse) {
+        Some(Ok(VERSION)) => Ok(payload),
+        Some(Ok(version)) if version > VERSION => Err(refusal(NEWER)),
+        _ if fragment == "v" => Err(refusal(CUT_OFF)),
+        _ => Err(refusal("This link holds no scenario: it has no part that starts with #v1.")),
+    }
+}
+
+fn inflate(payload: &str) -> Result<Vec<u8>, Problem> {
+    // Mail wraps long lines, and a link is often copied with the punctuation after it.
+    let digits: String = payload.split_whitespace().collect();
+    let digits = digits.trim_end_matches(|c: char| !c.is_ascii_alphanumeric() && c != '-' && c != '_');
+    // A link that is cut inside a group of four digits is read up to that group, to tell it from damage.
+    let deflated = URL_SAFE_NO_PAD
+        .decode(digits)
+        .or_else(|_| URL_SAFE_NO_PAD.decode(&digits.as_bytes()[..digits.len() / 4 * 4]))
+        .map_err(|_| refusal(DAMAGED))?;
+    decompress_to_vec_zlib_with_limit(&deflated, limits::LINK_BYTES).map_err(|error| match error.status {
+        TINFLStatus::FailedCannotMakeProgress | TINFLStatus::NeedsMoreInput => refusal(CUT_OFF),
+        TINFLStatus::HasMoreOutput => {
+            refusal(format!("This link inflates to more than the limit of {} MB.", limits::LINK_BYTES >> 20))
+        }
+        _ => refusal(DAMAGED),
+    })
+}
+
+/// Why a link that arrived whole cannot be opened.
+fn unreadable(json: &[u8], problem: &Problem) -> Problem {
+    #[derive(Deserialize)]
+    struct Outline {
+        scenario: json::Outline,
+    }
+    let version = serde_json::from_slice::<Outline>(json).ok().and_then(|link| link.scenario.version);
+    if version > Some(super::VERSION.into()) {
+        return refusal(NEWER);
+    }
+    refusal(format!("The scenario in this link cannot be opened: {problem}"))
+}
+
+fn refusal(message: impl Into<String>) -> Problem {
+    Problem::error(Place::Whole, message)
+}
