@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{MapReduce, Pattern, Seconds, Spark, Spread, Uses, is_default, is_one, one};
+use super::{MapReduce, Observed, Pattern, Seconds, Spark, Spread, Uses, is_default, is_one, one};
 
 /// An application, or with `repeat` a series of them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -51,6 +51,12 @@ pub struct App {
     /// Makes it a series, named `name-1`, `name-2` and so on.
     #[serde(default, skip_serializing_if = "is_default")]
     pub repeat: Option<Repeat>,
+    /// Whether it goes to the queue that it names, whatever mappings and ACLs say.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub admitted: bool,
+    /// What a real cluster reported of it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub observed: Option<Observed>,
 }
 
 fn default_queue() -> String {
@@ -92,6 +98,9 @@ pub struct Stage {
     pub resources: BTreeMap<String, u32>,
     /// How long each runs.
     pub duration_s: Seconds,
+    /// The most that run or are asked for at once. Left out, all are asked for at once.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub parallelism: Option<u32>,
     /// How their durations vary.
     #[serde(default, skip_serializing_if = "is_default")]
     pub duration_spread: Option<Spread>,

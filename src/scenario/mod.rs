@@ -4,6 +4,7 @@ mod app;
 pub mod catalogue;
 mod framework;
 mod group;
+mod imported;
 mod json;
 pub mod limits;
 pub mod link;
@@ -20,6 +21,7 @@ use serde::{Deserialize, Serialize};
 pub use app::{App, Locality, Master, Repeat, Stage};
 pub use framework::{MapReduce, Spark, SparkStage, Tasks};
 pub use group::{Machine, NodeGroup};
+pub use imported::{Imported, Observed, Replay, Replays};
 pub use json::parse;
 pub use problem::{Place, Problem, Repair, Severity};
 pub use scaling::{Action, Autoscale, GroupEvent, Spot};
@@ -75,6 +77,12 @@ pub struct Scenario {
     /// Whether NodeManagers police memory as documented, or have the fault YARN-11967.
     #[serde(default, skip_serializing_if = "is_default")]
     pub memory_monitor: MemoryMonitor,
+    /// The real cluster's settings when it was imported.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub imported: Option<Imported>,
+    /// For each queue, the assumptions from which the stages of its observed apps were made.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub replay: Replays,
 }
 
 impl Default for Scenario {
@@ -90,6 +98,8 @@ impl Default for Scenario {
             changes: Vec::new(),
             seed: 0,
             hadoop_version: None,
+            imported: None,
+            replay: Replays::new(),
             am_limit: AmLimit::default(),
             memory_monitor: MemoryMonitor::default(),
         }

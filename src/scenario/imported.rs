@@ -1,0 +1,50 @@
+//! What a scenario remembers of the cluster that it was imported from.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Properties, Seconds, is_default};
+
+/// The state of a real cluster when it was imported.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(not(target_arch = "wasm32"), derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Imported {
+    /// The settings as imported. Changes and their rollback are worked out from these.
+    #[serde(deserialize_with = "super::text::properties")]
+    pub properties: Properties,
+    /// Whether the cluster has settings that the import could not see. Then only changes are exported.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub partial: bool,
+}
+
+/// What a real cluster reported of a finished app.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(not(target_arch = "wasm32"), derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Observed {
+    /// The time from its submission to the launch of its ApplicationMaster, where that was reported.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub wait_s: Option<Seconds>,
+    /// The time from its submission to its end.
+    pub elapsed_s: Seconds,
+    /// The memory that it held, summed over time, in MB × seconds.
+    pub memory_mb_s: u64,
+}
+
+/// What is assumed of a queue's observed apps, to turn their memory over time into tasks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(not(target_arch = "wasm32"), derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Replay {
+    /// The memory of one task's container.
+    pub memory_mb: u32,
+    /// The vcores of one task's container.
+    pub vcores: u32,
+    /// The most tasks that one app runs at once.
+    pub parallelism: u32,
+}
+
+/// The assumptions for each queue, under the name that its apps give it.
+pub type Replays = BTreeMap<String, Replay>;
