@@ -1,0 +1,143 @@
+//! The properties of the ResourceManager, but for preemption's.
+
+use super::Group::*;
+use super::Property as P;
+use super::Scope::Cluster;
+use super::Value::{Acl, Choice, Flag, Fraction, List, Number, Percent, Text, Whole};
+use crate::config::{DEFAULT_CALCULATOR, DOMINANT_CALCULATOR};
+
+#[rustfmt::skip]
+pub(super) static PROPERTIES: &[P] = &[
+    P::new(Cluster, Containers, "yarn.scheduler.capacity.resource-calculator", Choice(&[DEFAULT_CALCULATOR, DOMINANT_CALCULATOR]), DEFAULT_CALCULATOR).restart()
+        .says("Resource calculator", "The default calculator counts memory alone; the dominant one counts every resource."),
+    P::new(Cluster, Containers, "yarn.scheduler.minimum-allocation-mb", Whole("MB"), "1024").restart()
+        .says("Smallest container's memory", "Requests are rounded up to a multiple of this."),
+    P::new(Cluster, Containers, "yarn.scheduler.maximum-allocation-mb", Whole("MB"), "8192")
+        .says("Largest container's memory", "A larger request is refused."),
+    P::new(Cluster, Containers, "yarn.scheduler.minimum-allocation-vcores", Whole("vcores"), "1").restart()
+        .says("Smallest container's vcores", "With the dominant calculator, requests are rounded up to a multiple of this."),
+    P::new(Cluster, Containers, "yarn.scheduler.maximum-allocation-vcores", Whole("vcores"), "4")
+        .says("Largest container's vcores", "A larger request is refused, under either calculator."),
+    P::new(Cluster, Containers, "yarn.resource-types", List, "").since(2, 10).restart()
+        .says("Custom resources", "Resources besides memory and vcores, such as yarn.io/gpu. They need the dominant calculator."),
+    P::new(Cluster, Containers, "yarn.resource-types.*.minimum-allocation", Whole(""), "0").since(2, 10).restart()
+        .says("Smallest amount", "Requests for this resource are rounded up to a multiple of this."),
+    P::new(Cluster, Containers, "yarn.resource-types.*.maximum-allocation", Whole(""), "").since(2, 10)
+        .says("Largest amount", "A larger request for this resource is refused."),
+    P::new(Cluster, Containers, "yarn.resource-types.*.units", Text, "").since(2, 10).restart()
+        .says("Unit", "The unit in which nodes and apps count this resource, such as Gi."),
+    P::new(Cluster, Capacity, "yarn.scheduler.capacity.legacy-queue-mode.enabled", Flag, "true").since(3, 4).restart()
+        .says("Legacy queue mode", "Off, siblings may mix absolute resources, percentages and weights, which are served in that order."),
+    P::new(Cluster, Users, "yarn.scheduler.capacity.user-limit-factor", Number, "1").since(3, 4)
+        .says("Default user limit factor", "For each leaf that sets none."),
+    P::new(Cluster, Users, "yarn.scheduler.capacity.minimum-user-limit-percent", Percent, "100").since(3, 4)
+        .says("Default minimum user share", "For each leaf that sets none."),
+    P::new(Cluster, Users, "yarn.scheduler.capacity.user.max-parallel-apps", Whole("apps"), "2147483647").since(3, 3)
+        .says("Parallel apps of a user", "A user's apps beyond this many, in all queues together, wait."),
+    P::new(Cluster, Users, "yarn.scheduler.capacity.user.*.max-parallel-apps", Whole("apps"), "").since(3, 3)
+        .says("Parallel apps of one user", "The same limit for one user."),
+    P::new(Cluster, Apps, "yarn.scheduler.capacity.maximum-am-resource-percent", Fraction, "0.1")
+        .says("Default AM share", "The fraction of a queue that ApplicationMasters may hold, for each leaf that sets none."),
+    P::new(Cluster, Apps, "yarn.scheduler.capacity.maximum-applications", Whole("apps"), "10000")
+        .says("Maximum apps", "The most apps, running or waiting, in the cluster. Each leaf gets a share by its capacity."),
+    P::new(Cluster, Apps, "yarn.scheduler.capacity.global-queue-max-application", Whole("apps"), "-1").since(2, 9)
+        .says("Maximum apps of a queue", "For each leaf that sets none, in place of its share."),
+    P::new(Cluster, Apps, "yarn.scheduler.capacity.max-parallel-apps", Whole("apps"), "2147483647").since(3, 3)
+        .says("Parallel apps of a queue", "For each queue that sets none, root included."),
+    P::new(Cluster, Apps, "yarn.resourcemanager.am.max-attempts", Whole("attempts"), "2").restart()
+        .says("AM attempts", "How often an app's ApplicationMaster may fail. Preemption and lost nodes do not count."),
+    P::new(Cluster, Apps, "yarn.resourcemanager.am.global.max-attempts", Whole("attempts"), "").since(3, 3).restart().modelled()
+        .says("Most AM attempts", "The most that an app may ask for. Unset, it is the number of AM attempts."),
+    P::new(Cluster, Ordering, "yarn.cluster.max-application-priority", Whole(""), "0").since(2, 8).restart()
+        .says("Highest app priority", "A higher priority is lowered to this, so at 0 priorities do nothing."),
+    P::new(Cluster, Placement, "yarn.scheduler.capacity.queue-mappings", Text, "").since(2, 6)
+        .says("Queue mappings", "Rules such as u:ann:etl,g:staff:adhoc,u:%user:users.%user. The first that matches places the app."),
+    P::new(Cluster, Placement, "yarn.scheduler.capacity.queue-mappings-override.enable", Flag, "false").since(2, 6)
+        .says("Mappings override", "Applies the rules also to apps that name a queue other than default."),
+    P::new(Cluster, Placement, "yarn.scheduler.queue-placement-rules.app-name", Text, "").since(3, 2)
+        .says("Mappings by app name", "Rules such as nightly:etl, tried after the others."),
+    P::new(Cluster, Placement, "yarn.scheduler.capacity.mapping-rule-format", Choice(&["legacy", "json"]), "legacy").since(3, 4)
+        .says("Mapping format", "Whether the rules come from the queue mappings or from JSON."),
+    P::new(Cluster, Placement, "yarn.scheduler.capacity.mapping-rule-json", Text, "").since(3, 4)
+        .says("Mapping rules in JSON", "An object whose rules each have a type, matches and a policy."),
+    P::new(Cluster, Placement, "yarn.scheduler.capacity.mapping-rule-json-file", Text, "").since(3, 4).not_simulated()
+        .says("Mapping rules' file", "A file of JSON rules on the ResourceManager. Put its text in mapping-rule-json to simulate them."),
+    P::new(Cluster, Placement, "yarn.scheduler.queue-placement-rules", List, "user-group").since(3, 1)
+        .says("Placement rules", "user-group and app-name both apply the mappings. Other classes are not simulated."),
+    P::new(Cluster, Access, "hadoop.user.group.static.mapping.overrides", Text, "dr.who=;").restart()
+        .says("Users' groups", "As in ann=staff,etl;bob=staff, with the primary group first. Users have no other groups here."),
+    P::new(Cluster, Access, "yarn.acl.enable", Flag, "false").restart()
+        .says("Check ACLs", "Off, everyone may submit to every queue."),
+    P::new(Cluster, Access, "yarn.admin.acl", Acl, "*").restart().not_simulated()
+        .says("Administrators", "Who may administer the cluster. It gives no right to submit."),
+    P::new(Cluster, Labels, "yarn.node-labels.enabled", Flag, "false").since(2, 7).restart().modelled()
+        .says("Node labels", "A real cluster needs this to use labels. Here they are always on."),
+    P::new(Cluster, Labels, "yarn.resourcemanager.node-labels.am.default-node-label-expression", Text, "").since(3, 4).restart()
+        .says("ApplicationMasters' label", "The label of an ApplicationMaster that names none. It comes before the queue's default."),
+    P::new(Cluster, Labels, "yarn.resourcemanager.node-labels.am.allow-non-exclusive-allocation", Flag, "false").since(3, 4).restart().not_simulated()
+        .says("AMs on shared labels", "Lets an ApplicationMaster without a label run on the nodes of a shared one."),
+    P::new(Cluster, Labels, "yarn.node-labels.am.default-node-label-expression", Text, "").restart().not_simulated()
+        .says("EMR's label for AMs", "EMR's own key for where ApplicationMasters run. Apache Hadoop does not read it."),
+    P::new(Cluster, Labels, "yarn.node-labels.exclusive-enforced-partitions", List, "").since(2, 10).restart().not_simulated()
+        .says("Enforced partitions", "Labels that an app must use for all its containers or none."),
+    P::new(Cluster, AutoCreation, "yarn.scheduler.capacity.auto-queue-creation-v2.maximum-queue-depth", Whole("levels"), "2").since(3, 4)
+        .says("Most levels created", "How far below a listed parent a created leaf may be, for each parent that sets none."),
+    P::new(Cluster, AutoCreation, "yarn.scheduler.capacity.auto-queue-creation-v2.queue-expiration-time", Whole("s"), "300").since(3, 4).restart().modelled()
+        .says("Idle time before removal", "With AutoCreatedQueueDeletionPolicy among the monitors, a created queue goes if it is idle at two checks this far apart."),
+    P::new(Cluster, AutoCreation, "yarn.resourcemanager.monitor.capacity.queue-management.monitoring-interval", Whole("ms"), "1500").since(3, 1).restart().modelled()
+        .says("Queue management interval", "With QueueManagementDynamicEditPolicy among the monitors, how often idle leaves hand their guarantees to busy ones."),
+    P::new(Cluster, Heartbeat, "yarn.scheduler.capacity.per-node-heartbeat.multiple-assignments-enabled", Flag, "true").since(2, 9)
+        .says("Several containers a heartbeat", "Off, a node gets at most one container in each heartbeat."),
+    P::new(Cluster, Heartbeat, "yarn.scheduler.capacity.per-node-heartbeat.maximum-container-assignments", Whole("containers"), "100").since(2, 9)
+        .says("Containers a heartbeat", "The most that a node gets in one heartbeat; -1 is no limit."),
+    P::new(Cluster, Heartbeat, "yarn.scheduler.capacity.per-node-heartbeat.maximum-offswitch-assignments", Whole("containers"), "1").since(2, 8)
+        .says("Off-switch containers a heartbeat", "The most that a node gets in one heartbeat for requests that name neither it nor its rack."),
+    P::new(Cluster, Heartbeat, "yarn.scheduler.capacity.node-locality-delay", Whole("offers"), "40")
+        .says("Node locality delay", "How many offers a request for a node lets pass before it takes another in that rack."),
+    P::new(Cluster, Heartbeat, "yarn.scheduler.capacity.rack-locality-additional-delay", Whole("offers"), "-1").since(2, 8)
+        .says("Rack locality delay", "How many more it lets pass before it takes any node; -1 works that out from the cluster's size."),
+    P::new(Cluster, Heartbeat, "yarn.scheduler.capacity.rack-locality-full-reset", Flag, "true").since(2, 8)
+        .says("Reset delay in a rack", "Starts the count of offers again after a container in the right rack, not only on the right node."),
+    P::new(Cluster, Heartbeat, "yarn.scheduler.capacity.reservations-continue-look-all-nodes", Flag, "true").since(2, 6)
+        .says("Trade reservations", "Lets an app at its limit give up a reservation for room on another node."),
+    P::new(Cluster, Heartbeat, "yarn.resourcemanager.nodemanagers.heartbeat-interval-ms", Whole("ms"), "1000").restart().not_simulated()
+        .says("Heartbeat interval", "The time between a node's heartbeats. Here it is always one second."),
+    P::new(Cluster, Heartbeat, "yarn.resourcemanager.nodemanagers.heartbeat-interval-*", Text, "").since(3, 2).restart().not_simulated()
+        .says("Heartbeat scaling", "Makes idle nodes send heartbeats more often than busy ones."),
+    P::new(Cluster, Other, "yarn.resourcemanager.scheduler.class", Text, "org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler").restart().not_simulated()
+        .says("Scheduler", "Only the Capacity Scheduler is simulated."),
+    P::new(Cluster, Other, "yarn.scheduler.capacity.schedule-asynchronously.enable", Flag, "false").restart().not_simulated()
+        .says("Asynchronous scheduling", "Threads assign containers without waiting for heartbeats. Here each node is served on its heartbeat."),
+    P::new(Cluster, Other, "yarn.scheduler.capacity.schedule-asynchronously.*", Whole(""), "").restart().not_simulated()
+        .says("Asynchronous settings", "The threads, interval and backlog of asynchronous scheduling."),
+    P::new(Cluster, Other, "yarn.scheduler.capacity.multi-node-placement-enabled", Flag, "false").since(3, 2).restart().not_simulated()
+        .says("Multi-node placement", "Picks the best of many nodes for each container. Here each node is served on its heartbeat."),
+    P::new(Cluster, Other, "yarn.scheduler.capacity.multi-node-sorting.*", Text, "").since(3, 2).restart().not_simulated()
+        .says("Node sorting", "How multi-node placement orders nodes."),
+    P::new(Cluster, Other, "yarn.scheduler.capacity.skip-allocate-on-nodes-with-reserved-containers", Flag, "false").since(3, 4).not_simulated()
+        .says("Skip reserved nodes", "Makes multi-node placement pass over nodes that hold a reservation."),
+    P::new(Cluster, Other, "yarn.scheduler.capacity.workflow-priority-mappings", Text, "").since(2, 10).not_simulated()
+        .says("Workflow priorities", "Gives apps a priority by their workflow tag. Apps have no tags here."),
+    P::new(Cluster, Other, "yarn.scheduler.capacity.workflow-priority-mappings-override.enable", Flag, "false").since(2, 10).not_simulated()
+        .says("Workflow priorities override", "Applies them also to apps that ask for a priority."),
+    P::new(Cluster, Other, "yarn.resourcemanager.application-tag-based-placement.enable", Flag, "false").since(3, 3).restart().not_simulated()
+        .says("Placement by tag", "Maps an app by the user that its tag names. Apps have no tags here."),
+    P::new(Cluster, Other, "yarn.resourcemanager.opportunistic-container-allocation.enabled", Flag, "false").since(2, 9).restart().not_simulated()
+        .says("Opportunistic containers", "Containers that queue on nodes, outside the queues' limits."),
+    P::new(Cluster, Other, "yarn.resourcemanager.placement-constraints.handler", Text, "disabled").since(3, 1).restart().not_simulated()
+        .says("Placement constraints", "Lets apps ask for containers near or away from others."),
+    P::new(Cluster, Other, "yarn.resourcemanager.reservation-system.enable", Flag, "false").since(2, 6).restart().not_simulated()
+        .says("Reservation system", "Lets users book capacity ahead."),
+    P::new(Cluster, Other, "yarn.scheduler.configuration.store.class", Text, "file").since(2, 9).restart().not_simulated()
+        .says("Configuration store", "With any store but file, the live queues may differ from capacity-scheduler.xml."),
+    P::new(Cluster, Other, "yarn.scheduler.capacity.queue.auto.refresh.monitoring-interval", Whole("ms"), "5000").since(3, 4).restart().not_simulated()
+        .says("Automatic refresh interval", "How often a monitor looks for changes to capacity-scheduler.xml."),
+    P::new(Cluster, Other, "yarn.scheduler.capacity.application.fail-fast", Flag, "false").since(3, 1).restart().not_simulated()
+        .says("Fail fast on recovery", "Stops a restarting ResourceManager if an app's queue is gone."),
+    P::new(Cluster, Other, "yarn.scheduler.capacity.user-metrics.enable", Flag, "false").restart().not_simulated()
+        .says("Metrics by user", "Publishes metrics for each user. It changes no decision."),
+    P::new(Cluster, Other, "yarn.resource-types.*.type", Text, "COUNTABLE").since(2, 10).restart().not_simulated()
+        .says("Resource's type", "Every resource is countable."),
+    P::new(Cluster, Other, "yarn.resource-types.*.tags", List, "").since(3, 3).restart().not_simulated()
+        .says("Resource's tags", "Marks a resource as a volume, which is not counted."),
+];

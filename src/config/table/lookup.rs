@@ -1,0 +1,81 @@
+//! From a full key to its property.
+
+use super::{Property, full_key_properties, queue_properties};
+use crate::config::{LABELS_INFIX, MANAGED_TEMPLATE, PREFIX, TEMPLATES};
+
+/// A full key, taken apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Found<'a> {
+    pub property: &'static Property,
+    /// The path of the queue that it is set on. A template's may hold `*`.
+    pub queue: Option<&'a str>,
+    /// The template of that queue that it is in, such as `leaf-queue-template.`.
+    pub template: Option<&'static str>,
+    /// The node label that it is for.
+    pub label: Option<&'a str>,
+    /// What stands for the `*` of the property's key.
+    pub name: Option<&'a str>,
+}
+
+/// The property that Hadoop would read from `key`.
+pub fn lookup(key: &str) -> Option<Found<'_>> {
+    match key.strip_prefix(PREFIX).filter(|rest| rest.starts_with("root.")) {
+        Some(rest) => rest
+            .match_indices('.')
+            .find_map(|(dot, _)| Some(Found { queue: Some(&rest[..dot]), ..after_path(&rest[dot + 1..])? })),
+        None => among(full_key_properties(), key),
+    }
+}
+
+fn after_path(suffix: &str) -> Option<Found<'_>> {
+    let mut templates = TEMPLATES.into_iter().chain([MANAGED_TEMPLATE]);
+    let template = templates.find(|template| suffix.starts_with(template));
+    let suffix = &suffix[template.map_or(0, str::len)..];
+    let found = match suffix.strip_prefix(LABELS_INFIX).and_then(|rest| rest.split_once('.')) {
+        Some((label, suffix)) => {
+            let per_label = queue_properties().iter().filter(|property| property.per_label);
+            Found { label: Some(label), ..among(per_label, suffix)? }
+        }
+        None => among(queue_properties().iter(), suffix)?,
+    };
+    Some(Found { template, ..found })
+}
+
+fn among(mut properties: impl Iterator<Item = &'static Property> + Clone, key: &str) -> Option<Found<'_>> {
+    let found = |property, name| Found { property, queue: None, template: None, label: None, name };
+    if let Some(property) = properties.clone().find(|property| property.key == key) {
+        return Some(found(property, None));
+    }
+    properties.find_map(|property| {
+        let (before, after) = property.key.split_at(property.star?);
+        let name = key.strip_prefix(before)?.strip_suffix(&after[1..]).filter(|name| !name.is_empty())?;
+        Some(found(property, Some(name)))
+    })
+}
+
+/// Whether an import keeps `key`: those of the scheduler, of preemption and of a NodeManager's resources.
+///
+/// Under the scheduler's own prefixes an unknown key is kept too, so that a misspelling can be shown.
+/// All others may hold secrets or host names, and a scenario goes into links.
+pub fn is_kept(key: &str) -> bool {
+    const OWN: [&str; 3] = [PREFIX, "yarn.resourcemanager.monitor.capacity.", "yarn.resource-types."];
+    const PRIVATE: [&str; 13] = [
+        "password",
+        "passwd",
+        "secret",
+        "token",
+        "credential",
+        "keytab",
+        "keystore",
+        "principal",
+        "address",
+        "host",
+        "url",
+        "access.key",
+        "access-key",
+    ];
+    let lower = || key.to_ascii_lowercase();
+    lookup(key).is_some()
+        || (OWN.iter().any(|prefix| key.starts_with(prefix))
+            && !PRIVATE.iter().any(|word| lower().contains(word)))
+}
