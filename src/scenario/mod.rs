@@ -11,6 +11,7 @@ pub mod link;
 mod problem;
 mod scaling;
 mod text;
+pub mod units;
 mod usage;
 mod validate;
 

@@ -1,0 +1,5 @@
+//! The planner's dialog.
+
+#[cfg(target_arch = "wasm32")]
+#[leptos::component]
+pub fn PlanDialog() -> impl leptos::IntoView {}

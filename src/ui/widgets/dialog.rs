@@ -1,0 +1,60 @@
+//! Things that open and close.
+
+use leptos::html;
+use leptos::prelude::*;
+
+use super::{IconButton, unique_id};
+
+/// A modal dialog, open for as long as it is mounted. Put its buttons last, in a `<footer>`.
+#[component]
+pub fn Dialog(
+    #[prop(into)] title: String,
+    /// Called on Escape and on the close button; it should unmount the dialog.
+    #[prop(into)]
+    on_close: Callback<()>,
+    #[prop(optional)] wide: bool,
+    children: Children,
+) -> impl IntoView {
+    let dialog = NodeRef::<html::Dialog>::new();
+    let title_id = unique_id();
+    let opener = StoredValue::new_local(document().active_element());
+    Effect::new(move |_| dialog.get().map(|dialog| dialog.show_modal()));
+    // The browser gives the focus back only to the opener of a dialog that is closed, not of one that is removed.
+    on_cleanup(move || {
+        use wasm_bindgen::JsCast;
+        if let Some(opener) = opener.try_get_value().flatten() {
+            request_animation_frame(move || _ = opener.unchecked_into::<web_sys::HtmlElement>().focus());
+        }
+    });
+    view! {
+        <dialog node_ref=dialog class="dialog" class:wide=wide aria-labelledby=title_id.clone() on:close=move |_| on_close.run(())>
+            <div class="dialog-title">
+                <h2 id=title_id.clone()>{title}</h2>
+                <IconButton icon="close" label="Close" on_click=on_close />
+            </div>
+            <div class="dialog-body">{children()}</div>
+        </dialog>
+    }
+}
+
+/// A heading that unfolds. What is inside is built only while it is open.
+#[component]
+pub fn Disclosure(
+    #[prop(into)] title: Signal<String>,
+    /// Pass a signal to open it from outside, or to have it start open.
+    #[prop(optional)]
+    open: RwSignal<bool>,
+    children: ChildrenFn,
+) -> impl IntoView {
+    let is_open = Memo::new(move |_| open.get());
+    view! {
+        <details
+            class="disclosure"
+            open=is_open
+            on:toggle=move |event| open.set(event_target::<web_sys::Element>(&event).has_attribute("open"))
+        >
+            <summary>{title}</summary>
+            <div class="disclosure-body">{move || is_open.get().then(|| untrack(|| children()))}</div>
+        </details>
+    }
+}

@@ -1,0 +1,37 @@
+//! Ways for text to leave the page.
+
+use gloo::file::{Blob, ObjectUrl};
+use gloo::timers::callback::Timeout;
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
+use web_sys::HtmlAnchorElement;
+
+use crate::ui::Store;
+
+/// How long the browser has to start reading a download.
+const DOWNLOAD_MS: u32 = 60_000;
+
+/// Saves `contents` as a file.
+pub fn download(file_name: &str, mime_type: &str, contents: impl AsRef<[u8]>) {
+    let url = ObjectUrl::from(Blob::new_with_options(contents.as_ref(), Some(mime_type)));
+    let anchor: HtmlAnchorElement = document().create_element("a").expect("a valid tag").unchecked_into();
+    anchor.set_href(&url);
+    anchor.set_download(file_name);
+    anchor.click();
+    Timeout::new(DOWNLOAD_MS, move || drop(url)).forget();
+}
+
+/// Puts `text` on the clipboard, and says so: "`what` copied."
+pub fn copy_text(store: Store, what: &'static str, text: &str) {
+    // Browsers offer the clipboard only to pages from HTTPS or localhost.
+    let written = window().is_secure_context().then(|| window().navigator().clipboard().write_text(text));
+    spawn_local(async move {
+        match written {
+            Some(written) if JsFuture::from(written.clone()).await.is_ok() => {
+                store.notify(format!("{what} copied."))
+            }
+            _ => store.warn("The browser did not allow copying. Select the text and copy it yourself."),
+        }
+    });
+}

@@ -1,0 +1,35 @@
+//! The controls that every part of the page shares. Their looks are in `style/controls.css`.
+
+mod dialog;
+mod download;
+mod field;
+mod icon;
+mod inputs;
+mod menu;
+mod tabs;
+
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+
+pub use dialog::{Dialog, Disclosure};
+pub use download::{copy_text, download};
+pub use field::{Field, ProblemNote};
+pub use icon::{Icon, IconButton};
+pub use inputs::{NumberField, SelectField, Switch, TextField};
+pub use menu::Menu;
+pub use tabs::{Segmented, Tabs};
+
+/// An element id that no other has.
+pub fn unique_id() -> String {
+    static NEXT: AtomicU32 = AtomicU32::new(0);
+    format!("id-{}", NEXT.fetch_add(1, Ordering::Relaxed))
+}
+
+/// Gives the focus to the first element that matches `selector`, if there is one.
+pub fn focus(selector: &str) {
+    if let Ok(Some(element)) = document().query_selector(selector) {
+        _ = element.unchecked_into::<web_sys::HtmlElement>().focus();
+    }
+}
