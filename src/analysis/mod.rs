@@ -1,1 +1,10 @@
-//! Reads runs: series, summaries, explanations, fixes and plans.
+//! Reads runs: series for charts, summaries, single moments, and comparisons.
+
+pub mod bars;
+pub mod compare;
+pub mod listings;
+pub mod plots;
+pub mod series;
+pub mod summary;
+pub mod table;
+pub mod waits;

@@ -1,0 +1,185 @@
+//! What the charts over time show. The page draws any [`Plot`], with its legend, numbers and table.
+
+use serde::{Deserialize, Serialize};
+
+use super::series::{Grid, Lens, matches, outline, short_path};
+use super::table::Unit;
+use crate::scenario::Seconds;
+use crate::sim::Run;
+
+/// The charts of the whole cluster, from the top down. One that has nothing to show gives none.
+pub const CHARTS: &[fn(&Lens) -> Option<Plot>] = &[allocation];
+
+/// The most bands in the stack. Beyond it the smallest queues share one.
+const BANDS: usize = 12;
+
+/// Lines over time, on one scale.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Plot {
+    pub title: String,
+    pub unit: Unit,
+    /// The largest value that must be in view.
+    pub top: f64,
+    pub grid: Grid,
+    pub lines: Vec<Line>,
+    pub marks: Vec<Mark>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Line {
+    pub name: String,
+    pub form: Form,
+    pub tint: Tint,
+    /// One for each stretch of the plot's grid. A line that is not stacked may end sooner.
+    pub values: Vec<f64>,
+}
+
+/// How a line is drawn. The first three are stacked, in the order of the lines.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Form {
+    Band,
+    HatchedBand,
+    PaleBand,
+    Solid,
+    Dashed,
+    Dotted,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Tint {
+    /// The colour of the queue with this path.
+    Queue(String),
+    /// The colour at this place in the palette.
+    Series(usize),
+    Grey,
+    Ink,
+    /// Darker than ink, for a line that must stand out from the limits.
+    Strong,
+    Danger,
+}
+
+/// Kills that fall in one stretch of a grid: the first one's second and place in `Run::kills`, and their number.
+pub type Mark = (Seconds, u32, u32);
+
+impl Form {
+    pub fn is_stacked(self) -> bool {
+        matches!(self, Self::Band | Self::HatchedBand | Self::PaleBand)
+    }
+}
+
+impl Line {
+    pub fn new(name: &str, form: Form, tint: Tint, values: Vec<f64>) -> Self {
+        Self { name: name.to_owned(), form, tint, values }
+    }
+
+    pub fn peak(&self) -> f64 {
+        peak(&self.values)
+    }
+}
+
+impl Plot {
+    /// A plot with all of `lines` in view.
+    pub fn new(title: &str, unit: Unit, grid: Grid, lines: Vec<Line>) -> Self {
+        let top = lines.iter().map(Line::peak).fold(stack_peak(&lines), f64::max);
+        Self { title: title.to_owned(), unit, top, grid, lines, marks: Vec::new() }
+    }
+}
+
+fn peak(values: &[f64]) -> f64 {
+    values.iter().copied().fold(0.0, f64::max)
+}
+
+fn stack_peak(lines: &[Line]) -> f64 {
+    let stacked = || lines.iter().filter(|line| line.form.is_stacked());
+    let points = lines.first().map_or(0, |line| line.values.len());
+    (0..points).map(|index| stacked().map(|line| line.values[index]).sum()).fold(0.0, f64::max)
+}
+
+/// What each leaf holds, stacked up to the cluster's size.
+pub fn allocation(lens: &Lens) -> Option<Plot> {
+    let run = lens.run;
+    let (named, others) = bands(run, lens.kind);
+    let band = |queue: usize| {
+        let path = &run.queues[queue].path;
+        let used = lens.queues(&[queue], |track| &track.used);
+        Line::new(short_path(path), Form::Band, Tint::Queue(path.clone()), used)
+    };
+    let mut lines: Vec<Line> = named.into_iter().map(band).collect();
+    if !others.is_empty() {
+        let name = format!("{} other queues", others.len());
+        lines.push(Line::new(&name, Form::Band, Tint::Grey, lens.queues(&others, |track| &track.used)));
+    }
+    let reserved = lens.queues(&[0], |track| &track.reserved);
+    if peak(&reserved) > 0.0 {
+        lines.push(Line::new("Reserved", Form::HatchedBand, Tint::Grey, reserved));
+    }
+    let whole = if lens.partition.is_some() { "Partition size" } else { "Cluster size" };
+    lines.push(Line::new(whole, Form::Solid, Tint::Ink, lens.size()));
+    let plot = Plot::new("Allocation by queue", Unit::of_resource(lens.kind), lens.grid, lines);
+    Some(Plot { marks: marks(lens, &|_| true), ..plot })
+}
+
+/// The leaves with a band of their own, and the rest.
+fn bands(run: &Run, kind: usize) -> (Vec<usize>, Vec<usize>) {
+    let leaves: Vec<usize> = outline(run).into_iter().filter(|&queue| run.queues[queue].is_leaf).collect();
+    if leaves.len() <= BANDS {
+        return (leaves, Vec::new());
+    }
+    let rank = |queue: usize| (-run.queues[queue].used_seconds.0[kind], queue);
+    let mut ranks: Vec<_> = leaves.iter().map(|&queue| rank(queue)).collect();
+    ranks.sort_unstable();
+    leaves.into_iter().partition(|&queue| rank(queue) < ranks[BANDS - 1] && rank(queue).0 < 0)
+}
+
+/// The queues that have a track and whose path holds `filter`, in the order of an outline.
+pub fn tracked_queues(run: &Run, filter: &str) -> Vec<usize> {
+    outline(run).into_iter().skip(1).filter(|&queue| matches(&run.queues[queue].path, filter)).collect()
+}
+
+/// One queue's use and demand against its guarantee and maximum. The title is its path.
+pub fn track(lens: &Lens, queue: usize) -> Plot {
+    let path = &lens.run.queues[queue].path;
+    let own = || Tint::Queue(path.clone());
+    let lines = vec![
+        Line::new("Used", Form::Band, own(), lens.queues(&[queue], |track| &track.used)),
+        Line::new("Reserved", Form::HatchedBand, own(), lens.queues(&[queue], |track| &track.reserved)),
+        Line::new("Pending", Form::PaleBand, own(), lens.queues(&[queue], |track| &track.pending)),
+        Line::new("Guarantee", Form::Dashed, Tint::Ink, lens.queues(&[queue], |track| &track.guarantee)),
+        Line::new("Maximum", Form::Solid, Tint::Ink, lens.queues(&[queue], |track| &track.maximum)),
+    ];
+    // Demand may be many clusters, and a maximum many times the use. Neither should flatten the rest.
+    let (held, wanted, maximum) = (stack_peak(&lines[..2]), stack_peak(&lines), lines[4].peak());
+    let needed = held.max(lines[3].peak()).max(wanted.min(maximum));
+    let top = if maximum <= needed * 4.0 { needed.max(maximum) } else { needed };
+    let marks = marks(lens, &|app| is_within(lens.run, app, queue));
+    Plot {
+        top: if top > 0.0 { top } else { wanted },
+        marks,
+        ..Plot::new(path, Unit::of_resource(lens.kind), lens.grid, lines)
+    }
+}
+
+fn is_within(run: &Run, app: usize, queue: usize) -> bool {
+    std::iter::successors(run.apps[app].queue, |queue| run.queues[queue.index()].parent)
+        .any(|above| above.index() == queue)
+}
+
+/// The kills in scope of the apps, by place in `Run::apps`, that `concerns` accepts.
+pub fn marks(lens: &Lens, concerns: &dyn Fn(usize) -> bool) -> Vec<Mark> {
+    let (run, grid) = (lens.run, lens.grid);
+    let first = run.kills.partition_point(|kill| kill.at_s < grid.from_s);
+    let mut marks: Vec<Mark> = Vec::new();
+    for (index, kill) in
+        run.kills.iter().enumerate().skip(first).take_while(|(_, kill)| kill.at_s < grid.end_s)
+    {
+        if !concerns(kill.app.index()) || !lens.sees_partition(run.nodes[kill.node.index()].partition.index())
+        {
+            continue;
+        }
+        match marks.last_mut() {
+            Some(last) if grid.index(last.0) == grid.index(kill.at_s) => last.2 += 1,
+            _ => marks.push((kill.at_s, index as u32, 1)),
+        }
+    }
+    marks
+}

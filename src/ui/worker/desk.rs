@@ -1,0 +1,72 @@
+//! A worker's requests and unfinished jobs. It knows nothing of the browser.
+
+use std::collections::VecDeque;
+
+use serde::{Deserialize, Serialize};
+
+use super::job::to_json;
+use super::{Job, KNOWN, Lab, Progress, Slice, Work};
+
+/// From the page. The number tells its requests apart.
+#[derive(Serialize, Deserialize)]
+pub enum Request {
+    /// A job's name and its JSON.
+    Begin(u32, String, String),
+    Cancel(u32),
+}
+
+/// To the page.
+#[derive(Serialize, Deserialize)]
+pub enum Reply {
+    /// A request's number, its answer in JSON, and whether that is its last.
+    Answer(u32, Option<String>, bool),
+    /// Why the worker can do no more.
+    Crashed(String),
+}
+
+impl Request {
+    pub fn begin<J: Job>(id: u32, job: &J) -> Self {
+        Self::Begin(id, J::NAME.to_owned(), to_json(job))
+    }
+}
+
+#[derive(Default)]
+pub struct Desk {
+    lab: Lab,
+    /// The next to get a slice is first.
+    jobs: VecDeque<(u32, Work<String>)>,
+}
+
+impl Desk {
+    /// A new job gets its first slice at once.
+    pub fn take(&mut self, request: Request, slice: &Slice) -> Option<Reply> {
+        match request {
+            Request::Begin(id, name, json) => {
+                let (_, begin) = KNOWN.iter().find(|entry| entry.0 == name).expect("every job is in KNOWN");
+                self.jobs.push_front((id, begin(&json, &mut self.lab)));
+                drop(json);
+                self.work(slice)
+            }
+            Request::Cancel(id) => {
+                self.jobs.retain(|job| job.0 != id);
+                None
+            }
+        }
+    }
+
+    pub fn is_busy(&self) -> bool {
+        !self.jobs.is_empty()
+    }
+
+    /// Gives a slice to the job whose turn it is.
+    pub fn work(&mut self, slice: &Slice) -> Option<Reply> {
+        let (id, mut work) = self.jobs.pop_front()?;
+        match work(&mut self.lab, slice) {
+            Progress::Done(answer) => Some(Reply::Answer(id, answer, true)),
+            Progress::Continue(answer) => {
+                self.jobs.push_back((id, work));
+                answer.map(|answer| Reply::Answer(id, Some(answer), false))
+            }
+        }
+    }
+}
