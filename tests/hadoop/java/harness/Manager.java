@@ -1,0 +1,134 @@
+package harness;
+
+import java.lang.reflect.Field;
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.yarn.api.records.NodeId;
+import org.apache.hadoop.yarn.event.Dispatcher;
+import org.apache.hadoop.yarn.event.Event;
+import org.apache.hadoop.yarn.event.EventHandler;
+import org.apache.hadoop.yarn.server.resourcemanager.ResourceManager;
+import org.apache.hadoop.yarn.server.resourcemanager.amlauncher.AMLauncherEvent;
+import org.apache.hadoop.yarn.server.resourcemanager.amlauncher.ApplicationMasterLauncher;
+import org.apache.hadoop.yarn.server.resourcemanager.nodelabels.RMNodeLabelsManager;
+import org.apache.hadoop.yarn.server.resourcemanager.recovery.NullRMStateStore;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerApplicationAttempt;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.AppAttemptAddedSchedulerEvent;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.SchedulerEvent;
+
+/** A ResourceManager that is never started, so opens no port, and handles its events on the caller's thread. */
+@SuppressWarnings({"rawtypes", "unchecked"}) // Hadoop's Dispatcher is declared with raw types.
+final class Manager extends ResourceManager {
+  private final Map<Class<?>, EventHandler> handlers = new HashMap<>();
+  private final ArrayDeque<Event> events = new ArrayDeque<>();
+  private final Consumer<Event<?>> observer;
+
+  Manager(Consumer<Event<?>> observer) {
+    this.observer = observer;
+  }
+
+  /** Loads the configuration. Hadoop refuses one with an unchecked exception. */
+  void load(Configuration conf, long clusterTimestamp) throws ReflectiveOperationException {
+    Statics.reset(conf);
+    init(conf);
+    NullRMStateStore store = new NullRMStateStore() {
+      @Override
+      protected EventHandler getRMStateStoreEventHandler() {
+        return rmStateStoreEventHandler;
+      }
+    };
+    store.init(conf);
+    setRMStateStore(store);
+    // In place of start(), whose threads follow the wall clock: only the token keys are needed.
+    rmContext.getContainerTokenSecretManager().rollMasterKey();
+    rmContext.getNMTokenSecretManager().rollMasterKey();
+    rmContext.getAMRMTokenSecretManager().start();
+    setClusterTimeStamp(clusterTimestamp);
+  }
+
+  /** Ends the timers that loading began. */
+  void release() {
+    if (activeServices != null) activeServices.stop();
+    stop();
+  }
+
+  CapacityScheduler capacityScheduler() {
+    return (CapacityScheduler) scheduler;
+  }
+
+  /** Handles every queued event, and those that they raise. */
+  void drain() {
+    for (Event event; (event = events.poll()) != null; ) {
+      observer.accept(event);
+      EventHandler handler = handlers.get(event.getType().getDeclaringClass());
+      if (handler != null) handler.handle(event);
+      if (event instanceof AppAttemptAddedSchedulerEvent added) orderReservations(added);
+    }
+  }
+
+  /** Hadoop gives up an app's reservations in the hash order of host names; this makes it node order. */
+  private void orderReservations(AppAttemptAddedSchedulerEvent added) {
+    Object attempt = capacityScheduler().getApplicationAttempt(added.getApplicationAttemptId());
+    if (attempt == null) return;
+    try {
+      Field field = SchedulerApplicationAttempt.class.getDeclaredField("reservedContainers");
+      field.setAccessible(true);
+      field.set(attempt, new HashMap<Object, Map<NodeId, Object>>() {
+        @Override
+        public Map<NodeId, Object> get(Object key) {
+          return computeIfAbsent(key, absent -> new TreeMap<>(Comparator.comparing(NodeId::getPort)));
+        }
+      });
+    } catch (ReflectiveOperationException changed) {
+      throw new IllegalStateException(changed);
+    }
+  }
+
+  @Override
+  protected Dispatcher createDispatcher() {
+    return new Dispatcher() {
+      @Override
+      public EventHandler<Event> getEventHandler() {
+        return events::add;
+      }
+
+      @Override
+      public void register(Class<? extends Enum> type, EventHandler handler) {
+        handlers.merge(type, handler, (first, second) -> event -> {
+          first.handle(event);
+          second.handle(event);
+        });
+      }
+    };
+  }
+
+  @Override
+  protected EventHandler<SchedulerEvent> createSchedulerEventDispatcher() {
+    return scheduler;
+  }
+
+  @Override
+  protected ApplicationMasterLauncher createAMLauncher() {
+    return new ApplicationMasterLauncher(rmContext) {
+      @Override
+      public void handle(AMLauncherEvent event) {}
+    };
+  }
+
+  @Override
+  protected RMNodeLabelsManager createNodeLabelManager() {
+    return new RMNodeLabelsManager() {
+      @Override
+      protected void initNodeLabelStore(Configuration conf) {}
+
+      @Override
+      protected void initDispatcher(Configuration conf) {}
+    };
+  }
+}
