@@ -1,3 +1,21 @@
 //! What a NodeManager does: its memory monitor, CPU sharing, joining and leaving.
+//!
+//! All of this is modelled from Hadoop's source. None of it is compared with a running NodeManager.
 
+mod autoscale;
 pub mod chance;
+mod cpu;
+pub mod exit;
+mod fleet;
+mod host;
+mod memory;
+mod problems;
+mod settings;
+
+pub use autoscale::{LOOK_EVERY_S, Metrics};
+pub use cpu::{Claim, CpuMode, CpuPolicy, quota_and_period_us};
+pub use fleet::{Fleet, NodeChange, NodeEvent, is_spot, price_per_hour};
+pub use host::{Host, Report, Tenant, Work};
+pub use memory::{Footprint, MemoryKill, MemoryLimit, MemoryPolicy};
+pub use problems::problems;
+pub use settings::{LINUX_EXECUTOR, Settings, key};

@@ -1,8 +1,10 @@
-//! Spark and MapReduce apps, described in their own settings.
+//! Spark and MapReduce apps, described in their own settings, and launchers.
+
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Properties, Seconds, Spread, Uses, is_default};
+use super::{App, Properties, Scenario, Seconds, Spread, Uses, is_default};
 
 /// A Spark app. Its ApplicationMaster and executors are sized from its properties.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -10,7 +12,7 @@ use super::{Properties, Seconds, Spread, Uses, is_default};
 #[serde(deny_unknown_fields)]
 pub struct Spark {
     /// Keys of `spark-defaults.conf`, such as `spark.executor.memory`. An absent key has Spark 3.5's default.
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default, skip_serializing_if = "is_default", deserialize_with = "super::text::properties")]
     pub properties: Properties,
     /// Its tasks, which run in executors' slots. A stage starts when the one before is done.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -52,7 +54,7 @@ pub struct SparkStage {
 #[serde(deny_unknown_fields)]
 pub struct MapReduce {
     /// Keys of `mapred-site.xml`, such as `mapreduce.map.memory.mb`. An absent key has Hadoop's default.
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default, skip_serializing_if = "is_default", deserialize_with = "super::text::properties")]
     pub properties: Properties,
     /// Its maps.
     pub maps: Tasks,
@@ -76,4 +78,40 @@ pub struct Tasks {
     /// What each really uses.
     #[serde(default, skip_serializing_if = "is_default")]
     pub uses: Option<Uses>,
+}
+
+impl App {
+    /// All that it says of real use: its ApplicationMaster's, and its tasks'.
+    pub fn all_uses(&self) -> impl Iterator<Item = &Uses> {
+        let stages = self.stages.iter().filter_map(|stage| stage.uses.as_deref());
+        let spark = self.spark.iter().flat_map(|spark| &spark.uses);
+        let tasks = self.mapreduce.iter().flat_map(|job| job.maps.uses.iter().chain(&job.reduces.uses));
+        self.am_uses.as_deref().into_iter().chain(stages).chain(spark).chain(tasks)
+    }
+
+    /// Whether any of its containers could be killed for its memory.
+    pub fn states_memory(&self) -> bool {
+        self.all_uses().any(|uses| uses.memory_mb.or(uses.virtual_mb).is_some())
+    }
+}
+
+impl Scenario {
+    /// The length of each entry's series, if it is one. A series of launchers makes a series of their children.
+    pub fn series_lengths(&self) -> Vec<Option<u32>> {
+        let mut lengths: Vec<_> = self.apps.iter().map(|app| Some(app.repeat.as_ref()?.count)).collect();
+        let mut children: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+        for (index, app) in self.apps.iter().enumerate() {
+            if let Some(launcher) = &app.launched_by {
+                children.entry(launcher).or_default().push(index);
+            }
+        }
+        let mut known: Vec<usize> = (0..lengths.len()).filter(|&index| lengths[index].is_some()).collect();
+        while let Some(launcher) = known.pop() {
+            for child in children.remove(self.apps[launcher].name.as_str()).unwrap_or_default() {
+                lengths[child] = lengths[launcher];
+                known.push(child);
+            }
+        }
+        lengths
+    }
 }

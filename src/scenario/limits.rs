@@ -35,9 +35,8 @@ pub(super) fn check_apps(apps: u64) -> Result<(), Problem> {
 
 /// The limits that a scenario is past.
 pub fn exceeded(scenario: &Scenario) -> Vec<Problem> {
-    let nodes = scenario.node_groups.iter().map(|group| u64::from(group.count)).sum();
-    let apps =
-        scenario.apps.iter().map(|app| app.repeat.as_ref().map_or(1, |series| u64::from(series.count)));
+    let nodes = scenario.node_groups.iter().map(|group| u64::from(group.slots())).sum();
+    let apps = scenario.series_lengths().into_iter().map(|length| length.map_or(1, u64::from));
     let field = |name: &str| Place::Field(name.to_owned());
     let checks = [
         at_most(field("duration_s"), scenario.duration_s.into(), DURATION_S.into(), "seconds")

@@ -1,5 +1,7 @@
 //! The checks of a scenario outside its properties, which `config` checks.
 
+mod models;
+
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Arguments;
 
@@ -21,6 +23,7 @@ pub fn validate(scenario: &Scenario) -> Vec<Problem> {
     for (index, app) in scenario.apps.iter().enumerate() {
         checks.app(format_args!("apps[{index}]"), app);
     }
+    checks.ties(scenario);
     if scenario.apps.iter().map(demand).sum::<u128>() > DEMAND {
         checks.error(format_args!("apps"), "together they ask for more than can be counted");
     }
@@ -49,7 +52,8 @@ struct Checks<'a> {
 impl<'a> Checks<'a> {
     fn group(&mut self, at: Arguments, group: &'a NodeGroup) {
         self.logged_name(at, &group.name);
-        if self.node_counts.insert(&group.name, group.count).is_some() {
+        self.scaling(at, group);
+        if self.node_counts.insert(&group.name, group.slots()).is_some() {
             self.error(format_args!("{at}.name"), &format!("another group is named `{}`", group.name));
         }
         self.size(at, group.memory_mb, group.vcores, &group.resources);
@@ -77,6 +81,7 @@ impl<'a> Checks<'a> {
 
     fn app(&mut self, at: Arguments, app: &App) {
         self.logged_name(at, &app.name);
+        self.models(at, app);
         if app.user.is_empty() {
             self.error(format_args!("{at}.user"), "an app needs a user");
         }

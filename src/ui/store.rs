@@ -178,6 +178,8 @@ impl Store {
 fn check(scenario: &Scenario) -> Checked {
     let mut checked = config::check(scenario);
     checked.problems.extend(validate(scenario));
+    checked.problems.extend(crate::nodes::problems(scenario));
+    checked.problems.extend(crate::workload::problems(scenario));
     checked.problems.sort_by_key(|problem| problem.severity);
     checked
 }

@@ -1,0 +1,291 @@
+//! Which nodes there are: groups that join and leave, operators' events and spot losses.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::autoscale::Scaler;
+use super::chance::Stream;
+use crate::scenario::{Action, GroupEvent, NodeGroup, Scenario, Seconds};
+use crate::scheduler::NodeId;
+
+/// The default of `yarn.resourcemanager.nodemanager-graceful-decommission-timeout-secs`.
+const DRAIN_TIMEOUT_S: Seconds = 3600;
+
+/// What happens to a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum NodeChange {
+    /// Autoscaling ordered it. It is paid for from now.
+    Ordered,
+    Joined,
+    /// It joined with only the cluster's settings.
+    JoinedAmiss,
+    /// It takes no new containers.
+    Draining,
+    /// It left at once, or its order was cancelled.
+    Removed,
+    /// It left, empty or out of time, after draining.
+    Decommissioned,
+    /// The cloud took it back.
+    Reclaimed,
+    /// Autoscaling gave it up, empty.
+    ScaledIn,
+    /// It left and joined again, with its group's settings.
+    Restarted,
+}
+
+impl NodeChange {
+    /// Whether the node, and its bill, end here.
+    pub fn is_departure(self) -> bool {
+        matches!(self, Self::Removed | Self::Decommissioned | Self::Reclaimed | Self::ScaledIn)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct NodeEvent {
+    pub at_s: Seconds,
+    pub node: NodeId,
+    pub change: NodeChange,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum State {
+    #[default]
+    Off,
+    /// It joins when its timer is due.
+    Coming,
+    Live,
+    Draining,
+}
+
+/// A node's name, which one machine after another may have.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Slot {
+    pub state: State,
+    group: u32,
+    is_amiss: bool,
+    /// The machines that have had it.
+    lives: u32,
+    timer_s: Option<Seconds>,
+}
+
+/// What is due, in the order in which it is done within a second.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Due {
+    Timer(u32),
+    Open(u32),
+    Event(u32, u32),
+    Close(u32),
+}
+
+/// The state of every node. It decides what happens to them, and leaves the doing to its caller.
+#[derive(Clone, Debug, Default)]
+pub struct Fleet {
+    pub(super) slots: Vec<Slot>,
+    /// Each group's nodes.
+    pub(super) groups: Vec<Range<u32>>,
+    pub(super) scalers: Vec<Scaler>,
+    agenda: BTreeSet<(Seconds, Due)>,
+    draining: BTreeSet<u32>,
+    /// What has been decided and not yet taken.
+    pub(super) events: Vec<NodeEvent>,
+}
+
+/// Whether the group's node at `index`, from 0, is a spot node. They are spread evenly, so that the
+/// share holds at any size.
+pub fn is_spot(group: &NodeGroup, index: u32) -> bool {
+    let among = |count: u32| (f64::from(count) * group.spot.map_or(0.0, |spot| spot.share) + 1e-9) as u32;
+    among(index + 1) > among(index)
+}
+
+/// The price for an hour of the group's node at `index`.
+pub fn price_per_hour(group: &NodeGroup, index: u32) -> Option<f64> {
+    group.spot.filter(|_| is_spot(group, index)).and_then(|spot| spot.price_per_hour).or(group.price_per_hour)
+}
+
+impl Fleet {
+    pub fn new(scenario: &Scenario) -> Self {
+        let mut fleet = Self::default();
+        for (index, group) in (0..).zip(&scenario.node_groups) {
+            let first = fleet.slots.len() as u32;
+            fleet.groups.push(first..first + group.slots());
+            fleet.slots.resize((first + group.slots()) as usize, Slot { group: index, ..Slot::default() });
+            fleet.scalers.extend(group.autoscale.map(|_| Scaler::new(index, group.join_s)));
+            fleet.agenda.insert((group.join_s, Due::Open(index)));
+            fleet.agenda.extend(group.leave_s.map(|leave_s| (leave_s, Due::Close(index))));
+            let events = (0..)
+                .zip(&group.events)
+                .filter(|(_, event)| group.leave_s.is_none_or(|at_s| event.at_s < at_s));
+            fleet.agenda.extend(events.map(|(number, event)| (event.at_s, Due::Event(index, number))));
+        }
+        fleet
+    }
+
+    /// The place in the scenario of a node's group.
+    pub fn group_of(&self, node: NodeId) -> usize {
+        self.slots[node.index()].group as usize
+    }
+
+    /// Whether a node runs without its group's settings.
+    pub fn is_amiss(&self, node: NodeId) -> bool {
+        self.slots[node.index()].is_amiss
+    }
+
+    pub fn is_draining(&self, node: NodeId) -> bool {
+        self.slots[node.index()].state == State::Draining
+    }
+
+    /// The next second at which something is due.
+    pub fn next_s(&self) -> Option<Seconds> {
+        self.agenda
+            .first()
+            .map(|&(at_s, _)| at_s)
+            .into_iter()
+            .chain(self.scalers.iter().filter_map(Scaler::next_s))
+            .min()
+    }
+
+    /// Whether any node is on its way.
+    pub fn is_growing(&self) -> bool {
+        self.slots.iter().any(|slot| slot.state == State::Coming)
+    }
+
+    /// Decides all that is due at the start of second `now_s`.
+    pub fn start_second(&mut self, scenario: &Scenario, now_s: Seconds) {
+        while let Some(&(at_s, due)) = self.agenda.first()
+            && at_s <= now_s
+        {
+            self.agenda.pop_first();
+            match due {
+                Due::Timer(node) => self.ring(scenario, node, now_s),
+                Due::Open(group) => {
+                    self.add(scenario, group, scenario.node_groups[group as usize].count, now_s)
+                }
+                Due::Event(group, number) => {
+                    self.act(
+                        scenario,
+                        group,
+                        scenario.node_groups[group as usize].events[number as usize],
+                        now_s,
+                    );
+                }
+                Due::Close(group) => {
+                    self.groups[group as usize]
+                        .clone()
+                        .for_each(|node| self.leave(node, NodeChange::Removed, now_s));
+                }
+            }
+        }
+    }
+
+    /// Lets the draining nodes go that have become empty.
+    pub fn release_drained(&mut self, now_s: Seconds, is_empty: &dyn Fn(NodeId) -> bool) {
+        let empty: Vec<u32> = self.draining.iter().copied().filter(|&node| is_empty(NodeId(node))).collect();
+        empty.into_iter().for_each(|node| self.leave(node, NodeChange::Decommissioned, now_s));
+    }
+
+    /// What has been decided since the last call, in file order.
+    pub fn take_events(&mut self) -> Vec<NodeEvent> {
+        self.events.sort_by_key(|event| event.node);
+        std::mem::take(&mut self.events)
+    }
+
+    /// A group's nodes that are in `state`, oldest name first.
+    pub(super) fn nodes(&self, group: u32, state: State) -> Vec<u32> {
+        self.groups[group as usize].clone().filter(|&node| self.slots[node as usize].state == state).collect()
+    }
+
+    fn add(&mut self, scenario: &Scenario, group: u32, count: u32, now_s: Seconds) {
+        for node in self.nodes(group, State::Off).into_iter().take(count as usize) {
+            self.join(scenario, node, now_s);
+        }
+    }
+
+    fn act(&mut self, scenario: &Scenario, group: u32, event: GroupEvent, now_s: Seconds) {
+        if event.action == Action::Add {
+            return self.add(scenario, group, event.count.unwrap_or(1), now_s);
+        }
+        let mut nodes = self.nodes(group, State::Live);
+        if event.action == Action::Remove && event.count.is_none() {
+            nodes = self.groups[group as usize].clone().collect();
+        }
+        for node in nodes.into_iter().rev().take(event.count.unwrap_or(u32::MAX) as usize) {
+            match event.action {
+                Action::Add | Action::Remove => self.leave(node, NodeChange::Removed, now_s),
+                Action::Decommission => {
+                    let until_s = now_s.saturating_add(event.timeout_s.unwrap_or(DRAIN_TIMEOUT_S));
+                    self.set(node, State::Draining, Some(until_s));
+                    self.tell(node, NodeChange::Draining, now_s);
+                }
+                Action::Restart => {
+                    self.slots[node as usize].is_amiss = false;
+                    self.tell(node, NodeChange::Restarted, now_s);
+                }
+            }
+        }
+    }
+
+    fn ring(&mut self, scenario: &Scenario, node: u32, now_s: Seconds) {
+        let slot = self.slots[node as usize];
+        match slot.state {
+            State::Off => {}
+            State::Coming => self.join(scenario, node, now_s),
+            State::Draining => self.leave(node, NodeChange::Decommissioned, now_s),
+            State::Live => {
+                self.leave(node, NodeChange::Reclaimed, now_s);
+                let spot = scenario.node_groups[slot.group as usize].spot;
+                if let Some(after_s) = spot.and_then(|spot| spot.replace_after_s) {
+                    self.set(node, State::Coming, Some(now_s.saturating_add(after_s)));
+                }
+            }
+        }
+    }
+
+    fn join(&mut self, scenario: &Scenario, node: u32, now_s: Seconds) {
+        let slot = &mut self.slots[node as usize];
+        let group = &scenario.node_groups[slot.group as usize];
+        let index = node - self.groups[slot.group as usize].start;
+        slot.lives += 1;
+        slot.is_amiss = group.misses_settings && now_s > 0;
+        let lost_s =
+            group.spot.filter(|spot| spot.losses_per_hour > 0.0 && is_spot(group, index)).map(|spot| {
+                let stream = Stream::new(scenario.seed, &group.name)
+                    .part(u64::MAX)
+                    .part(index.into())
+                    .part(slot.lives.into());
+                now_s.saturating_add(
+                    (libm::ceil(stream.exponential() * 3600.0 / spot.losses_per_hour) as Seconds).max(1),
+                )
+            });
+        let change = if slot.is_amiss { NodeChange::JoinedAmiss } else { NodeChange::Joined };
+        self.set(node, State::Live, lost_s);
+        self.tell(node, change, now_s);
+    }
+
+    pub(super) fn leave(&mut self, node: u32, change: NodeChange, now_s: Seconds) {
+        if self.slots[node as usize].state != State::Off {
+            self.set(node, State::Off, None);
+            self.tell(node, change, now_s);
+        }
+    }
+
+    pub(super) fn set(&mut self, node: u32, state: State, timer_s: Option<Seconds>) {
+        let slot = &mut self.slots[node as usize];
+        if let Some(old_s) = std::mem::replace(&mut slot.timer_s, timer_s) {
+            self.agenda.remove(&(old_s, Due::Timer(node)));
+        }
+        self.agenda.extend(timer_s.map(|at_s| (at_s, Due::Timer(node))));
+        slot.state = state;
+        if state == State::Draining {
+            self.draining.insert(node);
+        } else {
+            self.draining.remove(&node);
+        }
+    }
+
+    pub(super) fn tell(&mut self, node: u32, change: NodeChange, at_s: Seconds) {
+        self.events.push(NodeEvent { at_s, node: NodeId(node), change });
+    }
+}

@@ -1,0 +1,140 @@
+//! What a group's NodeManagers make of their `yarn.nodemanager.*` keys.
+
+use super::cpu::{CpuMode, CpuPolicy};
+use super::memory::MemoryPolicy;
+use crate::config::Reader;
+use crate::scenario::{Machine, MemoryMonitor, NodeGroup, Scenario};
+
+/// The keys that are modelled.
+pub mod key {
+    pub const MEMORY_MB: &str = "yarn.nodemanager.resource.memory-mb";
+    pub const VCORES: &str = "yarn.nodemanager.resource.cpu-vcores";
+    pub const DETECT: &str = "yarn.nodemanager.resource.detect-hardware-capabilities";
+    pub const RESERVED_MB: &str = "yarn.nodemanager.resource.system-reserved-memory-mb";
+    pub const MULTIPLIER: &str = "yarn.nodemanager.resource.pcores-vcores-multiplier";
+    pub const CPU_PERCENT: &str = "yarn.nodemanager.resource.percentage-physical-cpu-limit";
+    pub const EXECUTOR: &str = "yarn.nodemanager.container-executor.class";
+    pub const HANDLER: &str = "yarn.nodemanager.linux-container-executor.resources-handler.class";
+    pub const CPU_CGROUPS: &str = "yarn.nodemanager.resource.cpu.enabled";
+    pub const STRICT: &str = "yarn.nodemanager.linux-container-executor.cgroups.strict-resource-usage";
+    pub const MEMORY_CGROUPS: &str = "yarn.nodemanager.resource.memory.enabled";
+    pub const ENFORCED: &str = "yarn.nodemanager.resource.memory.enforced";
+    pub const ELASTIC: &str = "yarn.nodemanager.elastic-memory-control.enabled";
+    pub const MONITOR: &str = "yarn.nodemanager.container-monitor.enabled";
+    pub const INTERVAL_MS: &str = "yarn.nodemanager.container-monitor.interval-ms";
+    pub const NODE_INTERVAL_MS: &str = "yarn.nodemanager.resource-monitor.interval-ms";
+    pub const PHYSICAL_CHECK: &str = "yarn.nodemanager.pmem-check-enabled";
+    pub const VIRTUAL_CHECK: &str = "yarn.nodemanager.vmem-check-enabled";
+    pub const VIRTUAL_RATIO: &str = "yarn.nodemanager.vmem-pmem-ratio";
+}
+
+/// The value of [`key::EXECUTOR`] that cgroups need.
+pub const LINUX_EXECUTOR: &str = "org.apache.hadoop.yarn.server.nodemanager.LinuxContainerExecutor";
+
+/// The heap that hardware detection assumes for the NodeManager itself.
+const NODE_MANAGER_HEAP_MB: u32 = 1000;
+
+/// How one node runs.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Settings {
+    /// The memory that it offers to YARN.
+    pub memory_mb: u32,
+    /// The vcores that it offers to YARN.
+    pub vcores: u32,
+    pub memory: MemoryPolicy,
+    pub cpu: CpuPolicy,
+}
+
+impl Settings {
+    /// Those of a node that has its group's settings.
+    pub fn of_group(scenario: &Scenario, group: &NodeGroup) -> Self {
+        let reader = &mut Reader::layered(&group.properties, &scenario.properties);
+        Self::read(reader, group, true, scenario.memory_monitor)
+    }
+
+    /// Those of a node of `group` that was given only the cluster's settings.
+    pub fn missed(scenario: &Scenario, group: &NodeGroup) -> Self {
+        Self::read(&mut Reader::new(&scenario.properties), group, false, scenario.memory_monitor)
+    }
+
+    pub(super) fn read(reader: &mut Reader, group: &NodeGroup, is_own: bool, monitor: MemoryMonitor) -> Self {
+        let percent = reader.int(key::CPU_PERCENT).unwrap_or(100).clamp(1, 100);
+        let share = f64::from(percent) / 100.0;
+        let (memory_mb, vcores) = match (group.memory_mb, group.vcores) {
+            stated @ (1.., _) if is_own => stated,
+            (_, vcores @ 2..) if is_own => (size(reader, group.machine, share).0, vcores),
+            _ => size(reader, group.machine, share),
+        };
+        let own_vcores = if group.memory_mb > 0 { group.vcores } else { vcores };
+        let cores = f64::from(group.machine.map_or(own_vcores, |machine| machine.cores).max(1));
+        Self {
+            memory_mb,
+            vcores,
+            memory: memory_policy(reader, group.machine, memory_mb, monitor),
+            cpu: CpuPolicy { mode: cpu_mode(reader), cores, yarn_cores: cores * share, vcores },
+        }
+    }
+}
+
+/// The memory and vcores that a NodeManager registers. Agrees with Hadoop's `NodeManagerHardwareUtils`.
+fn size(reader: &mut Reader, machine: Option<Machine>, cpu_share: f64) -> (u32, u32) {
+    let detected = machine.filter(|_| reader.flag(key::DETECT) == Some(true));
+    let mut amount = |key| reader.int(key).and_then(|value| u32::try_from(value).ok());
+    let (memory_mb, vcores, reserved_mb) =
+        (amount(key::MEMORY_MB), amount(key::VCORES), amount(key::RESERVED_MB));
+    let Some(machine) = detected else { return (memory_mb.unwrap_or(8192), vcores.unwrap_or(8)) };
+    let left_mb = match reserved_mb {
+        Some(reserved_mb) => machine.memory_mb.saturating_sub(reserved_mb),
+        None => (0.8 * f64::from(machine.memory_mb.saturating_sub(2 * NODE_MANAGER_HEAP_MB))) as u32,
+    };
+    let cores = f64::from(machine.cores) * cpu_share * reader.double(key::MULTIPLIER).unwrap_or(1.0);
+    (memory_mb.unwrap_or(left_mb), vcores.unwrap_or((libm::round(cores) as u32).max(1)))
+}
+
+/// Agrees with Hadoop's `ContainersMonitorImpl`, but for YARN-11967 unless `monitor` asks for it.
+fn memory_policy(
+    reader: &mut Reader,
+    machine: Option<Machine>,
+    offer_mb: u32,
+    monitor: MemoryMonitor,
+) -> MemoryPolicy {
+    let has_cgroups = reader.flag(key::MEMORY_CGROUPS).unwrap_or(false);
+    let is_enforced = reader.flag(key::ENFORCED).unwrap_or(true);
+    let is_elastic = has_cgroups && reader.flag(key::ELASTIC).unwrap_or(false);
+    let has_hard_limit = has_cgroups && is_enforced && !is_elastic;
+    let interval_ms = reader.long(key::INTERVAL_MS).or_else(|| reader.long(key::NODE_INTERVAL_MS));
+    let interval_ms = u64::try_from(interval_ms.unwrap_or(3000)).ok().filter(|&ms| ms > 0);
+    let interval_ms = interval_ms.filter(|_| reader.flag(key::MONITOR).unwrap_or(true));
+    let meets_yarn_11967 = !has_cgroups && is_enforced;
+    let is_silent = has_hard_limit || (meets_yarn_11967 && monitor == MemoryMonitor::Yarn11967);
+    MemoryPolicy {
+        poll_interval_ms: interval_ms.filter(|_| !is_silent),
+        checks_physical: reader.flag(key::PHYSICAL_CHECK).unwrap_or(true),
+        checks_virtual: reader.flag(key::VIRTUAL_CHECK).unwrap_or(true),
+        virtual_ratio: reader.float(key::VIRTUAL_RATIO).unwrap_or(2.1),
+        has_hard_limit,
+        elastic_mb: is_elastic.then_some(offer_mb),
+        machine_mb: machine.map(|machine| machine.memory_mb),
+        meets_yarn_11967,
+    }
+}
+
+/// Whether the keys ask for CPU cgroups, which also need [`LINUX_EXECUTOR`].
+pub(super) fn asks_for_cpu_cgroups(reader: &mut Reader) -> bool {
+    reader.flag(key::CPU_CGROUPS) == Some(true)
+        || names_class(reader, key::HANDLER, "CgroupsLCEResourcesHandler")
+}
+
+fn names_class(reader: &mut Reader, key: &str, class: &str) -> bool {
+    reader.text(key).is_some_and(|name| name.trim().ends_with(class))
+}
+
+fn cpu_mode(reader: &mut Reader) -> CpuMode {
+    if !(names_class(reader, key::EXECUTOR, "LinuxContainerExecutor") && asks_for_cpu_cgroups(reader)) {
+        CpuMode::None
+    } else if reader.flag(key::STRICT) == Some(true) {
+        CpuMode::Strict
+    } else {
+        CpuMode::Soft
+    }
+}

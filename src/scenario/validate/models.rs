@@ -1,0 +1,180 @@
+//! The checks of the fields that describe real use, scaling, frameworks and ties between apps.
+
+use std::collections::BTreeMap;
+use std::fmt::Arguments;
+
+use super::Checks;
+use crate::scenario::limits::{NUMBER, grouped};
+use crate::scenario::{Action, App, Master, NodeGroup, Pattern, Repeat, Scenario, Shape, Spread, Uses};
+
+impl Checks<'_> {
+    pub(super) fn scaling(&mut self, at: Arguments, group: &NodeGroup) {
+        for (index, event) in group.events.iter().enumerate() {
+            let at = format_args!("{at}.events[{index}]");
+            if event.timeout_s.is_some() && event.action != Action::Decommission {
+                self.warn(format_args!("{at}.timeout_s"), "only `decommission` waits, so this does nothing");
+            }
+            if event.at_s < group.join_s {
+                self.error(format_args!("{at}.at_s"), "this is before the group's `join_s`");
+            } else if group.leave_s.is_some_and(|leave_s| leave_s > group.join_s && event.at_s >= leave_s) {
+                self.warn(format_args!("{at}.at_s"), "the group has left by then, so this does nothing");
+            }
+        }
+        if let Some(spot) = group.spot {
+            self.amount(at, "spot.share", spot.share, 1);
+            self.amount(at, "spot.losses_per_hour", spot.losses_per_hour, 3600);
+            self.amount(at, "spot.price_per_hour", spot.price_per_hour.unwrap_or(0.0), NUMBER);
+        }
+        if let Some(rule) = group.autoscale {
+            if rule.min > rule.max {
+                self.error(format_args!("{at}.autoscale.min"), "this is above `max`");
+            } else if !(rule.min..=rule.max).contains(&group.count) {
+                self.warn(format_args!("{at}.count"), "the group starts outside the bounds of `autoscale`");
+            }
+        }
+    }
+
+    pub(super) fn models(&mut self, at: Arguments, app: &App) {
+        self.kind(at, app);
+        self.uses(at, "am_uses", app.am_uses.as_deref());
+        for (index, stage) in app.stages.iter().enumerate() {
+            self.tasks(format_args!("{at}.stages[{index}]"), stage.duration_spread, stage.uses.as_deref());
+        }
+        if let Some(repeat) = &app.repeat {
+            self.arrivals(format_args!("{at}.repeat"), repeat);
+        }
+        if let Some(job) = &app.mapreduce {
+            for (field, tasks) in [("maps", &job.maps), ("reduces", &job.reduces)] {
+                let at = format_args!("{at}.mapreduce.{field}");
+                self.number(at, "count", tasks.count);
+                self.tasks(at, tasks.duration_spread, tasks.uses.as_ref());
+            }
+        }
+        if let Some(spark) = &app.spark {
+            self.uses(at, "spark.uses", spark.uses.as_ref());
+            if spark.batch_every_s == Some(0) {
+                self.error(format_args!("{at}.spark.batch_every_s"), "batches are at least 1 second apart");
+            }
+            for (index, stage) in spark.stages.iter().enumerate() {
+                let at = format_args!("{at}.spark.stages[{index}]");
+                self.number(at, "count", stage.count);
+                self.tasks(at, stage.duration_spread, None);
+            }
+        }
+    }
+
+    /// An app is plain, Spark or MapReduce.
+    fn kind(&mut self, at: Arguments, app: &App) {
+        let has_master = app.am != Master::default();
+        match (app.spark.is_some(), app.mapreduce.is_some()) {
+            (true, true) => self.error(at, "an app has `spark` or `mapreduce`, not both"),
+            (false, false) if !has_master => self.error(at, "an app needs `am`, `spark` or `mapreduce`"),
+            (false, false) => {}
+            _ if has_master || !app.stages.is_empty() => {
+                self.error(
+                    at,
+                    "a Spark or MapReduce app is sized from its properties, and has no `am` or `stages`",
+                );
+            }
+            _ => {}
+        }
+    }
+
+    fn tasks(&mut self, at: Arguments, spread: Option<Spread>, uses: Option<&Uses>) {
+        self.uses(at, "uses", uses);
+        let Some(spread) = spread else { return };
+        self.amount(at, "duration_spread.stddev_s", spread.stddev_s, NUMBER);
+        if spread.stddev_s == 0.0 && spread.shape != Shape::Exponential {
+            self.warn(
+                format_args!("{at}.duration_spread.stddev_s"),
+                "this is 0, so the durations do not vary",
+            );
+        }
+    }
+
+    fn uses(&mut self, at: Arguments, field: &str, uses: Option<&Uses>) {
+        let Some(uses) = uses else { return };
+        let at = format_args!("{at}.{field}");
+        self.amount(at, "cores", uses.cores.unwrap_or(0.0), 100_000);
+        self.amount(at, "growth_mb_per_s", uses.growth_mb_per_s, 1_000_000);
+        let varies = uses.growth_mb_per_s > 0.0 || uses.spike.is_some();
+        if varies && uses.memory_mb.is_none() && uses.virtual_mb.is_none() {
+            self.warn(format_args!("{at}.memory_mb"), "this is left out, so growth and spikes do nothing");
+        }
+    }
+
+    fn arrivals(&mut self, at: Arguments, repeat: &Repeat) {
+        if repeat.users == Some(0) {
+            self.error(format_args!("{at}.users"), "a series needs at least one user");
+        }
+        let hourly = &repeat.hourly;
+        let are_rates =
+            hourly.iter().all(|rate| (0.0..=1e9).contains(rate)) && hourly.iter().any(|&rate| rate > 0.0);
+        if hourly.is_empty() {
+        } else if hourly.len() != 24 || !are_rates {
+            self.error(format_args!("{at}.hourly"), "this needs 24 rates, none below 0 and not all 0");
+        } else if repeat.pattern != Pattern::Daily {
+            self.warn(format_args!("{at}.hourly"), "only the `daily` pattern reads this");
+        }
+    }
+
+    fn amount(&mut self, at: Arguments, field: &str, value: f64, most: u32) {
+        if !(0.0..=f64::from(most)).contains(&value) {
+            self.error(format_args!("{at}.{field}"), &format!("this is from 0 to {}", grouped(most.into())));
+        }
+    }
+
+    /// `after` and `launched_by` each name one entry, and form no circle.
+    pub(super) fn ties(&mut self, scenario: &Scenario) {
+        if scenario.apps.iter().all(|app| app.after.is_empty() && app.launched_by.is_none()) {
+            return;
+        }
+        let mut entries: BTreeMap<&str, Option<usize>> = BTreeMap::new();
+        for (index, app) in scenario.apps.iter().enumerate() {
+            entries.entry(&app.name).and_modify(|entry| *entry = None).or_insert(Some(index));
+        }
+        let mut followers = vec![Vec::new(); scenario.apps.len()];
+        let mut waits = vec![0_u32; scenario.apps.len()];
+        for (index, app) in scenario.apps.iter().enumerate() {
+            let launcher = app.launched_by.iter().map(|name| ("launched_by", name));
+            for (field, name) in app.after.iter().map(|name| ("after", name)).chain(launcher) {
+                let at = format_args!("apps[{index}].{field}");
+                match entries.get(name.as_str()) {
+                    None => self.error(at, &format!("no entry of `apps` is named `{name}`")),
+                    Some(None) => self.error(at, &format!("more than one app is named `{name}`")),
+                    Some(&Some(earlier)) => {
+                        followers[earlier].push(index);
+                        waits[index] += 1;
+                        if field == "launched_by" {
+                            self.launch(at, &scenario.apps[earlier], app);
+                        }
+                    }
+                }
+            }
+        }
+        if let Some(index) = first_never_free(&followers, waits) {
+            let cause = "it waits, through `after` or `launched_by`, for apps that wait for each other";
+            self.error(format_args!("apps[{index}]"), cause);
+        }
+    }
+
+    fn launch(&mut self, at: Arguments, launcher: &App, child: &App) {
+        if launcher.spark.is_some() || launcher.mapreduce.is_some() {
+            self.error(at, "a launcher is a plain app, with `am`");
+        } else if child.repeat.is_some() || !child.after.is_empty() || child.submit_s > 0 {
+            self.error(at, "each launcher submits it once, so it has no `submit_s`, `repeat` or `after`");
+        }
+    }
+}
+
+/// The first entry that still waits after all that can start have ended.
+fn first_never_free(followers: &[Vec<usize>], mut waits: Vec<u32>) -> Option<usize> {
+    let mut free: Vec<usize> = (0..waits.len()).filter(|&index| waits[index] == 0).collect();
+    while let Some(index) = free.pop() {
+        for &follower in &followers[index] {
+            waits[follower] -= 1;
+            free.extend((waits[follower] == 0).then_some(follower));
+        }
+    }
+    waits.iter().position(|&count| count > 0)
+}

@@ -1,0 +1,74 @@
+//! Typed values of a framework's properties, with a note of which were read and which could not be.
+
+use crate::config::java;
+use crate::scenario::Properties;
+
+pub(crate) struct Keys<'a> {
+    properties: &'a Properties,
+    /// The keys that are set and were asked for.
+    pub read: Vec<&'a str>,
+    /// Keys with their faults.
+    pub faults: Vec<(&'a str, String)>,
+}
+
+impl<'a> Keys<'a> {
+    pub fn new(properties: &'a Properties) -> Self {
+        Self { properties, read: Vec::new(), faults: Vec::new() }
+    }
+
+    fn raw(&mut self, key: &str) -> Option<(&'a str, &'a str)> {
+        let (key, value) = self.properties.get_key_value(key)?;
+        self.read.push(key);
+        Some((key, value.trim()))
+    }
+
+    pub fn text(&mut self, key: &str) -> Option<String> {
+        self.raw(key).map(|(_, value)| value.to_owned())
+    }
+
+    /// The value as `parse` reads it. `expected` completes "It is not ...".
+    pub fn get<T>(&mut self, key: &str, expected: &str, parse: impl Fn(&str) -> Option<T>) -> Option<T> {
+        let (key, text) = self.raw(key)?;
+        let value = parse(text);
+        if value.is_none() {
+            self.faults.push((key, ["`", text, "` is not ", expected].concat()));
+        }
+        value
+    }
+
+    pub fn int(&mut self, key: &str) -> Option<i32> {
+        self.get(key, "a whole number", java::parse_int)
+    }
+
+    pub fn count(&mut self, key: &str) -> Option<u32> {
+        self.get(key, "a whole number, 0 or more", |text| java::parse_int(text)?.try_into().ok())
+    }
+
+    pub fn positive(&mut self, key: &str) -> Option<u32> {
+        let parse = |text: &str| java::parse_int(text).filter(|&value| value > 0).map(|value| value as u32);
+        self.get(key, "a whole number above 0", parse)
+    }
+
+    pub fn number(&mut self, key: &str) -> Option<f64> {
+        let parse = |text: &str| java::parse_double(text).filter(|value| (0.0..=1e6).contains(value));
+        self.get(key, "a number from 0 to 1,000,000", parse)
+    }
+
+    pub fn optional_flag(&mut self, key: &str) -> Option<bool> {
+        self.get(key, "`true` or `false`", java::parse_bool)
+    }
+
+    pub fn flag(&mut self, key: &str) -> bool {
+        self.optional_flag(key).unwrap_or(false)
+    }
+}
+
+/// A whole number times its unit, in any letter case, or times `bare` if it has none.
+pub(super) fn with_unit(text: &str, bare: u64, units: &[(&str, u64)]) -> Option<u64> {
+    let digits = text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
+    let unit = match &text[digits.len()..] {
+        "" => bare,
+        suffix => units.iter().find(|(name, _)| name.eq_ignore_ascii_case(suffix))?.1,
+    };
+    Some(digits.parse::<u64>().ok()?.saturating_mul(unit))
+}

@@ -1,0 +1,196 @@
+//! Spark's own settings, and the containers that follow from them. The defaults are Spark 3.5's.
+
+use crate::scenario::Properties;
+use crate::workload::keys::{Keys, with_unit};
+
+/// The keys that are modelled.
+pub mod key {
+    pub const DEPLOY_MODE: &str = "spark.submit.deployMode";
+    pub const EXECUTOR_MEMORY: &str = "spark.executor.memory";
+    pub const EXECUTOR_OVERHEAD: &str = "spark.executor.memoryOverhead";
+    pub const EXECUTOR_FACTOR: &str = "spark.executor.memoryOverheadFactor";
+    pub const EXECUTOR_CORES: &str = "spark.executor.cores";
+    pub const INSTANCES: &str = "spark.executor.instances";
+    pub const DRIVER_MEMORY: &str = "spark.driver.memory";
+    pub const DRIVER_OVERHEAD: &str = "spark.driver.memoryOverhead";
+    pub const DRIVER_CORES: &str = "spark.driver.cores";
+    pub const AM_MEMORY: &str = "spark.yarn.am.memory";
+    pub const TASK_CPUS: &str = "spark.task.cpus";
+    pub const TASK_FAILURES: &str = "spark.task.maxFailures";
+    pub const EXECUTOR_FAILURES: &str = "spark.executor.maxNumFailures";
+    pub const ATTEMPTS: &str = "spark.yarn.maxAppAttempts";
+    pub const DYNAMIC: &str = "spark.dynamicAllocation.enabled";
+    pub const MIN_EXECUTORS: &str = "spark.dynamicAllocation.minExecutors";
+    pub const MAX_EXECUTORS: &str = "spark.dynamicAllocation.maxExecutors";
+    pub const RATIO: &str = "spark.dynamicAllocation.executorAllocationRatio";
+    pub const IDLE_TIMEOUT: &str = "spark.dynamicAllocation.executorIdleTimeout";
+    pub const SHUFFLE_SERVICE: &str = "spark.shuffle.service.enabled";
+}
+
+/// A time that never comes.
+pub(super) const NEVER_MS: u64 = u64::MAX / 4;
+
+/// A JVM's container.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Jvm {
+    pub heap_mb: u32,
+    pub overhead_mb: u32,
+    /// Memory off the heap, and Python's.
+    pub other_mb: u32,
+    pub cores: u32,
+    pub label: Option<String>,
+}
+
+impl Jvm {
+    /// The memory that YARN is asked for.
+    pub fn memory_mb(&self) -> u32 {
+        self.heap_mb.saturating_add(self.overhead_mb).saturating_add(self.other_mb)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Dynamic {
+    pub min: u32,
+    pub max: u32,
+    pub ratio: f64,
+    pub backlog_ms: u64,
+    pub sustained_ms: u64,
+    pub idle_ms: u64,
+    pub cached_idle_ms: u64,
+    /// How long live shuffle output holds an idle executor.
+    pub shuffle_idle_ms: u64,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings {
+    /// Whether the driver runs in the ApplicationMaster.
+    pub is_cluster_mode: bool,
+    pub master: Jvm,
+    pub executor: Jvm,
+    /// The tasks that an executor runs at once.
+    pub slots: u32,
+    /// The executors asked for at the start.
+    pub initial: u32,
+    pub dynamic: Option<Dynamic>,
+    pub max_task_failures: u32,
+    pub max_executor_failures: u32,
+    pub max_attempts: Option<u32>,
+    pub heartbeat_ms: u64,
+    pub eager_heartbeat_ms: u64,
+}
+
+impl Settings {
+    /// A value that cannot be read counts as its default; `workload::problems` reports it.
+    pub fn new(properties: &Properties) -> Self {
+        Self::read(&mut Keys::new(properties))
+    }
+
+    /// Agrees with Spark's `Client`, `ResourceProfile` and `ExecutorFailureTracker`.
+    pub(crate) fn read(keys: &mut Keys) -> Self {
+        let mode = |text: &str| ["client", "cluster"].iter().position(|mode| *mode == text.trim());
+        let is_cluster_mode = keys.get(key::DEPLOY_MODE, "`client` or `cluster`", mode) == Some(1);
+        let (driver, mut master) = (jvm(keys, "spark.driver.", 1024), jvm(keys, "spark.yarn.am.", 512));
+        if is_cluster_mode {
+            master = driver;
+        }
+        master.label = keys.text("spark.yarn.am.nodeLabelExpression");
+        let executor = executor(keys);
+        let instances = keys.count(key::INSTANCES);
+        let dynamic = Some(dynamic(keys)).filter(|_| keys.flag(key::DYNAMIC));
+        let dynamic_initial =
+            keys.count("spark.dynamicAllocation.initialExecutors").max(instances).unwrap_or(0);
+        let most = dynamic.map_or(instances.unwrap_or(0), |dynamic| dynamic.max);
+        let failures =
+            keys.positive(key::EXECUTOR_FAILURES).or(keys.positive("spark.yarn.max.executor.failures"));
+        Self {
+            is_cluster_mode,
+            master,
+            slots: executor.cores / keys.positive(key::TASK_CPUS).unwrap_or(1),
+            executor,
+            initial: dynamic.map_or(instances.unwrap_or(2), |dynamic| dynamic_initial.max(dynamic.min)),
+            dynamic,
+            max_task_failures: keys.positive(key::TASK_FAILURES).unwrap_or(4),
+            max_executor_failures: failures.unwrap_or(most.saturating_mul(2).max(3)),
+            max_attempts: keys.positive(key::ATTEMPTS),
+            heartbeat_ms: time_ms(keys, "spark.yarn.scheduler.heartbeat.interval-ms", 1).unwrap_or(3000),
+            eager_heartbeat_ms: time_ms(keys, "spark.yarn.scheduler.initial-allocation.interval", 1)
+                .unwrap_or(200),
+        }
+    }
+}
+
+fn jvm(keys: &mut Keys, prefix: &str, default_mb: u32) -> Jvm {
+    let key = |name| [prefix, name].concat();
+    let heap_mb = size_mb(keys, &key("memory"), 1 << 20).unwrap_or(default_mb);
+    let has_factor = prefix != "spark.yarn.am.";
+    let factor = has_factor.then(|| keys.number(&key("memoryOverheadFactor"))).flatten().unwrap_or(0.1);
+    // Before Spark 2.3 the key began with `spark.yarn.`, and that spelling still works.
+    let old_key = has_factor.then(|| key("memoryOverhead").replacen("spark.", "spark.yarn.", 1));
+    let old_mb = old_key.and_then(|key| size_mb(keys, &key, 1 << 20));
+    let overhead_mb = size_mb(keys, &key("memoryOverhead"), 1 << 20).or(old_mb);
+    Jvm {
+        heap_mb,
+        overhead_mb: overhead_mb.unwrap_or(((factor * f64::from(heap_mb)) as u32).max(384)),
+        other_mb: 0,
+        cores: keys.positive(&key("cores")).unwrap_or(1),
+        label: None,
+    }
+}
+
+fn executor(keys: &mut Keys) -> Jvm {
+    let is_off_heap = keys.flag("spark.memory.offHeap.enabled");
+    let off_heap_mb = size_mb(keys, "spark.memory.offHeap.size", 1).filter(|_| is_off_heap);
+    // Only Python apps are given this key, so it counts unless the app says that it is not one.
+    let is_python = keys.optional_flag("spark.yarn.isPython").unwrap_or(true);
+    let python_mb = size_mb(keys, "spark.executor.pyspark.memory", 1 << 20).filter(|_| is_python);
+    Jvm {
+        other_mb: off_heap_mb.unwrap_or(0).saturating_add(python_mb.unwrap_or(0)),
+        label: keys.text("spark.yarn.executor.nodeLabelExpression"),
+        ..jvm(keys, "spark.executor.", 1024)
+    }
+}
+
+fn dynamic(keys: &mut Keys) -> Dynamic {
+    let mut time = |name| time_ms(keys, &["spark.dynamicAllocation.", name].concat(), 1000);
+    let backlog_ms = time("schedulerBacklogTimeout").unwrap_or(1000);
+    let sustained_ms = time("sustainedSchedulerBacklogTimeout").unwrap_or(backlog_ms);
+    let idle_ms = time("executorIdleTimeout").unwrap_or(60_000);
+    let cached_idle_ms = time("cachedExecutorIdleTimeout").unwrap_or(NEVER_MS);
+    let shuffle_idle_ms = time("shuffleTracking.timeout").unwrap_or(NEVER_MS);
+    let is_tracked = keys.optional_flag("spark.dynamicAllocation.shuffleTracking.enabled").unwrap_or(true);
+    Dynamic {
+        min: keys.count(key::MIN_EXECUTORS).unwrap_or(0),
+        max: keys.positive(key::MAX_EXECUTORS).unwrap_or(i32::MAX as u32),
+        ratio: keys.number(key::RATIO).unwrap_or(1.0),
+        backlog_ms,
+        sustained_ms,
+        idle_ms,
+        cached_idle_ms,
+        shuffle_idle_ms: if keys.flag(key::SHUFFLE_SERVICE) || !is_tracked { 0 } else { shuffle_idle_ms },
+    }
+}
+
+/// A size such as `4g`, in MB. A bare number counts units of `bare_bytes`.
+fn size_mb(keys: &mut Keys, key: &str, bare_bytes: u64) -> Option<u32> {
+    const UNITS: [(&str, u64); 9] = [
+        ("b", 1),
+        ("k", 1 << 10),
+        ("kb", 1 << 10),
+        ("m", 1 << 20),
+        ("mb", 1 << 20),
+        ("g", 1 << 30),
+        ("gb", 1 << 30),
+        ("t", 1 << 40),
+        ("tb", 1 << 40),
+    ];
+    let parse = |text: &str| i32::try_from(with_unit(text, bare_bytes, &UNITS)? >> 20).ok();
+    keys.get(key, "a whole size, such as `512m` or `4g`", parse).map(|mb| mb as u32)
+}
+
+/// A time such as `60s`, in milliseconds. A bare number counts units of `bare_ms`.
+fn time_ms(keys: &mut Keys, key: &str, bare_ms: u64) -> Option<u64> {
+    const UNITS: [(&str, u64); 6] =
+        [("ms", 1), ("s", 1000), ("m", 60_000), ("min", 60_000), ("h", 3_600_000), ("d", 86_400_000)];
+    let parse = |text: &str| with_unit(text, bare_ms, &UNITS).map(|ms| ms.min(NEVER_MS));
+    keys.get(key, "a whole time, such as `500ms`, `60s` or `5min`", parse)
+}
