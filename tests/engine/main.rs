@@ -1,1 +1,2 @@
 //! Every test that needs neither Java nor a browser, as one program so that it links once.
+mod models;
