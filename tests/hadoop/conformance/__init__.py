@@ -1,0 +1,1 @@
+"""Holds Headroom to the decisions of Hadoop on generated scenarios."""
