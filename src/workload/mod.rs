@@ -1,12 +1,15 @@
 //! What clients and ApplicationMasters do.
 
 mod arrivals;
+mod backlog;
 mod dependents;
 mod keys;
 pub mod mapreduce;
 mod problems;
 pub mod spark;
+mod yarn;
 
 pub use arrivals::{Arrival, OFFICE_DAY, arrivals, arrivals_of};
 pub use dependents::Dependents;
 pub use problems::problems;
+pub use yarn::{Grant, Request, Role, Verdict, Yarn};

@@ -1,7 +1,9 @@
 //! MapReduce on YARN.
 
+mod job;
 mod reducers;
 mod settings;
 
+pub use job::Job;
 pub use reducers::{Counts, Standing};
 pub use settings::{Settings, Task, key};

@@ -1,0 +1,215 @@
+//! A Spark app's driver and ApplicationMaster together: it keeps executors, and fills their slots.
+
+use std::collections::BTreeMap;
+
+use super::heartbeat::Heartbeat;
+use super::jobs::{Jobs, Next};
+use super::settings::NEVER_MS;
+use super::{Dynamic, Load, Ramp, Settings, key};
+use crate::nodes::chance::Stream;
+use crate::nodes::exit;
+use crate::scenario::{Seconds, Spark};
+use crate::scheduler::ContainerId;
+use crate::workload::{Request, Role, Verdict, Yarn};
+
+#[derive(Clone, Debug, Default)]
+struct Executor {
+    tasks: Vec<u32>,
+    idle_from_s: Seconds,
+    has_cache: bool,
+    has_shuffle: bool,
+}
+
+impl Executor {
+    /// When dynamic allocation may release it. Agrees with Spark's `ExecutorMonitor`.
+    fn expires_ms(&self, rule: &Dynamic) -> Option<u64> {
+        let cache_ms = if self.has_cache { rule.cached_idle_ms } else { 0 };
+        let shuffle_ms = if self.has_shuffle { rule.shuffle_idle_ms } else { 0 };
+        let wait_ms = rule.idle_ms.max(cache_ms).max(shuffle_ms);
+        (self.tasks.is_empty() && wait_ms < NEVER_MS).then(|| u64::from(self.idle_from_s) * 1000 + wait_ms)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Driver {
+    settings: Settings,
+    stream: Stream,
+    jobs: Jobs,
+    executors: BTreeMap<ContainerId, Executor>,
+    ramp: Ramp,
+    heartbeat: Heartbeat,
+    asked: u32,
+    executor_failures: u32,
+}
+
+impl Driver {
+    pub fn new(settings: Settings, stream: Stream, now_s: Seconds) -> Self {
+        let mut heartbeat = Heartbeat::default();
+        heartbeat.reset(&settings, now_s);
+        Self {
+            jobs: Jobs::new(now_s),
+            executors: BTreeMap::new(),
+            ramp: Ramp::new(settings.initial),
+            heartbeat,
+            asked: 0,
+            executor_failures: 0,
+            settings,
+            stream,
+        }
+    }
+
+    /// Begins a new attempt. A driver that ran in the lost ApplicationMaster starts from nothing.
+    pub fn restart(&mut self, now_s: Seconds) {
+        let old = std::mem::replace(self, Self::new(self.settings.clone(), self.stream, now_s));
+        if !self.settings.is_cluster_mode {
+            self.jobs = old.jobs;
+            let running = old.executors.into_values().flat_map(|executor| executor.tasks);
+            running.for_each(|task| self.jobs.backlog.put_back(task));
+        }
+    }
+
+    /// Whether it has tasks and no executor to run them.
+    pub fn is_starved(&self) -> bool {
+        self.executors.is_empty() && self.jobs.backlog.len() > 0
+    }
+
+    pub fn beat(&mut self, spark: &Spark, yarn: &mut dyn Yarn) -> Verdict {
+        let now_s = yarn.now_s();
+        if let Some(before_s) = now_s.checked_sub(1) {
+            self.heartbeat.beats(&self.settings, before_s, self.asked > 0);
+        }
+        self.count_done(spark, yarn);
+        if let Err(verdict) = self.count_lost(yarn) {
+            return verdict;
+        }
+        let stage_ms = match self.jobs.advance(spark, now_s) {
+            Next::Tasks => None,
+            Next::IdleUntil(until_s) => Some(u64::from(until_s) * 1000),
+            Next::End => return Verdict::Completed,
+        };
+        let mut is_beat = self.heartbeat.beats(&self.settings, now_s, self.lacking() > 0);
+        self.fill_slots(spark, yarn, is_beat);
+        let old_target = self.ramp.target;
+        let dynamic_ms = self.settings.dynamic.and_then(|rule| self.resize(&rule, yarn));
+        if self.ramp.target != old_target {
+            self.heartbeat.reset(&self.settings, now_s);
+            is_beat = self.heartbeat.beats(&self.settings, now_s, true);
+            self.fill_slots(spark, yarn, is_beat);
+        }
+        if is_beat && let Err(cause) = self.ask(yarn) {
+            return Verdict::Failed(cause);
+        }
+        let beat_ms = (yarn.has_grants() || self.asked != self.lacking()).then(|| self.heartbeat.next_ms());
+        let wake_ms = [stage_ms, dynamic_ms, self.next_expiry_ms(now_s), beat_ms].into_iter().flatten().min();
+        Verdict::Continue(wake_ms.and_then(|wake_ms| wake_ms.div_ceil(1000).try_into().ok()))
+    }
+
+    fn lacking(&self) -> u32 {
+        self.ramp.target.saturating_sub(self.executors.len() as u32)
+    }
+
+    fn count_done(&mut self, spark: &Spark, yarn: &mut dyn Yarn) {
+        for (container, task) in yarn.take_done() {
+            let Some(executor) = self.executors.get_mut(&container) else { continue };
+            executor.tasks.retain(|&running| running != task);
+            executor.idle_from_s = yarn.now_s();
+            executor.has_cache |= self.jobs.stage(spark).caches;
+            executor.has_shuffle |= self.jobs.shuffles(spark);
+            if self.jobs.task_done(yarn.now_s()) && !self.jobs.shuffles(spark) {
+                self.executors.values_mut().for_each(|executor| executor.has_shuffle = false);
+            }
+        }
+    }
+
+    /// Agrees with Spark's `YarnAllocator` on which exits count to which limit.
+    fn count_lost(&mut self, yarn: &mut dyn Yarn) -> Result<(), Verdict> {
+        for (container, status) in yarn.take_ended() {
+            let Some(executor) = self.executors.remove(&container) else { continue };
+            let mut worst = 0;
+            for task in executor.tasks {
+                self.jobs.backlog.put_back(task);
+                worst = worst.max(if exit::is_own_fault(status) { self.jobs.backlog.fail(task) } else { 0 });
+            }
+            if worst >= self.settings.max_task_failures {
+                let (stage, key) = (self.jobs.stage_number(), key::TASK_FAILURES);
+                let cause =
+                    format!("A task of stage {stage} failed {worst} times ({key}), last with exit {status}.");
+                // Outside YARN, nothing starts a failed driver again.
+                return Err(if self.settings.is_cluster_mode {
+                    Verdict::AttemptFailed(cause)
+                } else {
+                    Verdict::Failed(cause)
+                });
+            }
+            self.executor_failures += u32::from(status > 0);
+            if self.executor_failures >= self.settings.max_executor_failures {
+                let (count, key) = (self.executor_failures, key::EXECUTOR_FAILURES);
+                return Err(Verdict::AttemptFailed(format!(
+                    "{count} executors failed ({key}), the last with exit {status}."
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    /// Starts the executors that a heartbeat brings, and deals waiting tasks to all executors in turn.
+    fn fill_slots(&mut self, spark: &Spark, yarn: &mut dyn Yarn, is_beat: bool) {
+        for grant in if is_beat { yarn.take_grants() } else { Vec::new() } {
+            self.asked = self.asked.saturating_sub(1);
+            if self.lacking() == 0 {
+                yarn.release(grant.container);
+                continue;
+            }
+            yarn.start(grant.container, Role::Executor, spark.uses);
+            self.executors
+                .insert(grant.container, Executor { idle_from_s: yarn.now_s(), ..Executor::default() });
+        }
+        let mut has_room = true;
+        while std::mem::take(&mut has_room) {
+            let slots = self.settings.slots as usize;
+            for (&container, executor) in self.executors.iter_mut().filter(|(_, own)| own.tasks.len() < slots)
+            {
+                let Some(task) = self.jobs.backlog.take() else { return };
+                executor.tasks.push(task);
+                yarn.work(container, task, self.jobs.duration_s(spark, self.stream, task));
+                has_room = true;
+            }
+        }
+    }
+
+    /// Moves the target and releases idle executors. Gives the time at which the target next grows.
+    fn resize(&mut self, rule: &Dynamic, yarn: &mut dyn Yarn) -> Option<u64> {
+        let now_ms = u64::from(yarn.now_s()) * 1000;
+        let has_expired =
+            |executor: &Executor| executor.expires_ms(rule).is_some_and(|at_ms| at_ms <= now_ms);
+        self.ramp.is_initializing &= !self.executors.values().any(has_expired);
+        let load = Load {
+            pending_tasks: self.jobs.backlog.len(),
+            running_tasks: self.jobs.running(),
+            executors: self.executors.len() as u32,
+            slots: self.settings.slots,
+        };
+        let grows_ms = self.ramp.update(rule, load, now_ms);
+        let spare = load.executors.saturating_sub(self.ramp.target.max(rule.min));
+        for (container, _) in self.executors.extract_if(.., |_, own| has_expired(own)).take(spare as usize) {
+            yarn.release(container);
+        }
+        grows_ms
+    }
+
+    fn next_expiry_ms(&self, now_s: Seconds) -> Option<u64> {
+        let rule = self.settings.dynamic.as_ref()?;
+        let expiries_ms = self.executors.values().filter_map(|executor| executor.expires_ms(rule));
+        expiries_ms.filter(|&at_ms| at_ms > u64::from(now_s) * 1000).min()
+    }
+
+    fn ask(&mut self, yarn: &mut dyn Yarn) -> Result<(), String> {
+        if self.asked == self.lacking() {
+            return Ok(());
+        }
+        self.asked = self.lacking();
+        let executor = &self.settings.executor;
+        let (memory_mb, label) = (executor.memory_mb(), executor.label.as_deref());
+        yarn.ask(Request { priority: 1, memory_mb, vcores: executor.cores, label }, self.asked)
+    }
+}
