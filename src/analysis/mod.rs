@@ -8,3 +8,6 @@ pub mod series;
 pub mod summary;
 pub mod table;
 pub mod waits;
+//! Reads runs: series, summaries, explanations, fixes and plans.
+
+pub mod lesson;

@@ -5,6 +5,7 @@ use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 use serde::{Deserialize, Serialize};
 
+use super::lesson::Progress;
 use super::{Place, Problem, Scenario, Seconds, is_default, json, limits};
 
 /// The version of the link format, which is the `1` of `#v1.`.
@@ -25,6 +26,9 @@ pub struct Link {
     /// The scenario that this one is compared with.
     #[serde(default, skip_serializing_if = "is_default")]
     pub pinned: Option<Scenario>,
+    /// How far the learner is in the scenario's lesson.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub progress: Option<Progress>,
 }
 
 /// What the page shows of a scenario. It changes no result, so unknown fields are passed over.
@@ -90,7 +94,8 @@ pub fn encode(link: &Link) -> Result<String, Problem> {
 pub fn decode(address: &str) -> Result<Link, Problem> {
     let json = inflate(payload(address)?)?;
     let link: Link = json::parse(&json).map_err(|problem| unreadable(&json, &problem))?;
-    for scenario in std::iter::once(&link.scenario).chain(&link.pinned) {
+    let start = link.progress.iter().map(|progress| &*progress.start);
+    for scenario in std::iter::once(&link.scenario).chain(&link.pinned).chain(start) {
         scenario.admit().map_err(|problem| unreadable(&json, &problem))?;
     }
     Ok(link)

@@ -6,10 +6,12 @@ mod framework;
 mod group;
 mod imported;
 mod json;
+pub mod lesson;
 pub mod limits;
 pub mod link;
 mod problem;
 mod scaling;
+pub mod setting;
 mod text;
 pub mod units;
 mod usage;
@@ -84,6 +86,9 @@ pub struct Scenario {
     /// For each queue, the assumptions from which the stages of its observed apps were made.
     #[serde(default, skip_serializing_if = "is_default")]
     pub replay: Replays,
+    /// Steps that teach with this scenario. They change no result.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub lesson: Option<lesson::Lesson>,
 }
 
 impl Default for Scenario {
@@ -101,6 +106,7 @@ impl Default for Scenario {
             hadoop_version: None,
             imported: None,
             replay: Replays::new(),
+            lesson: None,
             am_limit: AmLimit::default(),
             memory_monitor: MemoryMonitor::default(),
         }

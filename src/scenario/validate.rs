@@ -28,6 +28,7 @@ pub fn validate(scenario: &Scenario) -> Vec<Problem> {
         checks.error(format_args!("apps"), "together they ask for more than can be counted");
     }
     checks.errors.extend(checks.warnings);
+    checks.errors.extend(scenario.lesson.iter().flat_map(|lesson| lesson.problems()));
     checks.errors
 }
 

@@ -1,0 +1,137 @@
+//! Tests a run against a lesson's checks.
+
+use crate::scenario::lesson::{Check, Measure};
+use crate::scenario::{Scenario, Seconds, units};
+use crate::sim::{AppRecord, Outcome, Run, Series, Track};
+
+/// The places of memory and vcores among a run's resources.
+const MEMORY: usize = 0;
+const VCORES: usize = 1;
+
+/// For each step of the scenario's lesson, the figure of each of its checks.
+pub fn figures(scenario: &Scenario, run: &Run) -> Vec<Vec<Option<f64>>> {
+    let steps = scenario.lesson.iter().flat_map(|lesson| &lesson.steps);
+    steps.map(|step| step.checks.iter().map(|check| figure(check, scenario, run)).collect()).collect()
+}
+
+/// What `check` measures. There is none if the run lacks its queue, its app or its second, so that
+/// deleting the work or cutting the run short passes no step.
+pub fn figure(check: &Check, scenario: &Scenario, run: &Run) -> Option<f64> {
+    let at_s = Some(check.at_s.unwrap_or(scenario.duration_s)).filter(|&at_s| at_s <= run.until_s)?;
+    let name = if check.queue.is_empty() { "root" } else { &check.queue };
+    let is_named =
+        |path: &str| path.strip_suffix(name).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'));
+    let queue = run.queues.iter().find(|queue| is_named(&queue.path))?;
+    let sum = |tracks: &[Track], series: fn(&Track) -> &Series, kind: usize| -> i64 {
+        tracks.iter().map(|track| series(track).at(at_s).0[kind]).sum()
+    };
+    let offered_mb: i64 = run.partitions.iter().map(|partition| partition.size.at(at_s).0[MEMORY]).sum();
+    let amount = match check.measure {
+        Measure::MemoryMb => sum(&queue.tracks, |track| &track.used, MEMORY),
+        Measure::Vcores => sum(&queue.tracks, |track| &track.used, VCORES),
+        Measure::PendingMb => sum(&queue.tracks, |track| &track.pending, MEMORY),
+        Measure::IdleMb => offered_mb - sum(&run.queues.first()?.tracks, |track| &track.used, MEMORY),
+        Measure::OfferedMb => offered_mb,
+        _ => of_apps(check, scenario, run, &queue.path, at_s)? as i64,
+    };
+    Some(amount as f64)
+}
+
+/// A figure of the apps that `check` counts, in the queue at `path` or below it.
+fn of_apps(check: &Check, scenario: &Scenario, run: &Run, path: &str, at_s: Seconds) -> Option<usize> {
+    let counts = |app: &&AppRecord| {
+        let series = scenario.apps.get(app.entry as usize).map(|entry| &entry.name);
+        let its_path = app.queue.map_or("root", |queue| &run.queues[queue.index()].path);
+        app.submit_s <= at_s
+            && (check.app.is_empty() || app.name == check.app || series == Some(&check.app))
+            && its_path.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+    };
+    let apps = run.apps.iter().filter(counts);
+    apps.clone().next()?;
+    let outcome = |app: &AppRecord| app.end.as_ref().filter(|end| end.at_s <= at_s).map(|end| end.outcome);
+    let number = |test: &dyn Fn(&AppRecord) -> bool| apps.clone().filter(|app| test(app)).count();
+    Some(match check.measure {
+        Measure::AppsRunning => {
+            number(&|app| app.master_s.is_some_and(|s| s <= at_s) && outcome(app).is_none())
+        }
+        Measure::AppsCompleted => number(&|app| outcome(app) == Some(Outcome::Completed)),
+        Measure::AppsFailed => {
+            number(&|app| outcome(app).is_some_and(|outcome| outcome != Outcome::Completed))
+        }
+        Measure::LongestWaitS => {
+            apps.map(|app| app.first_task_s.unwrap_or(at_s).min(at_s) - app.submit_s).max()? as usize
+        }
+        _ => {
+            run.kills.iter().filter(|kill| kill.at_s <= at_s && counts(&&run.apps[kill.app.index()])).count()
+        }
+    })
+}
+
+/// Every measure, with its name for people.
+pub const MEASURES: [(Measure, &str); 10] = [
+    (Measure::MemoryMb, "Memory held"),
+    (Measure::Vcores, "Vcores held"),
+    (Measure::PendingMb, "Memory pending"),
+    (Measure::IdleMb, "Idle memory"),
+    (Measure::OfferedMb, "Memory offered to YARN"),
+    (Measure::AppsRunning, "Apps running"),
+    (Measure::AppsCompleted, "Apps completed"),
+    (Measure::AppsFailed, "Apps failed"),
+    (Measure::LongestWaitS, "Longest wait for a first task"),
+    (Measure::Kills, "Containers killed"),
+];
+
+/// The unit of a measure's bounds; empty for a count.
+pub fn unit(measure: Measure) -> &'static str {
+    match measure {
+        Measure::MemoryMb | Measure::PendingMb | Measure::IdleMb | Measure::OfferedMb => "MB",
+        Measure::LongestWaitS => "s",
+        _ => "",
+    }
+}
+
+/// Whether a measure is of the whole cluster, whatever queue a check names.
+pub fn is_of_cluster(measure: Measure) -> bool {
+    matches!(measure, Measure::IdleMb | Measure::OfferedMb)
+}
+
+/// Whether a check of this measure may name an app.
+pub fn is_of_apps(measure: Measure) -> bool {
+    unit(measure) != "MB" && measure != Measure::Vcores
+}
+
+/// A figure with its unit: `11 GB`.
+pub fn amount(measure: Measure, figure: f64) -> String {
+    match unit(measure) {
+        "MB" => units::memory(figure as i64),
+        "s" => units::duration(figure as u64),
+        _ => units::number(figure, 2),
+    }
+}
+
+/// A check in words: `Memory held in etl at 2:00: at least 50 GB`.
+pub fn describe(check: &Check) -> String {
+    let measure = check.measure;
+    let mut words =
+        MEASURES.iter().find(|(listed, _)| *listed == measure).map_or("", |(_, name)| name).to_owned();
+    if !check.app.is_empty() && is_of_apps(measure) {
+        words += &format!(" ({})", check.app);
+    }
+    if !check.queue.is_empty() && !is_of_cluster(measure) {
+        words += &format!(" in {}", check.queue);
+    }
+    let is_a_total = is_of_apps(measure) && measure != Measure::AppsRunning;
+    match check.at_s {
+        Some(at_s) => words += &format!(" {} {}", if is_a_total { "by" } else { "at" }, units::clock(at_s)),
+        None if is_a_total => {}
+        None => words += " at the end",
+    }
+    match [check.at_least, check.at_most].map(|bound| bound.map(|bound| amount(measure, bound))) {
+        [_, Some(_)] if check.at_most == Some(0.0) => format!("{words}: none"),
+        [Some(least), Some(most)] if least == most => format!("{words}: {most}"),
+        [Some(least), Some(most)] => format!("{words}: from {least} to {most}"),
+        [Some(least), None] => format!("{words}: at least {least}"),
+        [None, Some(most)] => format!("{words}: at most {most}"),
+        [None, None] => words,
+    }
+}
