@@ -2,6 +2,7 @@
 //!
 //! All of this is modelled from Hadoop's source. None of it is compared with a running NodeManager.
 
+mod assumptions;
 mod autoscale;
 pub mod chance;
 mod cpu;
@@ -12,6 +13,7 @@ mod memory;
 mod problems;
 mod settings;
 
+pub use assumptions::ASSUMPTIONS;
 pub use autoscale::{LOOK_EVERY_S, Metrics};
 pub use cpu::{Claim, CpuMode, CpuPolicy, quota_and_period_us};
 pub use fleet::{Fleet, NodeChange, NodeEvent, is_spot, price_per_hour};

@@ -1,5 +1,6 @@
 //! What a framework's ApplicationMaster can see and do during one heartbeat.
 
+use super::Role;
 use crate::config::Resources;
 use crate::scenario::{Seconds, Uses};
 use crate::scheduler::{ContainerId, NodeId};
@@ -19,17 +20,6 @@ pub struct Grant {
     pub node: NodeId,
     /// That of the request that it answers.
     pub priority: u32,
-}
-
-/// The job that a container has in its app.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Role {
-    Master,
-    /// A task of the plain stage at this place.
-    Stage(u32),
-    Map,
-    Reduce,
-    Executor,
 }
 
 /// How a heartbeat ends.

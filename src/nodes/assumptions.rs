@@ -1,0 +1,45 @@
+//! What the models take for granted. The page shows these, and a test keeps `docs/fidelity.md` the same.
+
+/// Each modelled part, with its assumptions.
+pub const ASSUMPTIONS: [(&str, &str); 7] = [
+    (
+        "Memory",
+        "A container is one process, and uses no memory unless the scenario says so. Polls fall on multiples of \
+         their interval from second 0, and a container's first poll checks nothing. A cgroup's kill shows at the \
+         node's next heartbeat. A machine has no swap and keeps nothing for itself: past its RAM, the kernel kills \
+         the largest container.",
+    ),
+    (
+        "CPU",
+        "A task's speed is the cores that it gets over the cores that it can use. Without cgroups, busy threads \
+         share the machine equally. A group without a machine has as many cores as vcores. Disks, network and \
+         hyperthreads slow nothing.",
+    ),
+    (
+        "Scaling",
+        "A restart takes no time and loses the node's containers. Spot nodes are lost independently and without \
+         notice. Autoscaling looks every 10 s, acts on what two looks in a row saw, and gives up only empty nodes. \
+         A node is paid for by the second, from its order to its leaving.",
+    ),
+    (
+        "Spark",
+        "Executors start at once, and tasks have no locality or speculation. Shuffle output is live until the job \
+         ends, and is not computed again when an executor is lost. Only YARN and the kernel kill for memory; the \
+         JVM's own heap never runs out.",
+    ),
+    (
+        "MapReduce",
+        "Tasks have no locality or speculation. A reducer holds its container from its start, and does all its work \
+         after the last map. A new ApplicationMaster keeps the tasks that are done.",
+    ),
+    (
+        "Plain stages and launchers",
+        "A task that is killed starts again from nothing, however often, and so does an ApplicationMaster that is \
+         lost or preempted. A launcher submits its children in the second after its own stages, and fails if one of \
+         them does.",
+    ),
+    (
+        "Older AM limits",
+        "Only the limit on active apps is the old one. Every other rule stays that of Hadoop 3.4.2.",
+    ),
+];
