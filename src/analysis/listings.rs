@@ -151,5 +151,6 @@ pub fn cause_name(cause: KillCause) -> &'static str {
     match cause {
         KillCause::Preempted => "preempted",
         KillCause::NodeLost => "node left",
+        KillCause::MasterLost => "ended with its ApplicationMaster",
     }
 }

@@ -8,6 +8,4 @@ pub mod series;
 pub mod summary;
 pub mod table;
 pub mod waits;
-//! Reads runs: series, summaries, explanations, fixes and plans.
-
 pub mod lesson;

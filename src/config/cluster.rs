@@ -39,6 +39,7 @@ pub struct Config {
     /// The label of an AM that names none. It comes before the queue's default.
     pub am_default_label: Option<String>,
     pub acls_enabled: bool,
+    pub masters_on_shared_labels: bool,
     pub admin_acl: Acl,
     pub preemption: PreemptionConfig,
     pub(super) default_user_max_parallel_apps: i32,

@@ -1,5 +1,42 @@
 //! The clock and the loop. It owns all state, and records a run.
 
+mod apps;
+mod cluster;
+mod decisions;
+mod observer;
 mod record;
+mod recorder;
+mod replay;
+mod setup;
+mod simulation;
+mod tracks;
 
+use std::sync::Arc;
+
+pub use decisions::DecisionLog;
+pub use observer::{Event, Observer, Span};
 pub use record::*;
+pub use recorder::Recorder;
+pub use replay::Replay;
+pub use setup::{Setup, check};
+pub use simulation::Simulation;
+
+use crate::scenario::{Problem, Scenario};
+
+/// Runs a scenario to its end, and records it.
+pub fn run(scenario: &Scenario) -> Result<Run, Vec<Problem>> {
+    let mut simulation = Simulation::new(Arc::new(scenario.clone()))?;
+    let mut recorder = Recorder::new(&simulation);
+    simulation.run_to_end(&mut recorder);
+    Ok(recorder.finish())
+}
+
+/// A scenario's decision log. For a configuration that Hadoop refuses, the log says only that.
+pub fn decisions(scenario: &Scenario) -> Result<String, Vec<Problem>> {
+    let mut log = DecisionLog::default();
+    match Simulation::new(Arc::new(scenario.clone())) {
+        Ok(mut simulation) => simulation.run_to_end(&mut log),
+        Err(problems) => return DecisionLog::of_refusal(&problems).ok_or(problems),
+    }
+    Ok(log.take())
+}

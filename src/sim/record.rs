@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::config::Resources;
 use crate::scenario::Seconds;
-use crate::scheduler::{AppId, NodeId, PartitionId, QueueId, UserId};
+use crate::scheduler::{AppId, InvalidRequest, NodeId, PartitionId, QueueId, Refusal, UserId};
 
 /// The record of a run, up to and including second `until_s`.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -128,6 +128,10 @@ pub struct AppRecord {
     /// When its first task started.
     pub first_task_s: Option<Seconds>,
     pub end: Option<AppEnd>,
+    /// Why it was rejected, if it was.
+    pub refusal: Option<Box<Refusal>>,
+    /// The request that it failed for, if it did.
+    pub invalid_request: Option<Box<InvalidRequest>>,
     /// What it waited for, while it asked for anything that it did not have.
     pub waits: Steps<Option<Wait>>,
     /// The sums over time of what its containers held.
@@ -198,4 +202,6 @@ pub struct Kill {
 pub enum KillCause {
     Preempted,
     NodeLost,
+    /// It ended with its ApplicationMaster, or with its app's lifetime.
+    MasterLost,
 }

@@ -1,2 +1,3 @@
 //! Every test that needs neither Java nor a browser, as one program so that it links once.
 mod models;
+mod cases;

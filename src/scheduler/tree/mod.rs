@@ -147,22 +147,22 @@ impl QueueTree {
     }
 
     /// Finds or creates the running leaf at the end of a route, as `CapacityScheduler.addApplication` does.
-    pub fn place(&mut self, route: &Route, now: Seconds) -> Result<QueueId, Rejection> {
+    pub fn place(&mut self, route: &Route) -> Result<QueueId, Rejection> {
         todo!()
     }
 
     /// Counts an app that a leaf has accepted.
-    pub fn app_added(&mut self, leaf: QueueId, now: Seconds) {
+    pub fn app_added(&mut self, leaf: QueueId, a: super::AppId) {
         todo!()
     }
 
     /// Counts an app that has left. A draining queue stops with its last.
-    pub fn app_removed(&mut self, leaf: QueueId) {
+    pub fn app_removed(&mut self, leaf: QueueId, a: super::AppId) {
         todo!()
     }
 
     /// Takes on new settings as `refreshQueues` does, or refuses them and stays as it is.
-    pub fn refresh(&mut self, config: Arc<Config>) -> Result<(), Problem> {
+    pub fn refresh(&mut self, p: &crate::scenario::Properties) -> Result<(), Problem> {
         todo!()
     }
 
@@ -173,6 +173,18 @@ impl QueueTree {
 
     /// The first second after `now` in which [`Self::maintain`] may change anything.
     pub fn next_maintenance(&self, now: Seconds) -> Option<Seconds> {
+        todo!()
+    }
+}
+#[allow(unused_variables)]
+impl QueueTree {
+    pub fn route_admitted(&self, q: &str) -> Route {
+        todo!()
+    }
+    pub fn priority(&self, r: &Route, u: &str, a: Option<i32>) -> Result<i32, Rejection> {
+        todo!()
+    }
+    pub fn take_updates(&mut self) -> Vec<QueueId> {
         todo!()
     }
 }

@@ -1,0 +1,151 @@
+//! An app, and what its current attempt holds and asks for.
+
+use super::{ByPartition, ContainerEvent, ContainerId, NodeId, PartitionId, QueueId, RackId, UserId};
+use crate::config::Resources;
+use crate::scenario::Seconds;
+
+/// How far an attempt has got in its queue.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Admission {
+    /// `max-parallel-apps` holds it back.
+    Held,
+    /// It waits for the limit on ApplicationMasters.
+    Pending,
+    /// It may be given containers.
+    Active,
+}
+
+/// How far an attempt's ApplicationMaster has got.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    Waiting,
+    Granted,
+    Running,
+    /// It has said that the app is over. The app leaves when its container ends.
+    Finishing,
+    /// Its container has ended, and the attempt is about to be removed.
+    Ended,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct AppUsage {
+    pub pending: Resources,
+    pub reserved: Resources,
+    /// Without reservations.
+    pub used: Resources,
+}
+
+#[derive(Clone, Debug)]
+pub struct App {
+    pub usage: ByPartition<AppUsage>,
+    pub queue: QueueId,
+    pub user: UserId,
+    /// Its user's place in its leaf's `Users`.
+    pub seat: u32,
+    pub priority: i32,
+    pub admission: Admission,
+    pub phase: Phase,
+    /// Lowest priority first.
+    pub asks: Vec<Ask>,
+    /// Granted or running, in no order.
+    pub containers: Vec<ContainerId>,
+    pub master: Option<ContainerId>,
+    /// What the limit on ApplicationMasters counts it as, and in which partition.
+    pub master_size: Resources,
+    pub master_partition: PartitionId,
+    /// From 1.
+    pub attempt: u32,
+    /// Its attempt's place among the attempts of all apps, which stands for Hadoop's start time.
+    pub attempt_order: u32,
+    /// When it is killed, if it has a lifetime.
+    pub expires_s: Option<Seconds>,
+    /// Fair ordering's measure of it, as of the last time that its leaf sorted it.
+    pub magnitude: f64,
+    /// The most containers that it has held at once, which sizes Hadoop's hash table of them.
+    pub most_containers: usize,
+    /// Containers that its ApplicationMaster has yet to collect, oldest first.
+    pub granted: Vec<ContainerId>,
+    /// Ends that its ApplicationMaster has yet to learn of, oldest first.
+    pub ended: Vec<ContainerEvent>,
+    /// The ApplicationMaster's request; an attempt makes it anew.
+    pub(super) master_request: (Resources, PartitionId),
+    /// Every partition that this attempt has asked in.
+    pub(super) asked_partitions: Vec<PartitionId>,
+    pub(super) last_serial: u32,
+    /// Whether it counts towards making its user active.
+    pub(super) is_asking: bool,
+    pub(super) needs_sorting: bool,
+    /// The memory that it used and wanted when `magnitude` was taken.
+    pub(super) measured: (i64, i64),
+}
+
+/// The containers that an app wants at one request priority.
+#[derive(Clone, Debug, Default)]
+pub struct Ask {
+    pub count: u32,
+    pub priority: i32,
+    pub partition: PartitionId,
+    /// As it will be granted.
+    pub size: Resources,
+    /// In order.
+    pub reserved_nodes: Vec<NodeId>,
+    pub(super) places: Option<Box<Places>>,
+    /// The heartbeats at which one of its reservations still had no room, since they last changed.
+    pub(super) renewals: u64,
+    /// The nodes that it has been offered since it last took a local one.
+    pub(super) offers: u32,
+    /// The nodes that it has been offered since it last took an unlabelled one.
+    pub(super) offers_since_unlabelled: u32,
+}
+
+/// How many containers an ask still wants at each node and rack.
+#[derive(Clone, Debug, Default)]
+pub struct Places {
+    /// In order.
+    pub nodes: Vec<(NodeId, u32)>,
+    /// In order, each with whether any node of it will do.
+    pub racks: Vec<(RackId, u32, bool)>,
+    /// Racks that no node is in, which still count as places.
+    pub unknown_racks: usize,
+    pub strict: bool,
+}
+
+impl Places {
+    pub fn len(&self) -> usize {
+        self.nodes.len() + self.racks.len() + self.unknown_racks
+    }
+
+    pub fn has_node(&self, node: NodeId) -> bool {
+        self.nodes.binary_search_by_key(&node, |place| place.0).is_ok()
+    }
+
+    /// If it wants the rack, whether any node of it will do.
+    pub fn rack(&self, rack: RackId) -> Option<bool> {
+        self.racks.binary_search_by_key(&rack, |place| place.0).ok().map(|index| self.racks[index].2)
+    }
+
+    /// Counts a container against a rack, and against a node of it.
+    pub fn take(&mut self, rack: RackId, node: Option<NodeId>) {
+        self.nodes.retain_mut(|(id, count)| {
+            *count -= u32::from(Some(*id) == node);
+            *count > 0
+        });
+        self.racks.retain_mut(|(id, count, _)| {
+            *count -= u32::from(*id == rack);
+            *count > 0
+        });
+    }
+}
+
+impl App {
+    /// The place in `asks` of a priority that it has asked at.
+    #[inline]
+    pub(super) fn ask_index(&self, priority: i32) -> usize {
+        self.asks.iter().position(|ask| ask.priority == priority).expect("it has asked at this priority")
+    }
+
+    /// The ask that is served first, if it wants anything.
+    pub fn first_ask(&self) -> Option<&Ask> {
+        self.asks.iter().find(|ask| ask.count > 0)
+    }
+}

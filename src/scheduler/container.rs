@@ -1,0 +1,160 @@
+//! Containers, from reservation to end.
+
+use std::ops::{Index, IndexMut};
+
+use serde::{Deserialize, Serialize};
+
+use super::{AppId, ContainerId, NodeId, PartitionId};
+use crate::config::Resources;
+use crate::scenario::Seconds;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ContainerState {
+    /// It holds a node until there is room.
+    Reserved,
+    /// Its ApplicationMaster has yet to collect it.
+    Granted,
+    Running,
+    /// It has been killed, but holds its room on the node until the node reports it gone.
+    Dying,
+    /// The slot is free.
+    Gone,
+}
+
+/// How a container ended: Hadoop's `ContainerExitStatus`, or a process's exit code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Exit(pub i32);
+
+impl Exit {
+    pub const SUCCESS: Self = Self(0);
+    /// Lost with its node.
+    pub const ABORTED: Self = Self(-100);
+    pub const PREEMPTED: Self = Self(-102);
+    /// Given back by its ApplicationMaster.
+    pub const RELEASED: Self = Self(-105);
+    /// Ended with its ApplicationMaster.
+    pub const ORPHANED: Self = Self(-107);
+}
+
+#[derive(Clone, Debug)]
+pub struct Container {
+    pub size: Resources,
+    pub app: AppId,
+    pub node: NodeId,
+    pub state: ContainerState,
+    pub is_master: bool,
+    /// Whether lazy preemption has given it up to whoever needs its room.
+    pub killable: bool,
+    /// The priority of the request that it answers.
+    pub priority: i32,
+    /// The partition that was asked for. A shared label's nodes also take requests for the unlabelled one.
+    pub asked_partition: PartitionId,
+    /// Its app's attempt, and its number in that attempt, both from 1.
+    pub attempt: u32,
+    pub serial: u32,
+    /// Unique in the run, and rising.
+    pub stamp: u64,
+    /// When it was reserved or granted, whichever came first.
+    pub created_s: Seconds,
+    pub started_s: Seconds,
+    /// What its ApplicationMaster knows it by.
+    pub tag: u32,
+    /// Its place in the order in which containers started.
+    pub(super) start_order: u32,
+    /// When its node will report it ended, and how.
+    pub(super) end: Option<(Seconds, Exit)>,
+    /// Its place in its app's list.
+    pub(super) place: u32,
+}
+
+impl Container {
+    /// The hash code of Hadoop's `ContainerId`, on a ResourceManager started at 10^12 ms. It orders a few ties.
+    pub fn id_hash(&self) -> i32 {
+        const START_MS: i64 = 1_000_000_000_000;
+        let mix = |prime: i32, seed: i32, first: i32, second: i32| {
+            prime.wrapping_mul(seed).wrapping_add(first).wrapping_mul(prime).wrapping_add(second)
+        };
+        let app = mix(371_237, 6521, (START_MS ^ (START_MS >> 32)) as i32, self.app.0 as i32 + 1);
+        (self.serial as i32).wrapping_mul(31).wrapping_add(mix(347_671, 5501, app, self.attempt as i32))
+    }
+
+    pub(super) fn event(&self, id: ContainerId, exit: Option<Exit>) -> ContainerEvent {
+        ContainerEvent {
+            container: id,
+            exit,
+            app: self.app,
+            node: self.node,
+            memory_mb: self.size.memory_mb() as u32,
+            vcores: self.size.vcores() as u32,
+            started_s: self.started_s,
+            tag: self.tag,
+            is_master: self.is_master,
+        }
+    }
+}
+
+/// A container has started, or one that had started has ended.
+#[derive(Clone, Copy, Debug)]
+pub struct ContainerEvent {
+    /// After an end, another container may already have this id.
+    pub container: ContainerId,
+    /// None for a start.
+    pub exit: Option<Exit>,
+    pub app: AppId,
+    pub node: NodeId,
+    pub memory_mb: u32,
+    pub vcores: u32,
+    pub started_s: Seconds,
+    pub tag: u32,
+    pub is_master: bool,
+}
+
+/// The live containers, in slots that are used again.
+#[derive(Clone, Debug, Default)]
+pub struct Containers {
+    slots: Vec<Container>,
+    free: Vec<ContainerId>,
+    /// The stamp of the newest.
+    pub created: u64,
+    pub started: u64,
+    /// Those that queues count as killable.
+    pub killable: Vec<ContainerId>,
+}
+
+impl Containers {
+    pub(super) fn add(&mut self, mut container: Container) -> ContainerId {
+        self.created += 1;
+        container.stamp = self.created;
+        if let Some(id) = self.free.pop() {
+            self[id] = container;
+            return id;
+        }
+        self.slots.push(container);
+        ContainerId(self.slots.len() as u32 - 1)
+    }
+
+    pub(super) fn remove(&mut self, id: ContainerId) {
+        self[id].state = ContainerState::Gone;
+        self.free.push(id);
+    }
+
+    /// The most that have been live at once.
+    pub fn slots(&self) -> usize {
+        self.slots.len()
+    }
+}
+
+impl Index<ContainerId> for Containers {
+    type Output = Container;
+    #[inline]
+    fn index(&self, id: ContainerId) -> &Container {
+        &self.slots[id.index()]
+    }
+}
+
+impl IndexMut<ContainerId> for Containers {
+    #[inline]
+    fn index_mut(&mut self, id: ContainerId) -> &mut Container {
+        &mut self.slots[id.index()]
+    }
+}

@@ -1,0 +1,167 @@
+//! Nodes, as they join, fill and leave.
+
+use std::ops::{Index, IndexMut};
+
+use super::store::Bits;
+use super::{ContainerId, ContainerState, Exit, NodeId, PartitionId, RackId, Rules, Scheduler};
+use crate::config::{Resources, java};
+
+#[derive(Clone, Debug, Default)]
+pub struct Node {
+    /// What no container holds. A reservation takes nothing from it.
+    pub free: Resources,
+    pub reservation: Option<ContainerId>,
+    pub partition: PartitionId,
+    pub rack: RackId,
+    pub is_live: bool,
+    /// Whether it takes no new containers, on its way out.
+    pub is_closed: bool,
+    /// What it offers.
+    pub size: Resources,
+    /// In the order in which they were granted, dying ones included.
+    pub containers: Vec<ContainerId>,
+    /// Those of its containers that lazy preemption has given up.
+    pub killable: Vec<ContainerId>,
+    pub killable_size: Resources,
+    /// The most containers that it has held at once, which sizes Hadoop's hash table of them.
+    pub most_containers: usize,
+}
+
+#[derive(Clone, Debug)]
+pub struct Nodes {
+    pub all: Vec<Node>,
+    pub live: u32,
+    pub partition_sizes: Vec<Resources>,
+    /// The distinct kinds of live node, with the number of each.
+    pub shapes: Vec<(PartitionId, Resources, u32)>,
+    pub(super) reserved: Bits,
+    /// The open nodes without a reservation that have room for the smallest container.
+    pub(super) roomy: Bits,
+}
+
+impl Nodes {
+    pub(super) fn new(partitions: usize) -> Self {
+        Self {
+            all: Vec::new(),
+            live: 0,
+            partition_sizes: vec![Resources::NONE; partitions],
+            shapes: Vec::new(),
+            reserved: Bits::default(),
+            roomy: Bits::default(),
+        }
+    }
+
+    /// The most of each resource that any live node has.
+    pub fn largest(&self) -> Option<Resources> {
+        self.shapes.iter().map(|&(_, size, _)| size).reduce(Resources::each_max)
+    }
+
+    /// Files a node anew after its room or its reservation has changed.
+    #[inline]
+    pub(super) fn refile(&mut self, id: NodeId, rules: &Rules) {
+        let node = &self.all[id.index()];
+        let is_reserved = node.reservation.is_some();
+        self.reserved.set(id.index(), is_reserved);
+        self.roomy.set(id.index(), !is_reserved && node.has_room(rules));
+    }
+
+    fn count_shape(&mut self, partition: PartitionId, size: Resources, by: i32) {
+        match self.shapes.iter_mut().find(|shape| (shape.0, shape.1) == (partition, size)) {
+            Some(shape) => shape.2 = shape.2.wrapping_add_signed(by),
+            None => self.shapes.push((partition, size, 1)),
+        }
+        self.shapes.retain(|shape| shape.2 > 0);
+        self.live = self.live.wrapping_add_signed(by);
+    }
+}
+
+impl Node {
+    #[inline]
+    pub(super) fn has_room(&self, rules: &Rules) -> bool {
+        self.is_live
+            && !self.is_closed
+            && rules.fits(&rules.minimum_allocation, &(self.free + self.killable_size))
+    }
+}
+
+impl Index<NodeId> for Nodes {
+    type Output = Node;
+    #[inline]
+    fn index(&self, id: NodeId) -> &Node {
+        &self.all[id.index()]
+    }
+}
+
+impl IndexMut<NodeId> for Nodes {
+    #[inline]
+    fn index_mut(&mut self, id: NodeId) -> &mut Node {
+        &mut self.all[id.index()]
+    }
+}
+
+impl Scheduler {
+    /// Makes a node known, before it joins. Nodes send their heartbeats in the order in which they are added.
+    pub fn add_node(&mut self, partition: PartitionId, rack: RackId) -> NodeId {
+        let nodes = &mut self.nodes;
+        nodes.all.push(Node { partition, rack, ..Node::default() });
+        nodes.reserved.grow(nodes.all.len());
+        nodes.roomy.grow(nodes.all.len());
+        NodeId(nodes.all.len() as u32 - 1)
+    }
+
+    /// Registers a node that is not live, unless it is smaller than the minimum allocation.
+    /// Agrees with Hadoop's `ResourceTrackerService`.
+    pub fn join(&mut self, id: NodeId, size: Resources) -> bool {
+        let partition = self.nodes[id].partition;
+        if partition != PartitionId::UNLABELLED {
+            self.cluster_changed();
+        }
+        let least = self.rules.minimum_allocation;
+        if size.memory_mb() < least.memory_mb() || size.vcores() < least.vcores() {
+            return false;
+        }
+        let rack = self.nodes[id].rack;
+        self.nodes[id] = Node { partition, rack, size, free: size, is_live: true, ..Node::default() };
+        self.nodes.refile(id, &self.rules);
+        self.nodes.count_shape(partition, size, 1);
+        self.nodes.partition_sizes[partition.index()] += size;
+        self.rules.cluster += size;
+        // Once for the node and once for its label; the second sees user limits that the first refreshed.
+        self.cluster_changed();
+        self.cluster_changed();
+        true
+    }
+
+    /// Gives a live node no more containers, as when it is decommissioned.
+    pub fn close(&mut self, id: NodeId) {
+        if let Some(reservation) = self.nodes[id].reservation {
+            self.unreserve(reservation);
+        }
+        self.nodes[id].is_closed = true;
+        self.nodes.refile(id, &self.rules);
+        self.version += 1;
+    }
+
+    /// Takes a node out, with all that runs on it.
+    pub fn leave(&mut self, id: NodeId) {
+        let &Node { is_live: true, partition, size, most_containers, .. } = &self.nodes[id] else { return };
+        self.share_out();
+        self.nodes.partition_sizes[partition.index()] -= size;
+        let mut lost = self.nodes[id].containers.clone();
+        let buckets = java::hash_map_buckets(most_containers);
+        lost.sort_by_key(|&container| java::bucket(self.containers[container].id_hash(), buckets));
+        for container in lost {
+            if self.containers[container].state != ContainerState::Dying {
+                self.take_from_app(container, Exit::ABORTED);
+            }
+            self.clear_from_node(container);
+        }
+        self.close(id);
+        self.nodes[id].is_live = false;
+        self.nodes.count_shape(partition, size, -1);
+        self.rules.cluster -= size;
+        self.cluster_changed();
+        self.cluster_changed();
+        self.settle();
+    }
+}

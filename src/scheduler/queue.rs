@@ -1,0 +1,190 @@
+//! What queues hold and want, and what a change of the cluster or its settings does to them.
+
+use super::am_limit::MasterUsage;
+use super::{AppId, ByPartition, Mode, PartitionId, QueueId, Scheduler, Sharers, Users};
+use crate::config::Resources;
+use crate::scenario::{Problem, Properties, Seconds};
+
+/// A queue in one partition, with all the queues below it.
+#[derive(Clone, Debug, Default)]
+pub struct Usage {
+    pub pending: Resources,
+    /// With reservations.
+    pub used: Resources,
+    pub reserved: Resources,
+    pub killable: Resources,
+    /// The scheduler's version when any of these, or the queue's quota, last changed.
+    pub changed_at: u64,
+    /// Its use as a fraction of its guarantee.
+    pub used_capacity: f32,
+    /// Its children, in the order in which they are served.
+    pub(super) order: Vec<(u128, QueueId)>,
+    /// The part of its key in its parent's `order` that use does not change.
+    pub(super) standing: super::ordering::Standing,
+}
+
+/// The apps and users of a leaf queue.
+#[derive(Clone, Debug, Default)]
+pub struct Leaf {
+    /// The apps that may be given containers, in the order in which they were last served.
+    pub active: Vec<AppId>,
+    /// The apps that wait for the limit on ApplicationMasters, by priority and then age.
+    pub pending: Vec<(i32, AppId)>,
+    /// The apps that `max-parallel-apps` holds back, oldest attempt first.
+    pub held: Vec<AppId>,
+    pub users: Users,
+    pub masters: ByPartition<MasterUsage>,
+    /// What its parents left it when it last served an app. Hadoop's AM limit follows this, however old.
+    pub last_limit: Resources,
+    /// Its active and pending apps; for a parent, those of all its leaves.
+    pub runnable: i32,
+    pub(super) unsorted: Vec<AppId>,
+    /// Whether it is in the scheduler's `stale_leaves`.
+    pub(super) is_stale: bool,
+    /// The last ApplicationMaster whose request outdated the user limits in this second.
+    pub(super) outdated_by: AppId,
+    /// Hadoop counts killable containers only in the queues that it had at the last refresh.
+    pub(super) counts_killable: bool,
+}
+
+impl Scheduler {
+    #[inline]
+    pub fn usage(&self, queue: QueueId, partition: PartitionId) -> &Usage {
+        &self.usage[self.usage_index(queue, partition)]
+    }
+
+    #[inline]
+    pub(super) fn usage_index(&self, queue: QueueId, partition: PartitionId) -> usize {
+        queue.index() * self.nodes.partition_sizes.len() + partition.index()
+    }
+
+    /// Changes the usage of a leaf and of each queue above it.
+    #[inline]
+    pub(super) fn change_usage(
+        &mut self,
+        leaf: QueueId,
+        partition: PartitionId,
+        change: impl Fn(&mut Usage),
+    ) {
+        self.version += 1;
+        let mut next = Some(leaf);
+        while let Some(queue) = next {
+            let index = self.usage_index(queue, partition);
+            change(&mut self.usage[index]);
+            self.usage[index].changed_at = self.version;
+            next = self.tree[queue].parent;
+        }
+    }
+
+    /// The queue and all above it.
+    #[inline]
+    pub fn lineage(&self, queue: QueueId) -> impl Iterator<Item = QueueId> {
+        std::iter::successors(Some(queue), |&queue| self.tree[queue].parent)
+    }
+
+    /// Takes on new settings as `refreshQueues` does, or refuses them and stays as it is.
+    pub fn refresh(&mut self, properties: &Properties) -> Result<(), Problem> {
+        self.share_out();
+        self.tree.refresh(properties)?;
+        self.rules.continue_looking = self.config().continue_looking;
+        self.take_on_settings();
+        self.quotas_changed();
+        self.release_held_after_refresh();
+        Ok(())
+    }
+
+    /// Lets auto-created queues expire or change, if that is due.
+    pub fn maintain(&mut self) {
+        self.tree.maintain(self.now_s);
+        self.quotas_changed();
+    }
+
+    pub fn next_maintenance_s(&self) -> Option<Seconds> {
+        self.tree.next_maintenance(self.now_s)
+    }
+
+    pub(super) fn take_on_settings(&mut self) {
+        self.add_new_queues();
+        for queue in (0..self.leaves.len() as u32).map(QueueId) {
+            let leaf = &mut self.leaves[queue.index()];
+            leaf.counts_killable = true;
+            leaf.users.reweigh(&self.tree[queue].config, &self.users.names);
+            self.sort_apps_anew(queue);
+        }
+    }
+
+    /// Notes that nodes have come or gone. While there are no apps, only the last size matters.
+    pub(super) fn cluster_changed(&mut self) {
+        self.version += 1;
+        self.beats.is_resized = true;
+        if !self.apps.is_empty() {
+            self.share_out();
+        }
+    }
+
+    /// Shares the cluster out among the queues, if its size has changed since that was last done.
+    pub fn share_out(&mut self) {
+        if std::mem::take(&mut self.beats.is_resized) {
+            self.tree.resize(self.rules.cluster, &self.nodes.partition_sizes);
+            self.quotas_changed();
+        }
+    }
+
+    /// Agrees with Hadoop's `updateClusterResource`, on each part of the tree whose quotas have been worked out.
+    pub(super) fn quotas_changed(&mut self) {
+        for top in self.tree.take_updates() {
+            self.add_new_queues();
+            self.follow_quotas(top, self.rules.cluster);
+            if let Some(parent) = self.tree[top].parent {
+                self.partitions().for_each(|partition| self.rank_children(parent, partition));
+            }
+        }
+    }
+
+    fn add_new_queues(&mut self) {
+        let (queues, partitions) = (self.tree.queues().len(), self.partitions().len());
+        self.usage.resize_with(queues * partitions, Usage::default);
+        self.leaves.resize_with(queues, || Leaf {
+            users: Users::new(partitions),
+            masters: ByPartition::new(partitions),
+            ..Leaf::default()
+        });
+    }
+
+    pub(super) fn follow_quotas(&mut self, queue: QueueId, limit: Resources) {
+        self.version += 1;
+        for partition in self.partitions() {
+            let index = self.usage_index(queue, partition);
+            self.usage[index].changed_at = self.version;
+            self.rank_children(queue, partition);
+        }
+        if self.tree[queue].config.is_leaf() {
+            return self.leaf_follows_quotas(queue, limit);
+        }
+        let partition = PartitionId::UNLABELLED;
+        let limit = self.rules.min(limit, self.tree.quota(queue, partition).max);
+        for index in 0..self.tree[queue].children.len() {
+            let child = self.tree[queue].children[index];
+            let usage = self.usage(queue, partition);
+            let room = limit - usage.used + usage.killable;
+            self.follow_quotas(child, self.rules.round_down(&(room + self.usage(child, partition).used)));
+        }
+    }
+
+    fn leaf_follows_quotas(&mut self, queue: QueueId, limit: Resources) {
+        self.note_limit(queue, &limit);
+        self.leaves[queue.index()].users.measure_anew(self.rules.calculator, &self.nodes.partition_sizes);
+        self.activate_apps(queue);
+        self.outdate_user_limits(queue);
+        if !self.leaves[queue.index()].active.is_empty() {
+            self.shared_user_limit(queue, PartitionId::UNLABELLED, Mode::Own, Sharers::Active);
+        }
+    }
+
+    /// Remembers what a leaf's parents leave it. Whatever the partition, Hadoop caps it as if unlabelled.
+    #[inline]
+    pub(super) fn note_limit(&mut self, queue: QueueId, limit: &Resources) {
+        let maximum = self.rules.round_down(&self.tree.quota(queue, PartitionId::UNLABELLED).max);
+        self.leaves[queue.index()].last_limit = self.rules.min(maximum, *limit);
+    }
+}

@@ -1,0 +1,41 @@
+//! What holds an app, with the numbers that the rule used.
+
+use serde::{Deserialize, Serialize};
+
+use super::{AppId, MasterLimit, NodeId, PartitionId, QueueId, UserLimit, UserMasterLimit};
+use crate::config::Resources;
+
+/// Why an app does not have all that it asks for. `asked` is always one container, as it would be granted.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Reason {
+    /// `max-parallel-apps` of a queue or, without one, of its user.
+    ParallelApps { queue: Option<QueueId>, running: i32, limit: i32 },
+    /// Its ApplicationMaster would take its queue's past their limit.
+    QueueMasterLimit { partition: PartitionId, used: Resources, asked: Resources, limit: MasterLimit },
+    /// Its ApplicationMaster would take its user's past their limit.
+    UserMasterLimit { partition: PartitionId, used: Resources, asked: Resources, limit: UserMasterLimit },
+    /// Its user holds more than `weight` times the limit.
+    UserLimit { partition: PartitionId, used: Resources, weight: f32, limit: UserLimit },
+    /// The container would take its queue, or one above, past its maximum.
+    QueueMaximum {
+        queue: QueueId,
+        partition: PartitionId,
+        used: Resources,
+        asked: Resources,
+        maximum: Resources,
+    },
+    /// No live node of the partition is large enough. `largest` is the one with most memory, if it has any.
+    NoNode { partition: PartitionId, asked: Resources, largest: Option<Resources> },
+    /// All that is free in the partition, reserved nodes' room included, is less than the container.
+    ClusterFull { partition: PartitionId, asked: Resources, free: Resources },
+    /// That much is free in all, but no node has room for the container.
+    Fragments { partition: PartitionId, asked: Resources, free: Resources },
+    /// The nodes that have room are reserved for others, as this one is for `holder`.
+    Reservation { partition: PartitionId, node: NodeId, holder: AppId },
+    /// Nodes have room, but not the ones that it asks for.
+    Locality { strict: bool, offers: u32 },
+    /// An app that is served before it in its queue also wants more.
+    Ordering { ahead: AppId },
+    /// Nothing holds it, but a node hands out only so many containers at each heartbeat.
+    Heartbeat,
+}

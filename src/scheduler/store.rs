@@ -1,0 +1,143 @@
+//! Small collections shaped for the scheduler's indices.
+
+use std::ops::{Index, IndexMut};
+
+use super::{AppId, PartitionId};
+
+/// One value for each partition. Most clusters have only the first, which is kept at hand.
+#[derive(Clone, Debug, Default)]
+pub struct ByPartition<T> {
+    unlabelled: T,
+    labelled: Vec<T>,
+}
+
+impl<T: Clone + Default> ByPartition<T> {
+    pub fn new(partitions: usize) -> Self {
+        Self { unlabelled: T::default(), labelled: vec![T::default(); partitions - 1] }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &T> {
+        std::iter::once(&self.unlabelled).chain(&self.labelled)
+    }
+}
+
+impl<T> Index<PartitionId> for ByPartition<T> {
+    type Output = T;
+    #[inline]
+    fn index(&self, partition: PartitionId) -> &T {
+        match partition.index() {
+            0 => &self.unlabelled,
+            index => &self.labelled[index - 1],
+        }
+    }
+}
+
+impl<T> IndexMut<PartitionId> for ByPartition<T> {
+    #[inline]
+    fn index_mut(&mut self, partition: PartitionId) -> &mut T {
+        match partition.index() {
+            0 => &mut self.unlabelled,
+            index => &mut self.labelled[index - 1],
+        }
+    }
+}
+
+/// A value for each live app. It spans only the ids from the oldest live one on, so it is cheap to clone.
+#[derive(Clone, Debug)]
+pub struct Window<T> {
+    first: usize,
+    /// The slots at the front that are known to be empty.
+    spent: usize,
+    slots: Vec<Option<Box<T>>>,
+    len: usize,
+}
+
+impl<T> Default for Window<T> {
+    fn default() -> Self {
+        Self { first: 0, spent: 0, slots: Vec::new(), len: 0 }
+    }
+}
+
+impl<T> Window<T> {
+    /// Adds an app that is newer than all before it.
+    pub fn push(&mut self, app: AppId, value: T) {
+        self.slots.resize_with(app.index() - self.first, || None);
+        self.slots.push(Some(Box::new(value)));
+        self.len += 1;
+    }
+
+    pub fn remove(&mut self, app: AppId) -> Option<Box<T>> {
+        let value = self.slots.get_mut(app.index().wrapping_sub(self.first))?.take()?;
+        self.len -= 1;
+        self.spent += self.slots[self.spent..].iter().take_while(|slot| slot.is_none()).count();
+        if self.spent * 2 > self.slots.len() {
+            self.slots.drain(..self.spent);
+            self.first += std::mem::take(&mut self.spent);
+        }
+        Some(value)
+    }
+
+    #[inline]
+    pub fn get(&self, app: AppId) -> Option<&T> {
+        self.slots.get(app.index().wrapping_sub(self.first))?.as_deref()
+    }
+
+    #[inline]
+    pub fn get_mut(&mut self, app: AppId) -> Option<&mut T> {
+        self.slots.get_mut(app.index().wrapping_sub(self.first))?.as_deref_mut()
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (AppId, &T)> {
+        let slots = (self.first as u32..).zip(&self.slots).skip(self.spent);
+        slots.filter_map(|(id, slot)| Some((AppId(id), slot.as_deref()?)))
+    }
+}
+
+impl<T> Index<AppId> for Window<T> {
+    type Output = T;
+    #[inline]
+    fn index(&self, app: AppId) -> &T {
+        self.get(app).expect("the app is live")
+    }
+}
+
+impl<T> IndexMut<AppId> for Window<T> {
+    #[inline]
+    fn index_mut(&mut self, app: AppId) -> &mut T {
+        self.get_mut(app).expect("the app is live")
+    }
+}
+
+/// A set of small numbers.
+#[derive(Clone, Debug, Default)]
+pub struct Bits {
+    pub words: Vec<u64>,
+}
+
+impl Bits {
+    /// Makes room for the numbers below `len`.
+    pub fn grow(&mut self, len: usize) {
+        self.words.resize(len.div_ceil(64), 0);
+    }
+
+    #[inline]
+    pub fn set(&mut self, number: usize, is_member: bool) {
+        let word = &mut self.words[number / 64];
+        *word = *word & !(1 << (number % 64)) | u64::from(is_member) << (number % 64);
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = usize> {
+        self.words.iter().enumerate().flat_map(|(index, &word)| {
+            let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
+            rests.take_while(|&rest| rest != 0).map(move |rest| index * 64 + rest.trailing_zeros() as usize)
+        })
+    }
+}

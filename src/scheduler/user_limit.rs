@@ -1,0 +1,201 @@
+//! The most that one user may hold in a queue.
+
+use serde::{Deserialize, Serialize};
+
+use super::tree::Quota;
+use super::{AppId, Mode, PartitionId, Phase, QueueId, Rules, Scheduler, Sharers};
+use crate::config::{QueueConfig, Resources};
+
+/// What a leaf's users hold in a partition, and how many they are.
+#[derive(Clone, Copy, Debug)]
+pub struct Demand {
+    /// The partition's size.
+    pub whole: Resources,
+    /// The fraction of it that the leaf holds.
+    pub ratio: f32,
+    /// What the users who are asking for more hold.
+    pub used_by_active: Resources,
+    /// The number of users who share the queue, each counted by weight.
+    pub weight: f32,
+}
+
+/// A user limit, before the user's weight, with the terms that it came from.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct UserLimit {
+    /// The larger of `even_share` and `floor`, at most `ceiling`, rounded up.
+    pub limit: Resources,
+    /// What the users hold and one container more, divided among them.
+    pub even_share: Resources,
+    /// `minimum-user-limit-percent` of `capacity`.
+    pub floor: Resources,
+    /// `user-limit-factor` times the guarantee, or the queue's maximum where there is no factor or guarantee.
+    pub ceiling: Resources,
+    /// The guarantee, or what the queue holds and one container more if that is larger.
+    pub capacity: Resources,
+}
+
+/// Agrees with Hadoop's `UsersManager.computeUserLimit`.
+#[inline]
+pub fn user_limit(
+    rules: &Rules,
+    config: &QueueConfig,
+    quota: &Quota,
+    demand: &Demand,
+    mode: Mode,
+    sharers: Sharers,
+) -> UserLimit {
+    let (calculator, step, whole) = (rules.calculator, rules.minimum_allocation, &demand.whole);
+    let guarantee = calculator.max(whole, quota.min, step);
+    let held = rules.scale_up(whole, demand.ratio);
+    let capacity = if calculator.compare(whole, &held, &guarantee).is_lt() { guarantee } else { held + step };
+    let shared = match sharers {
+        Sharers::Active => demand.used_by_active + step,
+        Sharers::All => capacity,
+    };
+    let even_share = calculator.divide_up_f32(&shared, demand.weight);
+    let floor = calculator.divide_up(&capacity.scale(config.user_limit_percent.into()), 100);
+    let ceiling = match mode {
+        Mode::Lent => *whole,
+        Mode::Own if config.user_limit_factor == -1.0 || quota.min == Resources::NONE => {
+            rules.round_down(&quota.max)
+        }
+        Mode::Own => guarantee.scale(config.user_limit_factor.into()),
+    };
+    let limit = calculator.min(whole, calculator.max(whole, even_share, floor), ceiling);
+    UserLimit { limit: calculator.round_up(&limit, &step), even_share, floor, ceiling, capacity }
+}
+
+impl Rules {
+    /// A user's part of a limit that is a multiple of the minimum allocation.
+    #[inline]
+    pub fn weighted(&self, limit: Resources, weight: f32) -> Resources {
+        if weight == 1.0 {
+            return limit;
+        }
+        self.calculator.scale_and_round_down(&limit, weight.into(), &self.minimum_allocation)
+    }
+}
+
+impl Scheduler {
+    /// The limit of a user of weight 1 as things stand, with its terms.
+    #[inline]
+    pub fn user_limit_now(
+        &self,
+        queue: QueueId,
+        partition: PartitionId,
+        mode: Mode,
+        sharers: Sharers,
+    ) -> UserLimit {
+        let users = &self.leaves[queue.index()].users;
+        let demand = Demand {
+            whole: self.partition_size(partition),
+            ratio: users.totals[partition].ratio,
+            used_by_active: users.totals[partition].used_by_active,
+            weight: if sharers == Sharers::Active { users.active_weight } else { users.all_weight },
+        };
+        user_limit(
+            &self.rules,
+            &self.tree[queue].config,
+            self.tree.quota(queue, partition),
+            &demand,
+            mode,
+            sharers,
+        )
+    }
+
+    /// The limit of a user of weight 1, from Hadoop's cache. Filling that cache has a side effect on the
+    /// limit on ApplicationMasters, so this is called wherever Hadoop would.
+    #[inline]
+    pub fn shared_user_limit(
+        &mut self,
+        queue: QueueId,
+        partition: PartitionId,
+        mode: Mode,
+        sharers: Sharers,
+    ) -> Resources {
+        let users = &self.leaves[queue.index()].users;
+        let (version, cached) = users.totals[partition].limits[sharers as usize][mode as usize];
+        if version == users.version {
+            return cached;
+        }
+        let limit = self.user_limit_now(queue, partition, mode, sharers).limit;
+        let users = &mut self.leaves[queue.index()].users;
+        users.totals[partition].limits[sharers as usize][mode as usize] = (users.version, limit);
+        users.count_only_pending();
+        limit
+    }
+
+    #[inline]
+    pub(super) fn outdate_user_limits(&mut self, queue: QueueId) {
+        let leaf = &mut self.leaves[queue.index()];
+        leaf.users.version += 1;
+        if !std::mem::replace(&mut leaf.is_stale, true) {
+            self.stale_leaves.push(queue);
+        }
+    }
+
+    /// Counts an app as asking for more, or as content. A user without active apps cannot start asking.
+    pub(super) fn set_asking(&mut self, id: AppId, is_asking: bool) {
+        let app = &mut self.apps[id];
+        let (queue, users) = (app.queue, &mut self.leaves[app.queue.index()].users);
+        if app.is_asking == is_asking || is_asking && users.seat(app.seat).active_apps <= 0 {
+            return;
+        }
+        app.is_asking = is_asking;
+        if users.count_asking(app.seat, is_asking) {
+            if app.phase == Phase::Running && self.beats.are_over() {
+                self.leaves[queue.index()].outdated_by = id;
+            }
+            self.outdate_user_limits(queue);
+        }
+    }
+
+    /// What an app could still get, as its ApplicationMaster is told. Agrees with Hadoop's
+    /// `CapacityHeadroomProvider`.
+    pub fn headroom(&self, id: AppId) -> Resources {
+        let (app, rules) = (&self.apps[id], &self.rules);
+        let leaf = &self.leaves[app.queue.index()];
+        let seat = leaf.users.seat(app.seat);
+        let in_partition = |&partition: &PartitionId| {
+            let shared = self.user_limit_now(app.queue, partition, Mode::Own, Sharers::Active).limit;
+            let for_user = rules.weighted(shared, seat.weight) - seat.usage[partition].used;
+            let is_labelled = partition != PartitionId::UNLABELLED;
+            let limit = if is_labelled { self.tree.quota(app.queue, partition).max } else { leaf.last_limit };
+            let for_queue = limit - self.usage(app.queue, partition).used;
+            let room = rules.round_down(&for_user.each_min(for_queue).each_max(Resources::NONE));
+            let whole = self.partition_size(partition);
+            rules.calculator.min(&whole, whole - self.usage(QueueId::ROOT, partition).used, room)
+        };
+        app.asked_partitions.iter().map(in_partition).sum::<Resources>().each_max(Resources::NONE)
+    }
+
+    /// Fills the cache as Hadoop does when it answers an ApplicationMaster with its headroom.
+    pub(super) fn answer_master(&mut self, app: AppId) {
+        for index in 0..self.apps[app].asked_partitions.len() {
+            let (queue, partition) = (self.apps[app].queue, self.apps[app].asked_partitions[index]);
+            self.shared_user_limit(queue, partition, Mode::Own, Sharers::Active);
+        }
+    }
+
+    /// Stands for the heartbeats of all the ApplicationMasters that had nothing to say in this second.
+    pub fn answer_idle_masters(&mut self) {
+        let has_labels = self.partitions().len() > 1;
+        let mut stale = std::mem::take(&mut self.stale_leaves);
+        stale.retain(|&queue| {
+            // Those that spoke before the limits were outdated do not fill the cache until the next second.
+            let first = std::mem::take(&mut self.leaves[queue.index()].outdated_by);
+            for index in 0..self.leaves[queue.index()].active.len() {
+                let app = self.leaves[queue.index()].active[index];
+                if app >= first && self.apps[app].phase == Phase::Running {
+                    self.answer_master(app);
+                    if !has_labels {
+                        break;
+                    }
+                }
+            }
+            self.leaves[queue.index()].is_stale = has_labels && first != AppId(0);
+            self.leaves[queue.index()].is_stale
+        });
+        self.stale_leaves = stale;
+    }
+}

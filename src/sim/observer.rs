@@ -1,0 +1,56 @@
+//! What a simulation tells those who watch it.
+
+use super::{Outcome, Simulation};
+use crate::scenario::{Problem, Seconds};
+use crate::scheduler::{AppId, ContainerEvent, InvalidRequest, NodeId, QueueId, Refusal, UserId};
+use crate::workload::Arrival;
+
+/// Something that happened, other than to a container.
+#[derive(Clone, Debug)]
+pub enum Event {
+    ChangeRefused(Problem),
+    /// A node joined or left.
+    Node {
+        node: NodeId,
+        is_live: bool,
+    },
+    Submitted {
+        app: AppId,
+        arrival: Arrival,
+        user: UserId,
+        queue: Result<QueueId, Refusal>,
+    },
+    /// An app that had been accepted has ended.
+    Ended {
+        app: AppId,
+        outcome: Outcome,
+        invalid_request: Option<InvalidRequest>,
+    },
+}
+
+/// One second and the quiet ones after it.
+pub struct Span<'a> {
+    pub first_s: Seconds,
+    pub last_s: Seconds,
+    /// What happened in the first second.
+    pub events: &'a [Event],
+    pub containers: &'a [ContainerEvent],
+    /// As it stands at the end of each of these seconds.
+    pub simulation: &'a Simulation,
+}
+
+pub trait Observer {
+    /// Sees every second once, in order.
+    fn observe(&mut self, span: &Span);
+}
+
+impl Observer for () {
+    fn observe(&mut self, _: &Span) {}
+}
+
+impl<A: Observer, B: Observer> Observer for (A, B) {
+    fn observe(&mut self, span: &Span) {
+        self.0.observe(span);
+        self.1.observe(span);
+    }
+}

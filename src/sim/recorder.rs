@@ -1,0 +1,180 @@
+//! Builds a run's record as it goes.
+
+use super::decisions::node_names;
+use super::tracks::Tracks;
+use super::{
+    AppEnd, AppRecord, Event, Kill, KillCause, NodeRecord, Observer, Outcome, PartitionRecord, Run,
+    Simulation, Span, Wait,
+};
+use crate::scenario::Seconds;
+use crate::scheduler::{AppId, ContainerEvent, Exit, Reason, Scheduler, Survey};
+
+/// With more live apps than this, they are asked why they wait only every few seconds.
+const APPS_ASKED_EACH_SECOND: usize = 256;
+
+pub struct Recorder {
+    run: Run,
+    tracks: Tracks,
+    survey: Survey,
+    /// The apps that hold containers, with the memory and vcores that they hold.
+    holders: Vec<(AppId, u64, u64)>,
+    next_inquiry_s: Seconds,
+    /// The scheduler's version at the last inquiry.
+    inquired: u64,
+}
+
+impl Recorder {
+    /// A recorder for a simulation that has not begun.
+    pub fn new(simulation: &Simulation) -> Self {
+        let scheduler = simulation.scheduler();
+        let labels = scheduler.topology().labels().iter();
+        let nodes = node_names(simulation.scenario()).zip(scheduler.nodes());
+        let run = Run {
+            resolution_s: 1,
+            resource_names: scheduler.config().resource_types.clone(),
+            partitions: labels
+                .map(|label| PartitionRecord { label: label.clone(), ..Default::default() })
+                .collect(),
+            nodes: nodes
+                .map(|((group, name), node)| NodeRecord {
+                    name,
+                    group,
+                    partition: node.partition,
+                    ..Default::default()
+                })
+                .collect(),
+            ..Run::default()
+        };
+        let (tracks, survey) = Default::default();
+        Self { run, tracks, survey, holders: Vec::new(), next_inquiry_s: 0, inquired: 0 }
+    }
+
+    /// The record so far.
+    pub fn run(&self) -> &Run {
+        &self.run
+    }
+
+    pub fn finish(self) -> Run {
+        self.run
+    }
+
+    fn note_event(&mut self, event: &Event, span: &Span) {
+        let (run, at_s) = (&mut self.run, span.first_s);
+        match event {
+            Event::ChangeRefused(problem) => run.refused_changes.push((at_s, problem.to_string())),
+            Event::Node { node, is_live } => run.nodes[node.index()].live.set(at_s, *is_live),
+            Event::Submitted { arrival, user, queue, .. } => {
+                let refusal = queue.as_ref().err();
+                run.apps.push(AppRecord {
+                    name: arrival.name(span.simulation.scenario()).into_owned(),
+                    entry: arrival.entry,
+                    user: *user,
+                    queue: queue.as_ref().ok().copied(),
+                    submit_s: at_s,
+                    end: refusal.map(|refusal| AppEnd {
+                        at_s,
+                        outcome: Outcome::Rejected,
+                        cause: refusal.sentence(),
+                    }),
+                    refusal: refusal.cloned().map(Box::new),
+                    ..AppRecord::default()
+                });
+            }
+            Event::Ended { app, outcome, invalid_request } => {
+                let record = &mut run.apps[app.index()];
+                let cause = match (invalid_request, outcome) {
+                    (Some(request), _) => request.sentence(),
+                    (_, Outcome::Expired) => {
+                        format!("It was killed at the end of its lifetime of {} s.", at_s - record.submit_s)
+                    }
+                    _ => String::new(),
+                };
+                record.end = Some(AppEnd { at_s, outcome: *outcome, cause });
+                record.invalid_request = invalid_request.clone().map(Box::new);
+                record.waits.set(at_s, None);
+                record.waits.points.shrink_to_fit();
+            }
+        }
+    }
+
+    fn note_container(&mut self, event: &ContainerEvent, at_s: Seconds) {
+        let &ContainerEvent { app, node, memory_mb, vcores, started_s, is_master, .. } = event;
+        let record = &mut self.run.apps[app.index()];
+        let place = self.holders.partition_point(|holder| holder.0 < app);
+        if self.holders.get(place).is_none_or(|holder| holder.0 != app) {
+            self.holders.insert(place, (app, 0, 0));
+        }
+        let held = &mut self.holders[place];
+        let Some(exit) = event.exit else {
+            (held.1, held.2) = (held.1 + u64::from(memory_mb), held.2 + u64::from(vcores));
+            if is_master { &mut record.master_s } else { &mut record.first_task_s }.get_or_insert(at_s);
+            return;
+        };
+        (held.1, held.2) = (held.1 - u64::from(memory_mb), held.2 - u64::from(vcores));
+        let has_completed = record.end.as_ref().is_some_and(|end| end.outcome == Outcome::Completed);
+        let cause = match exit {
+            Exit::PREEMPTED => KillCause::Preempted,
+            Exit::ABORTED => KillCause::NodeLost,
+            Exit::ORPHANED if !has_completed => KillCause::MasterLost,
+            _ => return,
+        };
+        self.run.kills.push(Kill { at_s, started_s, app, node, memory_mb, vcores, is_master, cause });
+    }
+
+    fn ask_why(&mut self, scheduler: &Scheduler, span: &Span) {
+        if span.last_s < self.next_inquiry_s || scheduler.version() == self.inquired {
+            return;
+        }
+        let at_s = span.first_s.max(self.next_inquiry_s);
+        let mut apps = 0;
+        for (app, _) in scheduler.apps() {
+            let record = &mut self.run.apps[app.index()];
+            if record.end.is_none() {
+                record.waits.set(at_s, scheduler.why_with(app, &mut self.survey).as_ref().map(Wait::from));
+            }
+            apps += 1;
+        }
+        self.inquired = scheduler.version();
+        self.next_inquiry_s = at_s + 1 + (apps / APPS_ASKED_EACH_SECOND) as Seconds;
+    }
+}
+
+impl Observer for Recorder {
+    fn observe(&mut self, span: &Span) {
+        let scheduler = span.simulation.scheduler();
+        span.events.iter().for_each(|event| self.note_event(event, span));
+        span.containers.iter().for_each(|event| self.note_container(event, span.first_s));
+        let seconds = u64::from(span.last_s - span.first_s + 1);
+        self.holders.retain(|&(app, memory_mb, vcores)| {
+            let record = &mut self.run.apps[app.index()];
+            record.memory_mb_seconds += memory_mb * seconds;
+            record.vcore_seconds += vcores * seconds;
+            memory_mb > 0
+        });
+        self.tracks.observe(&mut self.run, span);
+        self.ask_why(scheduler, span);
+        let run = &mut self.run;
+        run.users.extend_from_slice(&scheduler.user_names()[run.users.len()..]);
+        run.until_s = span.last_s;
+        run.containers = scheduler.containers_started();
+        run.reached_container_limit = span.simulation.has_reached_container_limit();
+    }
+}
+
+impl From<&Reason> for Wait {
+    fn from(reason: &Reason) -> Self {
+        match reason {
+            Reason::ParallelApps { .. } => Self::ParallelApps,
+            Reason::QueueMasterLimit { .. } | Reason::UserMasterLimit { .. } => Self::MasterLimit,
+            Reason::UserLimit { .. } => Self::UserLimit,
+            Reason::QueueMaximum { .. } => Self::QueueMaximum,
+            Reason::NoNode { .. } => Self::NoNode,
+            Reason::ClusterFull { .. } => Self::ClusterFull,
+            Reason::Fragments { .. } => Self::Fragments,
+            Reason::Reservation { .. } => Self::Reservation,
+            Reason::Locality { .. } => Self::Locality,
+            Reason::Ordering { .. } => Self::Ordering,
+            Reason::Heartbeat => Self::Heartbeat,
+        }
+    }
+}

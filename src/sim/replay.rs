@@ -1,0 +1,64 @@
+//! Any moment of a run, by running to it again from the nearest checkpoint.
+
+use super::Simulation;
+use crate::scenario::Seconds;
+
+/// What the checkpoints may take together.
+const BUDGET_BYTES: usize = 192 << 20;
+/// The containers between two checkpoints at first, which replay in a few milliseconds.
+const FIRST_SPACING: u64 = 10_000;
+
+pub struct Replay {
+    /// In order of time. The first is before second 0.
+    checkpoints: Vec<Simulation>,
+    spacing: u64,
+    /// The moment last asked for.
+    current: Simulation,
+}
+
+impl Replay {
+    /// A replay of a simulation that has not begun.
+    pub fn new(simulation: &Simulation) -> Self {
+        Self { checkpoints: vec![simulation.clone()], spacing: FIRST_SPACING, current: simulation.clone() }
+    }
+
+    /// Keeps a checkpoint of the run under way, if the last one is far enough behind.
+    pub fn offer(&mut self, simulation: &Simulation) {
+        let last = &self.checkpoints[self.checkpoints.len() - 1];
+        let since =
+            simulation.scheduler.containers_started().saturating_sub(last.scheduler.containers_started());
+        // Cloning must cost less than running, however large the cluster.
+        if since < self.spacing.max(bytes(simulation) as u64 / 64) {
+            return;
+        }
+        self.checkpoints.push(simulation.clone());
+        if self.checkpoints.iter().map(bytes).sum::<usize>() > BUDGET_BYTES {
+            let mut keeps = false;
+            self.checkpoints.retain(|_| {
+                keeps = !keeps;
+                keeps
+            });
+            self.spacing = since * 2;
+        }
+    }
+
+    /// The simulation at the end of second `at_s`.
+    pub fn at(&mut self, at_s: Seconds) -> &Simulation {
+        let is_usable = |simulation: &Simulation| simulation.next_s() <= at_s.saturating_add(1);
+        let nearest = &self.checkpoints[self.checkpoints.partition_point(is_usable) - 1];
+        if !is_usable(&self.current) || self.current.next_s() < nearest.next_s() {
+            self.current = nearest.clone();
+        }
+        self.current.run_until(at_s, &mut ());
+        &self.current
+    }
+}
+
+/// Roughly what a clone takes.
+fn bytes(simulation: &Simulation) -> usize {
+    let scheduler = &simulation.scheduler;
+    let rows = scheduler.nodes().len()
+        + scheduler.containers.slots()
+        + 4 * (scheduler.apps.len() + scheduler.usage.len());
+    rows * 256
+}

@@ -1,0 +1,41 @@
+//! What a run needs that never changes.
+
+use std::sync::Arc;
+
+use crate::config::{self, Checked};
+use crate::nodes;
+use crate::scenario::{self, Problem, Scenario, Severity};
+use crate::workload::{self, Arrival};
+
+#[derive(Debug)]
+pub struct Setup {
+    pub scenario: Arc<Scenario>,
+    /// What is wrong with the scenario, though it runs.
+    pub warnings: Vec<Problem>,
+    pub(super) arrivals: Vec<Arrival>,
+    /// The places of the scenario's changes, in order of time.
+    pub(super) changes: Vec<usize>,
+}
+
+impl Setup {
+    pub(super) fn new(scenario: Arc<Scenario>, warnings: Vec<Problem>) -> Self {
+        let mut changes: Vec<usize> = (0..scenario.changes.len()).collect();
+        changes.sort_by_key(|&index| scenario.changes[index].at_s);
+        Self { arrivals: workload::arrivals(&scenario), changes, scenario, warnings }
+    }
+}
+
+/// Everything that is wrong with a scenario, worst first, and its settings if it can run.
+pub fn check(scenario: &Scenario) -> Checked {
+    let mut problems = scenario::validate(scenario);
+    if problems.iter().any(|problem| problem.severity == Severity::Error) {
+        // It may be past a limit, so nothing more is built from it.
+        return Checked { config: None, problems };
+    }
+    let checked = config::check(scenario);
+    problems.extend(checked.problems);
+    problems.extend(nodes::problems(scenario));
+    problems.extend(workload::problems(scenario));
+    problems.sort_by_key(|problem| problem.severity);
+    Checked { config: checked.config.filter(|_| !problems.iter().any(Problem::stops_run)), problems }
+}

@@ -1,0 +1,116 @@
+//! Records what queues hold and want, at a resolution that keeps the record small.
+
+use super::{QueueRecord, Run, Series, Span, Steps, Track};
+use crate::config::Resources;
+use crate::scenario::Seconds;
+use crate::scheduler::{QueueId, Scheduler};
+
+/// About 64 MB of points. Past this, the resolution is halved.
+const MOST_POINTS: usize = 4_000_000;
+
+/// What a queue's figures were when they last changed.
+#[derive(Clone, Copy, Default)]
+struct Standing {
+    used: Resources,
+    is_under_guarantee: bool,
+}
+
+#[derive(Default)]
+pub struct Tracks {
+    /// The scheduler's version at the last span.
+    seen: u64,
+    standings: Vec<Standing>,
+    /// No fewer than the points in the record.
+    points: usize,
+}
+
+impl Tracks {
+    pub fn observe(&mut self, run: &mut Run, span: &Span) {
+        let scheduler = span.simulation.scheduler();
+        if scheduler.version() != self.seen {
+            self.add_new_queues(run, scheduler);
+            self.take_points(run, scheduler, span.first_s - span.first_s % run.resolution_s);
+            self.seen = scheduler.version();
+        }
+        let seconds = span.last_s - span.first_s + 1;
+        for (queue, standing) in run.queues.iter_mut().zip(&self.standings) {
+            queue.used_seconds += standing.used * seconds.into();
+            queue.under_guarantee_s += if standing.is_under_guarantee { seconds } else { 0 };
+        }
+        if self.points > MOST_POINTS {
+            self.points = all_steps(run).map(|steps| steps.points.len()).sum();
+            while self.points > MOST_POINTS / 4 * 3 && run.resolution_s <= span.last_s {
+                run.resolution_s *= 2;
+                let resolution_s = run.resolution_s;
+                self.points = all_steps(run).map(|steps| thin(steps, resolution_s)).sum();
+            }
+        }
+    }
+
+    fn add_new_queues(&mut self, run: &mut Run, scheduler: &Scheduler) {
+        let queues = scheduler.tree().queues();
+        self.standings.resize(queues.len(), Standing::default());
+        run.queues.extend(queues[run.queues.len()..].iter().map(|queue| QueueRecord {
+            path: queue.config.path.clone(),
+            parent: queue.parent,
+            is_leaf: queue.config.is_leaf(),
+            tracks: vec![Track::default(); run.partitions.len()],
+            ..QueueRecord::default()
+        }));
+    }
+
+    fn take_points(&mut self, run: &mut Run, scheduler: &Scheduler, at_s: Seconds) {
+        let kinds = run.resource_names.len();
+        let mut set = |series: &mut Series, amount: Resources| {
+            series.0.resize_with(kinds, Steps::default);
+            for (steps, value) in series.0.iter_mut().zip(amount.0) {
+                let before = steps.points.len();
+                steps.set(at_s, value);
+                self.points += steps.points.len().saturating_sub(before);
+            }
+        };
+        for (partition, record) in scheduler.partitions().zip(&mut run.partitions) {
+            set(&mut record.size, scheduler.partition_size(partition));
+        }
+        for ((queue, record), standing) in (0..).map(QueueId).zip(&mut run.queues).zip(&mut self.standings) {
+            if scheduler
+                .partitions()
+                .all(|partition| scheduler.usage(queue, partition).changed_at <= self.seen)
+            {
+                continue;
+            }
+            *standing = Standing::default();
+            for (partition, track) in scheduler.partitions().zip(&mut record.tracks) {
+                let (usage, quota) =
+                    (scheduler.usage(queue, partition), scheduler.tree().quota(queue, partition));
+                let used = usage.used - usage.reserved;
+                set(&mut track.used, used);
+                set(&mut track.reserved, usage.reserved);
+                set(&mut track.pending, usage.pending);
+                set(&mut track.guarantee, quota.min);
+                set(&mut track.maximum, quota.max);
+                standing.used += used;
+                standing.is_under_guarantee |=
+                    usage.pending.memory_mb() > 0 && scheduler.rules().is_below(&used, &quota.min);
+            }
+        }
+    }
+}
+
+fn all_steps(run: &mut Run) -> impl Iterator<Item = &mut Steps<i64>> {
+    let tracks = run.queues.iter_mut().flat_map(|queue| &mut queue.tracks);
+    let series = tracks.flat_map(|track| {
+        [&mut track.used, &mut track.reserved, &mut track.pending, &mut track.guarantee, &mut track.maximum]
+    });
+    series
+        .chain(run.partitions.iter_mut().map(|partition| &mut partition.size))
+        .flat_map(|series| &mut series.0)
+}
+
+/// Keeps the last value of each stretch of `resolution_s`, and returns the number of points left.
+fn thin(steps: &mut Steps<i64>, resolution_s: Seconds) -> usize {
+    for (at_s, value) in std::mem::take(&mut steps.points) {
+        steps.set(at_s - at_s % resolution_s, value);
+    }
+    steps.points.len()
+}

@@ -1,0 +1,58 @@
+//! The plain ApplicationMaster, which asks for one stage's containers at a time.
+
+use super::{Link, Turn};
+use crate::scenario::Stage;
+use crate::scheduler::{Exit, Request};
+
+#[derive(Clone, Debug, Default)]
+pub struct Stages {
+    /// The place of the stage under way, and its tasks in each state.
+    current: usize,
+    done: u32,
+    running: u32,
+    asked: u32,
+}
+
+impl Stages {
+    /// A new attempt keeps the tasks that the old one had seen done.
+    pub fn start_attempt(&mut self) {
+        (self.running, self.asked) = (0, 0);
+    }
+
+    pub fn heartbeat(&mut self, stages: &[Stage], link: &mut Link) -> Turn {
+        link.take_ended(|end| {
+            self.running -= 1;
+            self.done += u32::from(end.exit == Some(Exit::SUCCESS));
+        });
+        link.take_granted(|link, container| {
+            self.asked -= 1;
+            self.running += 1;
+            link.start(container, 0, Some(stages[self.current].duration_s));
+        });
+        while stages.get(self.current).is_some_and(|stage| stage.count == self.done) {
+            link.forget(self.priority());
+            self.current += 1;
+            self.done = 0;
+        }
+        let Some(stage) = stages.get(self.current) else { return Turn::Completes };
+        let wanted = (stage.count - self.done).min(stage.parallelism.unwrap_or(u32::MAX)) - self.running;
+        if std::mem::replace(&mut self.asked, wanted) == wanted {
+            return Turn::Waits(None);
+        }
+        link.ask(self.priority(), &request(stage), wanted).map_or_else(Turn::Refused, |()| Turn::Waits(None))
+    }
+
+    fn priority(&self) -> i32 {
+        self.current as i32 + 1
+    }
+}
+
+fn request(stage: &Stage) -> Request<'_> {
+    Request {
+        memory_mb: stage.memory_mb,
+        vcores: stage.vcores,
+        resources: &stage.resources,
+        label: stage.label.as_deref(),
+        locality: stage.locality.as_deref(),
+    }
+}
