@@ -56,6 +56,11 @@ pub fn hash_code(text: &str) -> i32 {
     text.encode_utf16().fold(0, |hash: i32, unit| hash.wrapping_mul(31).wrapping_add(i32::from(unit)))
 }
 
+/// The hash code of one of Hadoop's records: its fields, folded into `seed` with `prime`.
+pub fn mix(prime: i32, seed: i32, fields: [i32; 2]) -> i32 {
+    fields.iter().fold(seed, |hash, &field| hash.wrapping_mul(prime).wrapping_add(field))
+}
+
 /// The bucket of a key with this hash code, in a hash table of `buckets`, a power of two.
 pub fn bucket(hash_code: i32, buckets: usize) -> usize {
     let hash = hash_code as u32;

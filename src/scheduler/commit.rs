@@ -100,10 +100,12 @@ impl Scheduler {
         self.containers.add(Container {
             size: ask.size,
             app: id,
+            queue: app.queue,
             node,
             state: ContainerState::Reserved,
             is_master: false,
             killable: false,
+            has_moved: false,
             priority: ask.priority,
             asked_partition: ask.partition,
             attempt: app.attempt,

@@ -4,8 +4,8 @@ use std::ops::{Index, IndexMut};
 
 use serde::{Deserialize, Serialize};
 
-use super::{AppId, ContainerId, NodeId, PartitionId};
-use crate::config::Resources;
+use super::{AppId, ContainerId, NodeId, PartitionId, QueueId};
+use crate::config::{Resources, java};
 use crate::scenario::Seconds;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,11 +40,15 @@ impl Exit {
 pub struct Container {
     pub size: Resources,
     pub app: AppId,
+    /// Its app's. A dying container can outlast its app.
+    pub queue: QueueId,
     pub node: NodeId,
     pub state: ContainerState,
     pub is_master: bool,
     /// Whether lazy preemption has given it up to whoever needs its room.
     pub killable: bool,
+    /// Whether preemption has moved its reservation to another node.
+    pub has_moved: bool,
     /// The priority of the request that it answers.
     pub priority: i32,
     /// The partition that was asked for. A shared label's nodes also take requests for the unlabelled one.
@@ -67,15 +71,35 @@ pub struct Container {
     pub(super) place: u32,
 }
 
+/// Hadoop's `ContainerId`, which unlike a slot is never used again. Attempts and serials count from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct ContainerName {
+    pub app: AppId,
+    pub attempt: u32,
+    pub serial: u32,
+}
+
+impl ContainerName {
+    pub fn hash_code(self) -> i32 {
+        (self.serial as i32).wrapping_mul(31).wrapping_add(attempt_hash(self.app, self.attempt))
+    }
+}
+
+/// The hash code of Hadoop's `ApplicationAttemptId`, on a ResourceManager started at 10^12 ms.
+pub fn attempt_hash(app: AppId, attempt: u32) -> i32 {
+    const START_MS: i64 = 1_000_000_000_000;
+    let app = java::mix(371_237, 6521, [(START_MS ^ (START_MS >> 32)) as i32, app.0 as i32 + 1]);
+    java::mix(347_671, 5501, [app, attempt as i32])
+}
+
 impl Container {
-    /// The hash code of Hadoop's `ContainerId`, on a ResourceManager started at 10^12 ms. It orders a few ties.
+    pub fn name(&self) -> ContainerName {
+        ContainerName { app: self.app, attempt: self.attempt, serial: self.serial }
+    }
+
+    /// The hash code of its name, which orders a few ties.
     pub fn id_hash(&self) -> i32 {
-        const START_MS: i64 = 1_000_000_000_000;
-        let mix = |prime: i32, seed: i32, first: i32, second: i32| {
-            prime.wrapping_mul(seed).wrapping_add(first).wrapping_mul(prime).wrapping_add(second)
-        };
-        let app = mix(371_237, 6521, (START_MS ^ (START_MS >> 32)) as i32, self.app.0 as i32 + 1);
-        (self.serial as i32).wrapping_mul(31).wrapping_add(mix(347_671, 5501, app, self.attempt as i32))
+        self.name().hash_code()
     }
 
     pub(super) fn event(&self, id: ContainerId, exit: Option<Exit>) -> ContainerEvent {

@@ -139,6 +139,7 @@ impl Scheduler {
     pub fn move_reservation(&mut self, id: ContainerId, to: NodeId) {
         let container = &mut self.containers[id];
         let from = std::mem::replace(&mut container.node, to);
+        container.has_moved = true;
         let app = &mut self.apps[container.app];
         let index = app.ask_index(container.priority);
         let nodes = &mut app.asks[index].reserved_nodes;

@@ -1,6 +1,7 @@
 //! Any moment of a run, by running to it again from the nearest checkpoint.
 
 use super::Simulation;
+use crate::preemption::Round;
 use crate::scenario::Seconds;
 
 /// What the checkpoints may take together.
@@ -51,6 +52,19 @@ impl Replay {
         }
         self.current.run_until(at_s, &mut ());
         &self.current
+    }
+
+    /// The last round of preemption in or before second `at_s`; `None` while preemption is off.
+    pub fn round_at(&mut self, at_s: Seconds) -> Option<Round> {
+        let reached = self.at(at_s);
+        let round_s = reached.policy.last_round_s(reached.next_s() - 1)?;
+        let mut simulation = match round_s.checked_sub(1) {
+            Some(before_s) => self.at(before_s).clone(),
+            None => self.checkpoints[0].clone(),
+        };
+        simulation.report_rounds();
+        simulation.run_until(round_s, &mut ());
+        simulation.last_round().cloned()
     }
 }
 

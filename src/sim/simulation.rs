@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::apps::Apps;
 use super::cluster::Cluster;
 use super::{Event, Observer, Setup, Span, check};
+use crate::preemption::{Policy, Round};
 use crate::scenario::{Problem, Properties, Scenario, Seconds, apply_edits, limits};
 use crate::scheduler::{Scheduler, Topology};
 
@@ -13,6 +14,7 @@ use crate::scheduler::{Scheduler, Topology};
 pub struct Simulation {
     pub(super) setup: Arc<Setup>,
     pub(super) scheduler: Scheduler,
+    pub(super) policy: Policy,
     pub(super) cluster: Cluster,
     pub(super) apps: Apps,
     pub(super) events: Vec<Event>,
@@ -34,6 +36,7 @@ impl Simulation {
             cluster: Cluster::new(&scenario, &mut scheduler),
             setup: Arc::new(Setup::new(scenario, checked.problems)),
             scheduler,
+            policy: Policy::default(),
             apps: Apps::default(),
             events: Vec::new(),
             changed: None,
@@ -74,10 +77,21 @@ impl Simulation {
         self.scheduler.containers_started() >= limits::CONTAINERS
     }
 
-    /// From now on, every heartbeat of every second is run. It changes no decision, as tests check.
+    /// From now on, every heartbeat and every round is run. It changes no decision, as tests check.
     pub fn skip_nothing(&mut self) {
         self.scheduler.skip_nothing();
+        self.report_rounds();
+    }
+
+    /// From now on, every round of preemption is run in full and leaves a report. It changes no decision.
+    pub fn report_rounds(&mut self) {
+        self.policy.keep_reports();
         self.busy_s = self.next_s;
+    }
+
+    /// The last round of preemption since [`Self::report_rounds`].
+    pub fn last_round(&self) -> Option<&Round> {
+        self.policy.report()
     }
 
     pub fn run_to_end(&mut self, observer: &mut dyn Observer) {
@@ -113,12 +127,14 @@ impl Simulation {
         self.submit_apps(now_s);
         self.scheduler.beat_nodes();
         self.beat_masters(now_s);
+        self.policy.run_due(&mut self.scheduler, now_s);
     }
 
     fn next_busy_s(&self) -> Seconds {
         let due = [
             self.scheduler.next_busy_s(),
             self.scheduler.next_maintenance_s(),
+            self.policy.next_needed_s(&self.scheduler),
             self.next_change_s(),
             self.cluster.fleet.next_s(),
             self.apps.next_s(&self.setup),

@@ -1,0 +1,149 @@
+//! The arithmetic of a round, over all resources or, much faster, over memory alone.
+
+use std::cmp::Ordering;
+use std::ops::{Add, Sub};
+
+use crate::config::{Calculator, KINDS, Resources};
+use crate::scheduler::{PartitionId, Scheduler};
+
+/// What ideal shares are worked out in. `i64` is megabytes, and only stands in for the memory calculator.
+pub trait Amount: Copy + Default + Add<Output = Self> + Sub<Output = Self> {
+    fn of(resources: &Resources) -> Self;
+    fn store(self, place: &mut Resources);
+    fn kinds(&self) -> &[i64];
+    fn pairwise(self, other: Self, each: fn(i64, i64) -> i64) -> Self;
+    fn times(self, factor: f64) -> Self;
+    fn compare(scale: &Scale<Self>, left: &Self, right: &Self) -> Ordering;
+    fn divide(scale: &Scale<Self>, above: &Self, below: &Self) -> f32;
+    /// Each kind times its own weight, rounded as the calculator rounds.
+    fn portion(self, calculator: Calculator, weight: impl Fn(usize) -> f32) -> Self;
+}
+
+impl Amount for i64 {
+    #[inline]
+    fn of(resources: &Resources) -> Self {
+        resources.memory_mb()
+    }
+
+    #[inline]
+    fn store(self, place: &mut Resources) {
+        place.0[0] = self;
+    }
+
+    #[inline]
+    fn kinds(&self) -> &[i64] {
+        std::slice::from_ref(self)
+    }
+
+    #[inline]
+    fn pairwise(self, other: Self, each: fn(i64, i64) -> i64) -> Self {
+        each(self, other)
+    }
+
+    #[inline]
+    fn times(self, factor: f64) -> Self {
+        (self as f64 * factor) as i64
+    }
+
+    #[inline]
+    fn compare(_: &Scale<Self>, left: &Self, right: &Self) -> Ordering {
+        left.cmp(right)
+    }
+
+    #[inline]
+    fn divide(_: &Scale<Self>, above: &Self, below: &Self) -> f32 {
+        if *above == 0 && *below == 0 { 0.0 } else { *above as f32 / *below as f32 }
+    }
+
+    #[inline]
+    fn portion(self, _: Calculator, weight: impl Fn(usize) -> f32) -> Self {
+        (self as f64 * f64::from(weight(0)) + 0.5) as i64
+    }
+}
+
+impl Amount for Resources {
+    fn of(resources: &Resources) -> Self {
+        *resources
+    }
+
+    fn store(self, place: &mut Resources) {
+        *place = self;
+    }
+
+    fn kinds(&self) -> &[i64] {
+        &self.0
+    }
+
+    #[inline]
+    fn pairwise(self, other: Self, each: fn(i64, i64) -> i64) -> Self {
+        self.zip(other, each)
+    }
+
+    fn times(self, factor: f64) -> Self {
+        self.scale(factor)
+    }
+
+    #[inline]
+    fn compare(scale: &Scale<Self>, left: &Self, right: &Self) -> Ordering {
+        scale.calculator.compare(&scale.whole, left, right)
+    }
+
+    fn divide(scale: &Scale<Self>, above: &Self, below: &Self) -> f32 {
+        scale.calculator.divide(&scale.whole, above, below)
+    }
+
+    fn portion(self, calculator: Calculator, weight: impl Fn(usize) -> f32) -> Self {
+        let mut weights = [0.0; KINDS];
+        for (kind, place) in weights.iter_mut().enumerate().take(calculator.counted()) {
+            *place = f64::from(weight(kind));
+        }
+        calculator.scale_each_and_round_up(&self, &weights, &Resources([1; KINDS]))
+    }
+}
+
+/// A calculator with the whole that it takes shares of.
+#[derive(Clone, Copy)]
+pub struct Scale<A = Resources> {
+    pub calculator: Calculator,
+    pub whole: A,
+}
+
+impl<A: Amount> Scale<A> {
+    #[inline]
+    pub fn exceeds(&self, left: A, right: A) -> bool {
+        A::compare(self, &left, &right).is_gt()
+    }
+
+    #[inline]
+    pub fn is_positive(&self, amount: A) -> bool {
+        self.exceeds(amount, A::default())
+    }
+
+    /// Whether any resource that counts is above zero.
+    #[inline]
+    pub fn any_positive(&self, amount: A) -> bool {
+        amount.kinds().iter().take(self.calculator.counted()).any(|&value| value > 0)
+    }
+
+    /// The smaller amount; `left` on a tie.
+    #[inline]
+    pub fn min(&self, left: A, right: A) -> A {
+        if self.exceeds(left, right) { right } else { left }
+    }
+
+    /// The larger amount; `left` on a tie.
+    #[inline]
+    pub fn max(&self, left: A, right: A) -> A {
+        if self.exceeds(right, left) { right } else { left }
+    }
+}
+
+impl Scale {
+    pub fn of_cluster(scheduler: &Scheduler) -> Self {
+        Self { calculator: scheduler.config().calculator, whole: scheduler.rules().cluster }
+    }
+
+    pub fn of_partition(scheduler: &Scheduler, partition: PartitionId) -> Self {
+        Self { calculator: scheduler.config().calculator, whole: scheduler.partition_size(partition) }
+    }
+}

@@ -1,0 +1,90 @@
+//! Marks: a container dies only if a round picks it again once its wait is over.
+
+use std::collections::BTreeMap;
+
+use super::selection::{Pick, Rule, hash_order};
+use super::timetable::millis;
+use crate::config::PreemptionConfig;
+use crate::scenario::Seconds;
+use crate::scheduler::{ContainerName, Scheduler};
+
+#[derive(Clone, Copy)]
+pub struct Mark {
+    pub pick: Pick,
+    pub at_s: Seconds,
+}
+
+impl Mark {
+    /// The time from which a round that picks it by `rule` kills it.
+    pub fn ripe_ms(&self, rule: Rule, settings: &PreemptionConfig) -> i64 {
+        millis(self.at_s).saturating_add(wait_ms(rule, settings))
+    }
+}
+
+pub fn wait_ms(rule: Rule, settings: &PreemptionConfig) -> i64 {
+    let has_own = rule == Rule::Balance && settings.balance_wait_before_kill_ms > 0;
+    if has_own { settings.balance_wait_before_kill_ms } else { settings.wait_before_kill_ms }
+}
+
+/// A mark is forgotten after twice the ordinary wait, even if its rule has a longer one.
+pub fn memory_ms(wait_before_kill_ms: i64) -> i64 {
+    wait_before_kill_ms.saturating_mul(2)
+}
+
+#[derive(Clone, Default)]
+pub struct Marks {
+    by_name: BTreeMap<ContainerName, Mark>,
+    /// `None` while rounds stop short of forgetting.
+    memory_ms: Option<i64>,
+}
+
+impl Marks {
+    pub fn get(&self, name: &ContainerName) -> Option<&Mark> {
+        self.by_name.get(name)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Mark> {
+        self.by_name.values()
+    }
+
+    /// Sets how the rounds that follow forget, the skipped ones too.
+    pub fn set_memory(&mut self, wait_before_kill_ms: Option<i64>) {
+        self.memory_ms = wait_before_kill_ms.map(memory_ms);
+    }
+
+    /// Returns whether any container was marked or killed.
+    pub fn mark_or_kill(&mut self, scheduler: &mut Scheduler, picks: &[Pick], now_s: Seconds) -> bool {
+        let settings = scheduler.config().preemption;
+        let (mut doomed, mut any_new) = (Vec::new(), false);
+        for &pick in picks {
+            match self.by_name.get(&pick.container.name) {
+                None => {
+                    self.by_name.insert(pick.container.name, Mark { pick, at_s: now_s });
+                    any_new = true;
+                }
+                Some(mark) if mark.ripe_ms(pick.rule, &settings) <= millis(now_s) => {
+                    self.by_name.remove(&pick.container.name);
+                    doomed.push(pick);
+                }
+                Some(_) => {}
+            }
+        }
+        if doomed.is_empty() {
+            return any_new;
+        }
+        for place in hash_order(&doomed) {
+            scheduler.preempt(doomed[place as usize].container.id);
+        }
+        scheduler.settle();
+        true
+    }
+
+    /// Ends a round in second `now_s`. Returns whether any mark was forgotten.
+    pub fn forget_old(&mut self, now_s: Seconds) -> bool {
+        let before = self.by_name.len();
+        if let Some(memory_ms) = self.memory_ms.filter(|_| before > 0) {
+            self.by_name.retain(|_, mark| millis(now_s) - millis(mark.at_s) <= memory_ms);
+        }
+        self.by_name.len() < before
+    }
+}

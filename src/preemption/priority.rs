@@ -1,0 +1,150 @@
+//! Victims in the way of a reservation from a queue of higher priority that lacks its guarantee.
+//!
+//! Agrees with Hadoop's `QueuePriorityContainerCandidateSelector`, but its delay runs on the simulated clock.
+
+use std::cmp::Ordering;
+
+use super::amount::Scale;
+use super::java;
+use super::layout::priority_among_siblings;
+use super::selection::{Pick, Rule, Selection};
+use super::snapshot::Snapshot;
+use crate::config::Resources;
+use crate::scheduler::{Holding, NodeId, PartitionId, QueueId, Scheduler};
+
+/// Clears nodes for the reservations that have waited long enough, or moves them to nodes that can be
+/// cleared. It returns whether any has yet to wait.
+pub fn select(
+    scheduler: &mut Scheduler,
+    snapshot: &Snapshot,
+    selection: &mut Selection,
+    cluster: &Scale,
+    (nodes, now_ms): (&[NodeId], i64),
+) -> bool {
+    let settings = scheduler.config().preemption;
+    let mut reservations: Vec<Holding> =
+        nodes.iter().filter_map(|&node| scheduler.reservation_on(node)).collect();
+    reservations
+        .retain(|held| snapshot.layout.leaves.iter().any(|&other| outranks(scheduler, held.queue, other)));
+    java::sort(&mut reservations, |a, b| highest_then_oldest(scheduler, a, b));
+    let all = reservations.len();
+    reservations
+        .retain(|held| now_ms - i64::from(held.created_s) * 1000 >= settings.by_queue_priority_delay_ms);
+
+    let mut clearing = Clearing { selection, cluster, settled: Vec::new(), promised: Vec::new() };
+    for reservation in &reservations {
+        if clearing.has_guarantee(scheduler, snapshot, reservation) {
+            continue;
+        }
+        if let Some(victims) = clearing.victims_for(scheduler, reservation, reservation.node) {
+            clearing.clear_for(reservation, victims);
+        } else if settings.by_queue_priority_moves_reservations {
+            clearing.try_move(scheduler, reservation, nodes);
+        }
+    }
+    reservations.len() < all
+}
+
+/// Whether the branch of leaf `a` has the higher priority where it parts from that of leaf `b`.
+fn outranks(scheduler: &Scheduler, mut a: QueueId, mut b: QueueId) -> bool {
+    let tree = scheduler.tree();
+    let depth = |queue| scheduler.lineage(queue).count();
+    let parent = |queue: QueueId| tree[queue].parent.unwrap_or(QueueId::ROOT);
+    let (depth_a, depth_b) = (depth(a), depth(b));
+    (depth_b..depth_a).for_each(|_| a = parent(a));
+    (depth_a..depth_b).for_each(|_| b = parent(b));
+    while parent(a) != parent(b) {
+        (a, b) = (parent(a), parent(b));
+    }
+    priority_among_siblings(tree, a) > priority_among_siblings(tree, b)
+}
+
+fn highest_then_oldest(scheduler: &Scheduler, a: &Holding, b: &Holding) -> Ordering {
+    outranks(scheduler, b.queue, a.queue)
+        .cmp(&outranks(scheduler, a.queue, b.queue))
+        .then((a.created_s, a.node).cmp(&(b.created_s, b.node)))
+}
+
+struct Clearing<'a> {
+    selection: &'a mut Selection,
+    cluster: &'a Scale,
+    /// The nodes that are being cleared, or were given a reservation, in this round.
+    settled: Vec<NodeId>,
+    /// The reservations that room is being made for.
+    promised: Vec<(QueueId, PartitionId, Resources)>,
+}
+
+impl Clearing<'_> {
+    fn has_guarantee(&self, scheduler: &Scheduler, snapshot: &Snapshot, reservation: &Holding) -> bool {
+        let (queue, partition) = (reservation.queue, reservation.partition);
+        let share = snapshot.share(queue, partition);
+        let promised = self.promised.iter().filter(|promise| (promise.0, promise.1) == (queue, partition));
+        let held =
+            share.used - scheduler.usage(queue, partition).reserved + promised.map(|promise| promise.2).sum();
+        !self.cluster.exceeds(share.guarantee, held)
+    }
+
+    /// The containers on `node`, not picked yet, whose deaths would let a reservation in, if any would.
+    fn victims_for(
+        &self,
+        scheduler: &Scheduler,
+        reservation: &Holding,
+        node: NodeId,
+    ) -> Option<Vec<Holding>> {
+        if self.settled.contains(&node) {
+            return None;
+        }
+        let listed: Vec<Holding> = scheduler.containers_on(node).collect();
+        let mut places: Vec<u32> = (0..listed.len() as u32).collect();
+        java::sort_by_hash(&mut places, &|place| listed[place as usize].name.hash_code());
+        let mut containers: Vec<Holding> = places.iter().map(|&place| listed[place as usize]).collect();
+        java::sort(&mut containers, |a, b| highest_then_oldest(scheduler, a, b));
+        let picked = containers.iter().filter(|container| self.selection.has(container.id));
+        let mut room = scheduler.nodes[node].free + picked.map(|container| container.size).sum();
+        let mut allowance = self.selection.allowance;
+        let mut victims = Vec::new();
+        let mut lower = containers.into_iter().filter(|container| {
+            !container.is_master
+                && !self.selection.has(container.id)
+                && outranks(scheduler, reservation.queue, container.queue)
+        });
+        while !self.cluster.calculator.fits_in(&reservation.size, &room) {
+            let task = lower.next()?;
+            if !self.cluster.exceeds(task.size, allowance) {
+                allowance -= task.size;
+                room += task.size;
+                victims.push(task);
+            }
+        }
+        Some(victims)
+    }
+
+    fn clear_for(&mut self, reservation: &Holding, victims: Vec<Holding>) {
+        self.settled.push(reservation.node);
+        self.promised.push((reservation.queue, reservation.partition, reservation.size));
+        for container in victims {
+            self.selection.allowance -= container.size;
+            self.selection.add(Pick {
+                container,
+                rule: Rule::QueuePriority,
+                for_app: Some(reservation.name.app),
+            });
+        }
+    }
+
+    /// Hadoop moves a reservation even while it only observes, and loses track of it after one move.
+    fn try_move(&mut self, scheduler: &mut Scheduler, reservation: &Holding, nodes: &[NodeId]) {
+        if !scheduler.can_move(reservation) {
+            return;
+        }
+        let target = nodes.iter().copied().find(|&node| {
+            scheduler.nodes[node].partition == reservation.partition
+                && scheduler.reservation_on(node).is_none()
+                && self.victims_for(scheduler, reservation, node).is_some()
+        });
+        if let Some(node) = target {
+            scheduler.move_reservation(reservation.id, node);
+            self.settled.push(node);
+        }
+    }
+}

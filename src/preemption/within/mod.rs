@@ -1,0 +1,90 @@
+//! Victims within a queue, for apps of higher priority and for users below their limits.
+//!
+//! Agrees with Hadoop's `IntraQueueCandidatesSelector`.
+
+mod plan;
+
+use super::amount::Scale;
+use super::selection::{Debt, Picking, Rule, Selection, hash_order, less_if_larger};
+use super::snapshot::Snapshot;
+use crate::config::{IntraQueueOrder, Resources};
+use crate::scheduler::{PartitionId, QueueId, Scheduler};
+use plan::Plan;
+
+/// Plans for every leaf that was found in need, then picks from those that allow it, neediest first.
+pub fn select(scheduler: &mut Scheduler, snapshot: &Snapshot, selection: &mut Selection, cluster: &Scale) {
+    let threshold = scheduler.config().preemption.intra_queue_threshold;
+    let mut plans = Vec::new();
+    for &partition in &snapshot.layout.partitions {
+        for queue in leaves_in_need(snapshot, partition) {
+            if scheduler.usage(queue, partition).used_capacity < threshold {
+                continue;
+            }
+            let share = snapshot.share(queue, partition);
+            plans.extend(Plan::new(scheduler, (queue, partition), share, selection, cluster));
+        }
+    }
+    if !plans.iter().any(Plan::takes_any) {
+        return;
+    }
+    count_earlier_picks(scheduler, &mut plans, selection);
+    for plan in &plans {
+        if !scheduler.tree()[plan.queue].config.intra_queue_preemption_disabled {
+            carry_out(scheduler, plan, &plans, selection, cluster);
+        }
+    }
+}
+
+fn leaves_in_need(snapshot: &Snapshot, partition: PartitionId) -> Vec<QueueId> {
+    let rank = |leaf: &QueueId| snapshot.share(*leaf, partition).need_rank;
+    let mut leaves: Vec<QueueId> =
+        snapshot.layout.leaves.iter().copied().filter(|leaf| rank(leaf) > 0).collect();
+    super::java::sort(&mut leaves, |a, b| rank(a).cmp(&rank(b)));
+    leaves
+}
+
+/// Hadoop counts a container that another rule picked against every app of its queue.
+fn count_earlier_picks(scheduler: &Scheduler, plans: &mut [Plan], selection: &Selection) {
+    let order = hash_order(&selection.picks);
+    for plan in plans.iter_mut().filter(|plan| plan.takes_any()) {
+        let scale = Scale::of_partition(scheduler, plan.partition);
+        for container in order.iter().map(|&place| &selection.picks[place as usize].container) {
+            if (container.queue, container.partition) == (plan.queue, plan.partition) {
+                for app in &mut plan.apps {
+                    app.to_take = less_if_larger(&scale, app.to_take, container.size);
+                }
+            }
+        }
+    }
+}
+
+/// The apps that owe anything owe it together: the first of them may pay for all.
+fn carry_out(scheduler: &Scheduler, plan: &Plan, plans: &[Plan], selection: &mut Selection, cluster: &Scale) {
+    let settings = &scheduler.config().preemption;
+    let keeps_user_limits = settings.intra_queue_order == IntraQueueOrder::UserLimitFirst;
+    let mut debt = Debt(vec![(plan.partition, plan.apps.iter().map(|app| app.to_take).sum())]);
+    let mut kept: Vec<Resources> = plan.users.iter().map(|user| user.used).collect();
+    for app in plan.apps.iter().filter(|app| app.to_take != Resources::NONE) {
+        let is_conservative = settings.intra_queue_conservative_drf;
+        let picking = Picking { cluster, rule: Rule::WithinQueue, for_app: app.for_app, is_conservative };
+        let (user, kept) = (plan.users[app.user].id, &mut kept[app.user]);
+        for container in scheduler.newest_first(app.id) {
+            if debt.is_paid() {
+                return;
+            }
+            if container.is_master || selection.has(container.id) {
+                continue;
+            }
+            let there = plans
+                .iter()
+                .find(|there| (there.queue, there.partition) == (plan.queue, container.partition));
+            let limit = there.and_then(|there| there.user_limit(user)).filter(|_| keeps_user_limits);
+            if limit.is_some_and(|limit| !cluster.exceeds(*kept - container.size, limit)) {
+                break;
+            }
+            if selection.try_pick(&container, &mut debt, picking) {
+                *kept -= container.size;
+            }
+        }
+    }
+}

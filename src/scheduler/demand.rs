@@ -1,0 +1,185 @@
+//! What preemption reads of queues, apps and nodes.
+
+use std::collections::BinaryHeap;
+
+use super::{
+    Admission, AppId, ContainerId, ContainerName, ContainerState, Mode, NodeId, PartitionId, Phase, QueueId,
+    Scheduler, Sharers, UserId,
+};
+use crate::config::Resources;
+use crate::scenario::Seconds;
+
+/// A container or a reservation, as it stood when it was read.
+#[derive(Clone, Copy, Debug)]
+pub struct Holding {
+    pub id: ContainerId,
+    pub name: ContainerName,
+    pub queue: QueueId,
+    pub node: NodeId,
+    /// Its node's partition, and the one that it was asked for in.
+    pub partition: PartitionId,
+    pub asked_for: PartitionId,
+    pub size: Resources,
+    pub is_master: bool,
+    pub is_killable: bool,
+    /// When it was granted, or if it has not been, reserved.
+    pub created_s: Seconds,
+}
+
+/// An app in one partition.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Claim {
+    pub user: UserId,
+    pub priority: i32,
+    pub attempt: u32,
+    /// Without reservations.
+    pub used: Resources,
+    pub pending: Resources,
+    /// Its ApplicationMaster, from when the app may start, and from when it has been granted.
+    pub master_admitted: Resources,
+    pub master_granted: Resources,
+}
+
+impl Scheduler {
+    /// What a leaf's active apps ask for, as far as user limits allow; and that less their reservations.
+    /// Agrees with Hadoop's `getTotalPendingResourcesConsideringUserLimit`. `room` is working memory.
+    pub fn pending_within_user_limits(
+        &mut self,
+        queue: QueueId,
+        partition: PartitionId,
+        room: &mut Vec<[Resources; 2]>,
+    ) -> [Resources; 2] {
+        let mut counted = [Resources::NONE; 2];
+        if self.leaf(queue).active.is_empty() {
+            return counted;
+        }
+        let limit = self.shared_user_limit(queue, partition, Mode::Own, Sharers::Active);
+        if self.usage(queue, partition).pending == Resources::NONE {
+            return counted;
+        }
+        let leaf = self.leaf(queue);
+        room.resize(room.len().max(leaf.users.seats.len()), counted);
+        for &place in leaf.users.present() {
+            let seat = leaf.users.seat(place);
+            let left = self.rules.weighted(limit, seat.weight) - seat.usage[partition].used;
+            room[place as usize] = [left.each_max(Resources::NONE); 2];
+        }
+        for app in leaf.active.iter().map(|&app| &self.apps[app]) {
+            let usage = &app.usage[partition];
+            if usage.pending.memory_mb() == 0 {
+                continue;
+            }
+            for (way, asked) in [usage.pending, usage.pending - usage.reserved].into_iter().enumerate() {
+                let left = &mut room[app.seat as usize][way];
+                let part = asked.each_max(Resources::NONE).each_min(*left);
+                counted[way] += part;
+                *left -= part;
+            }
+        }
+        counted
+    }
+
+    /// What the user of an app holds in its leaf, and may hold if all the leaf's users ask for more.
+    pub fn used_and_limit_among_all(&mut self, app: AppId, partition: PartitionId) -> (Resources, Resources) {
+        let (queue, seat) = (self.apps[app].queue, self.apps[app].seat);
+        let limit = self.shared_user_limit(queue, partition, Mode::Own, Sharers::All);
+        let seat = self.leaf(queue).users.seat(seat);
+        (seat.usage[partition].used, self.rules.weighted(limit, seat.weight))
+    }
+
+    /// A leaf's pending apps and then its active ones, but not those that `max-parallel-apps` holds back.
+    pub fn runnable_apps(&self, queue: QueueId) -> impl Iterator<Item = AppId> {
+        let leaf = self.leaf(queue);
+        leaf.pending.iter().map(|&(_, app)| app).chain(leaf.active.iter().copied())
+    }
+
+    pub fn claim(&self, app: AppId, partition: PartitionId) -> Claim {
+        let app = &self.apps[app];
+        let master_if = |holds: bool| match holds && app.master_partition == partition {
+            true => app.master_size,
+            false => Resources::NONE,
+        };
+        Claim {
+            user: app.user,
+            priority: app.priority,
+            attempt: app.attempt,
+            used: app.usage[partition].used,
+            pending: app.usage[partition].pending,
+            master_admitted: master_if(app.admission == Admission::Active),
+            master_granted: master_if(app.phase != Phase::Waiting),
+        }
+    }
+
+    fn holding(&self, id: ContainerId) -> Holding {
+        let container = &self.containers[id];
+        Holding {
+            id,
+            name: container.name(),
+            queue: container.queue,
+            node: container.node,
+            partition: self.nodes[container.node].partition,
+            asked_for: container.asked_partition,
+            size: container.size,
+            is_master: container.is_master,
+            is_killable: container.killable,
+            created_s: container.created_s.max(container.started_s),
+        }
+    }
+
+    /// Whether a container that was read earlier still counts as its app's.
+    pub fn is_still_held(&self, holding: &Holding) -> bool {
+        let container = &self.containers[holding.id];
+        container.name() == holding.name
+            && !matches!(container.state, ContainerState::Dying | ContainerState::Gone)
+    }
+
+    /// An app's containers from its last request priority to its first, and within each the newest first.
+    /// It leaves out those that their queue counts as killable.
+    pub fn newest_first(&self, app: AppId) -> impl Iterator<Item = Holding> {
+        let app = &self.apps[app];
+        let counts_killable = self.leaf(app.queue).counts_killable;
+        let containers = app.containers.iter().map(|&id| (id, &self.containers[id]));
+        let mut heap: BinaryHeap<_> = containers
+            .filter(|(_, container)| !(container.killable && counts_killable))
+            .map(|(id, container)| (container.priority, container.serial, id))
+            .collect();
+        std::iter::from_fn(move || heap.pop().map(|(_, _, id)| self.holding(id)))
+    }
+
+    pub fn reservations_of(&self, app: AppId) -> impl Iterator<Item = Holding> {
+        let nodes = self.apps[app].asks.iter().flat_map(|ask| &ask.reserved_nodes);
+        nodes.filter_map(|&node| self.reservation_on(node))
+    }
+
+    /// What a leaf holds in a labelled partition for requests without a label, newest app and container first.
+    pub fn guests(&self, queue: QueueId, partition: PartitionId) -> impl Iterator<Item = Holding> {
+        let mut heap = BinaryHeap::new();
+        for &app in &self.leaf(queue).active {
+            let containers = self.apps[app].containers.iter().map(|&id| self.holding(id));
+            let guests = containers
+                .chain(self.reservations_of(app))
+                .filter(|held| held.partition == partition && held.asked_for == PartitionId::UNLABELLED);
+            heap.extend(guests.map(|held| (app, held.name.serial, held.id)));
+        }
+        std::iter::from_fn(move || heap.pop().map(|(_, _, id)| self.holding(id)))
+    }
+
+    /// With those that have been killed, until the node reports them gone.
+    pub fn containers_on(&self, node: NodeId) -> impl Iterator<Item = Holding> {
+        self.nodes[node].containers.iter().map(|&id| self.holding(id))
+    }
+
+    pub fn reservation_on(&self, node: NodeId) -> Option<Holding> {
+        self.nodes[node].reservation.map(|id| self.holding(id))
+    }
+
+    /// Whether any node of its partition would do for a reservation, and it has not been moved before.
+    pub fn can_move(&self, reservation: &Holding) -> bool {
+        let container = &self.containers[reservation.id];
+        let app = &self.apps[container.app];
+        let places = &app.asks[app.ask_index(container.priority)].places;
+        reservation.asked_for == reservation.partition
+            && !container.has_moved
+            && places.as_ref().is_none_or(|places| !places.strict)
+    }
+}
