@@ -2,10 +2,11 @@
 
 pub mod bars;
 pub mod compare;
+pub mod lesson;
 pub mod listings;
+pub mod moment;
 pub mod plots;
 pub mod series;
 pub mod summary;
 pub mod table;
 pub mod waits;
-pub mod lesson;

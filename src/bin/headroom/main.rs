@@ -1,7 +1,10 @@
 //! The `headroom` command: the page's engine, for scripts and CI.
 
+mod compare;
 mod io;
 mod link;
+mod report;
+mod run;
 
 use std::process::ExitCode;
 
@@ -11,6 +14,8 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(name = "headroom", version, after_help = EXIT_STATUS)]
 enum Command {
+    Run(run::Args),
+    Compare(compare::Args),
     Link(link::Args),
 }
 
@@ -19,6 +24,8 @@ const EXIT_STATUS: &str =
 
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
+        Command::Run(args) => run::run(&args),
+        Command::Compare(args) => compare::run(&args),
         Command::Link(args) => link::run(&args),
     };
     outcome.map_or_else(io::Failure::exit_code, |()| ExitCode::SUCCESS)

@@ -13,6 +13,7 @@ use super::findings::Findings;
 use super::import::ImportDialog;
 use super::plan::PlanDialog;
 use super::results::Results;
+use super::worker::Runs;
 use super::{Panel, Store, examples};
 
 /// Shows the page.
@@ -33,6 +34,7 @@ pub fn worker_url() -> String {
 fn App() -> impl IntoView {
     let store = Store::new(examples::first());
     provide_context(store);
+    Runs::provide(store);
     let panel = Memo::new(move |_| store.panel.get());
     let dialog = move || match panel.get()? {
         Panel::Import => Some(view! { <ImportDialog /> }.into_any()),

@@ -1,9 +1,10 @@
-//! What a run shows.
+//! What a run shows: charts on one time axis, the nodes at the cursor, and tables.
+
+pub mod axis;
+pub mod draw;
 
 #[cfg(target_arch = "wasm32")]
-#[leptos::component]
-pub fn Results() -> impl leptos::IntoView {}
+mod view;
 
 #[cfg(target_arch = "wasm32")]
-#[leptos::component]
-pub fn CompareButton() -> impl leptos::IntoView {}
+pub use view::{Board, CompareButton, Results, SheetTable, use_board};

@@ -14,7 +14,11 @@ const DOWNLOAD_MS: u32 = 60_000;
 
 /// Saves `contents` as a file.
 pub fn download(file_name: &str, mime_type: &str, contents: impl AsRef<[u8]>) {
-    let url = ObjectUrl::from(Blob::new_with_options(contents.as_ref(), Some(mime_type)));
+    download_blob(file_name, Blob::new_with_options(contents.as_ref(), Some(mime_type)));
+}
+
+pub fn download_blob(file_name: &str, blob: Blob) {
+    let url = ObjectUrl::from(blob);
     let anchor: HtmlAnchorElement = document().create_element("a").expect("a valid tag").unchecked_into();
     anchor.set_href(&url);
     anchor.set_download(file_name);

@@ -1,25 +1,88 @@
-//! What a worker keeps between requests.
+//! What a worker keeps between requests: the run on show, and the pinned one.
 
-use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
-use super::Query;
+use super::Slice;
+use crate::scenario::{Problem, Scenario, Seconds};
+use crate::sim::{Recorder, Replay, Run, Simulation};
+
+/// The most simulated seconds between two looks at the clock.
+const LONGEST_STRIDE_S: Seconds = 32;
 
 #[derive(Default)]
 pub struct Lab {
+    pub current: Option<Session>,
+    pub pinned: Option<Session>,
     /// Whether the runs under way should end where they are.
     pub(super) stopping: bool,
 }
 
-/// Ends the runs under way, which then show what they have.
-#[derive(Serialize, Deserialize)]
-pub struct Stop;
-
-impl Query for Stop {
-    const NAME: &'static str = "stop";
-    type Answer = ();
-
-    fn answer(self, lab: &mut Lab) -> Option<()> {
-        lab.stopping = true;
-        None
+impl Lab {
+    /// The record of the run on show, as far as it has come.
+    pub fn run(&self) -> Option<&Run> {
+        self.current.as_ref().map(Session::run)
     }
+
+    pub fn pinned_run(&self) -> Option<&Run> {
+        self.pinned.as_ref().map(Session::run)
+    }
+}
+
+/// A scenario's run, finished or not.
+pub struct Session {
+    pub scenario: Arc<Scenario>,
+    simulation: Simulation,
+    recorder: Recorder,
+    replay: Replay,
+}
+
+impl Session {
+    pub fn new(scenario: Arc<Scenario>) -> Result<Self, Vec<Problem>> {
+        let simulation = Simulation::new(scenario.clone())?;
+        Ok(Self {
+            scenario,
+            recorder: Recorder::new(&simulation),
+            replay: Replay::new(&simulation),
+            simulation,
+        })
+    }
+
+    pub fn run(&self) -> &Run {
+        self.recorder.run()
+    }
+
+    /// The record, and the simulation at the end of second `at_s`, or of the last second run.
+    pub fn at(&mut self, at_s: Seconds) -> (&Run, &Simulation) {
+        let run = self.recorder.run();
+        (run, self.replay.at(at_s.min(run.until_s)))
+    }
+
+    /// Runs for a slice, and says whether the run has ended. Only a run that `is_inspected` keeps checkpoints.
+    pub(super) fn advance(&mut self, slice: &Slice, is_inspected: bool) -> bool {
+        let Self { simulation, recorder, replay, .. } = self;
+        run_for(slice, simulation, &mut |simulation, until_s| {
+            simulation.run_until(until_s, recorder);
+            if is_inspected {
+                replay.offer(simulation);
+            }
+        })
+    }
+}
+
+/// Calls `run_until` with later and later seconds until the slice or the run is over. True if the run is.
+pub fn run_for(
+    slice: &Slice,
+    simulation: &mut Simulation,
+    run_until: &mut dyn FnMut(&mut Simulation, Seconds),
+) -> bool {
+    let mut stride_s = 1;
+    while !simulation.is_done() {
+        let began_ms = slice.now_ms();
+        run_until(simulation, simulation.next_s() + stride_s - 1);
+        if slice.is_over() {
+            break;
+        }
+        stride_s = if slice.now_ms() - began_ms < 2.0 { (stride_s * 2).min(LONGEST_STRIDE_S) } else { 1 };
+    }
+    simulation.is_done()
 }

@@ -6,26 +6,40 @@
 mod desk;
 mod job;
 mod lab;
+pub mod looks;
+mod simulate;
 
 #[cfg(target_arch = "wasm32")]
 mod client;
 #[cfg(target_arch = "wasm32")]
 mod host;
+#[cfg(target_arch = "wasm32")]
+mod runs;
 
 pub use desk::{Desk, Reply, Request};
 pub use job::{Job, Progress, Query, Slice, Work};
-pub use lab::Lab;
+pub use lab::{Lab, Session, run_for};
+pub use simulate::{Decisions, Overview, Simulate, Status, Stop};
 
 #[cfg(target_arch = "wasm32")]
 pub use {
     client::{Client, Ticket},
     host::start,
+    runs::{Answer, Runs, Side, use_runs},
 };
 
 use job::{Entry, entry};
 
 /// Everything that a worker can be asked.
 const KNOWN: &[Entry] = &[
-    // One a line, so that additions merge.
-    entry::<lab::Stop>(),
+    entry::<Simulate>(),
+    entry::<Stop>(),
+    entry::<Decisions>(),
+    entry::<looks::Charts>(),
+    entry::<looks::Tracks>(),
+    entry::<looks::Bars>(),
+    entry::<looks::Nodes>(),
+    entry::<looks::KillTime>(),
+    entry::<looks::Rows>(),
+    entry::<looks::Csv>(),
 ];

@@ -1,0 +1,196 @@
+//! What each node holds at one second.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::bars::queue_of;
+use super::series::{Lens, short_path};
+use super::table::{Cell, Table, Unit};
+use crate::config::Resources;
+use crate::scenario::Seconds;
+use crate::scenario::link::Selection;
+use crate::scheduler::{Admission, AppId, Node, PartitionId, Scheduler};
+use crate::sim::Simulation;
+
+/// With more nodes than this a container is less than a pixel, so a node shows a piece for each queue.
+const MOST_NODES_BY_CONTAINER: usize = 400;
+/// And with more than this, one piece for the queue that holds the most of it.
+const MOST_NODES_BY_QUEUE: usize = 2000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Piece {
+    Task,
+    Master,
+    /// Free, but kept for a container that does not fit yet.
+    Reserved,
+    /// Free, but too little for the smallest container, or for any that waits.
+    Stranded,
+}
+
+/// A node's name, size and pieces. Each piece has its place in [`NodeMap::holders`], and its amount.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct NodeBox(pub String, pub i64, pub Vec<(Piece, usize, i64)>);
+
+impl NodeBox {
+    /// What is used, reserved, stranded and free.
+    pub fn totals(&self) -> [i64; 4] {
+        let mut totals = [0; 4];
+        for &(piece, _, amount) in &self.2 {
+            totals[(piece as usize).saturating_sub(1)] += amount;
+        }
+        totals[3] = (self.1 - totals.iter().sum::<i64>()).max(0);
+        totals
+    }
+}
+
+/// The live nodes, in one resource.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct NodeMap {
+    pub at_s: Seconds,
+    pub unit: Unit,
+    pub nodes: Vec<NodeBox>,
+    /// A queue's path, and an app's name unless the piece covers several.
+    pub holders: Vec<(String, String)>,
+    /// The largest node's size.
+    pub largest: i64,
+    /// The sums of [`NodeBox::totals`].
+    pub totals: [i64; 4],
+}
+
+/// The sizes that apps wait for, against which free room is judged.
+pub struct Demand<'a> {
+    scheduler: &'a Scheduler,
+    sizes: Vec<(PartitionId, Resources)>,
+}
+
+impl<'a> Demand<'a> {
+    pub fn of(scheduler: &'a Scheduler) -> Self {
+        let mut sizes = Vec::new();
+        let active = scheduler.apps().filter(|(_, app)| app.admission == Admission::Active);
+        for ask in active.flat_map(|(_, app)| &app.asks).filter(|ask| ask.count > 0) {
+            if !sizes.contains(&(ask.partition, ask.size)) {
+                sizes.push((ask.partition, ask.size));
+            }
+        }
+        Self { scheduler, sizes }
+    }
+
+    /// Whether the node's free room is too little for the smallest container, or for all that wait for it.
+    pub fn strands(&self, node: &Node) -> bool {
+        let (rules, is_shared) =
+            (self.scheduler.rules(), self.scheduler.topology().is_shared(node.partition));
+        let is_served = |asked| asked == node.partition || (asked == PartitionId::UNLABELLED && is_shared);
+        let wanted = || self.sizes.iter().filter(|size| is_served(size.0));
+        !rules.fits(&rules.minimum_allocation, &node.free)
+            || (wanted().next().is_some() && !wanted().any(|size| rules.fits(&size.1, &node.free)))
+    }
+
+    /// Each container on the node with its app, and then the free room if it cannot be had.
+    fn pieces(&self, node: &Node, kind: usize) -> Vec<(Piece, Option<AppId>, i64)> {
+        let held = node.containers.iter().map(|&id| self.scheduler.container(id)).map(|container| {
+            let piece = if container.is_master { Piece::Master } else { Piece::Task };
+            (piece, Some(container.app), container.size.0[kind])
+        });
+        let free = node.free.0[kind];
+        let rest = match node.reservation.map(|id| self.scheduler.container(id)) {
+            Some(reservation) => Some((Piece::Reserved, Some(reservation.app), free)),
+            None => self.strands(node).then_some((Piece::Stranded, None, free)),
+        };
+        held.chain(rest).filter(|piece| piece.2 > 0).collect()
+    }
+}
+
+fn live_nodes(lens: &Lens, scheduler: &Scheduler) -> Vec<usize> {
+    let is_shown = |node: &Node| node.is_live && lens.sees_partition(node.partition.index());
+    (0..scheduler.nodes().len()).filter(|&index| is_shown(&scheduler.nodes()[index])).collect()
+}
+
+/// The nodes of `simulation`, which has been replayed to a second of the run that `lens` sees.
+pub fn node_map(lens: &Lens, simulation: &Simulation) -> NodeMap {
+    let (run, scheduler) = (lens.run, simulation.scheduler());
+    let (demand, live) = (Demand::of(scheduler), live_nodes(lens, scheduler));
+    let mut map = NodeMap {
+        at_s: simulation.next_s().saturating_sub(1),
+        unit: Unit::of_resource(lens.kind),
+        ..NodeMap::default()
+    };
+    let mut places = BTreeMap::new();
+    for &index in &live {
+        let node = &scheduler.nodes()[index];
+        let mut pieces = Vec::new();
+        for (piece, app, amount) in demand.pieces(node, lens.kind) {
+            let app = app.map(|app| &run.apps[app.index()]);
+            let name = app.filter(|_| live.len() <= MOST_NODES_BY_CONTAINER).map_or("", |app| &app.name);
+            let holder = (app.map_or("", |app| queue_of(run, app)), name);
+            let place = *places.entry(holder).or_insert_with(|| {
+                map.holders.push((holder.0.to_owned(), holder.1.to_owned()));
+                map.holders.len() - 1
+            });
+            pieces.push((piece, place, amount));
+        }
+        if live.len() > MOST_NODES_BY_CONTAINER {
+            pieces = merged(&pieces, live.len() > MOST_NODES_BY_QUEUE);
+        }
+        let node = NodeBox(run.nodes[index].name.clone(), node.size.0[lens.kind], pieces);
+        map.totals.iter_mut().zip(node.totals()).for_each(|(sum, amount)| *sum += amount);
+        map.largest = map.largest.max(node.1);
+        map.nodes.push(node);
+    }
+    map
+}
+
+/// One piece for each holder's containers, or with `as_one` for all, under the holder of the most.
+fn merged(pieces: &[(Piece, usize, i64)], as_one: bool) -> Vec<(Piece, usize, i64)> {
+    let is_container = |piece: &&(Piece, usize, i64)| matches!(piece.0, Piece::Task | Piece::Master);
+    let mut merged: Vec<(Piece, usize, i64)> = Vec::new();
+    for &(_, holder, amount) in pieces.iter().filter(is_container) {
+        match merged.binary_search_by_key(&holder, |piece| piece.1) {
+            Ok(place) => merged[place].2 += amount,
+            Err(place) => merged.insert(place, (Piece::Task, holder, amount)),
+        }
+    }
+    if let Some(&(_, holder, _)) = merged.iter().max_by_key(|piece| piece.2).filter(|_| as_one) {
+        merged = vec![(Piece::Task, holder, merged.iter().map(|piece| piece.2).sum())];
+    }
+    merged.extend(pieces.iter().filter(|piece| !is_container(piece)));
+    merged
+}
+
+/// A row for each live node, or for the one that is named.
+pub fn nodes_table<'a>(lens: Lens<'a>, simulation: &'a Simulation, only: Option<&str>) -> Table<'a> {
+    let (run, scheduler) = (lens.run, simulation.scheduler());
+    let (demand, mut live) = (Demand::of(scheduler), live_nodes(&lens, scheduler));
+    live.retain(|&index| only.is_none_or(|name| run.nodes[index].name == name));
+    let amounts =
+        ["Size", "Used", "Reserved", "Stranded", "Free"].map(|title| (title, Unit::of_resource(lens.kind)));
+    let columns = [&[("Node", Unit::Text)], &amounts[..], &[("Containers", Unit::Text)]].concat();
+    Table::new(&columns, live.len(), move |row| {
+        let (node, name) = (&scheduler.nodes()[live[row]], &run.nodes[live[row]].name);
+        let pieces = demand.pieces(node, lens.kind);
+        let whole = NodeBox(
+            String::new(),
+            node.size.0[lens.kind],
+            pieces.iter().map(|piece| (piece.0, 0, piece.2)).collect(),
+        );
+        let mut cells = vec![Cell::text(name), Cell::Number(whole.1 as f64)];
+        cells.extend(whole.totals().map(|amount| Cell::Number(amount as f64)));
+        cells.push(Cell::Text(contents(&lens, &pieces)));
+        (Some(Selection::Node(name.clone())), cells)
+    })
+}
+
+/// Such as `3 × 2 GB nightly (etl), AM 1 GB report (adhoc)`.
+fn contents(lens: &Lens, pieces: &[(Piece, Option<AppId>, i64)]) -> String {
+    let described = |(place, piece): (usize, &(Piece, Option<AppId>, i64))| {
+        let app = &lens.run.apps[piece.1.filter(|_| !pieces[..place].contains(piece))?.index()];
+        let kind = match piece.0 {
+            Piece::Master => "AM".to_owned(),
+            Piece::Reserved => "reserved".to_owned(),
+            _ => format!("{} ×", pieces.iter().filter(|other| *other == piece).count()),
+        };
+        let amount = Unit::of_resource(lens.kind).show(piece.2 as f64);
+        Some(format!("{kind} {amount} {} ({})", app.name, short_path(queue_of(lens.run, app))))
+    };
+    pieces.iter().enumerate().filter_map(described).collect::<Vec<_>>().join(", ")
+}

@@ -1,0 +1,136 @@
+//! `headroom run`.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use headroom::analysis::listings;
+use headroom::analysis::waits::outcome_name;
+use headroom::scenario::{Place, Problem, Severity, limits, units};
+use headroom::sim::{self, DecisionLog, Recorder, Run, Simulation};
+use indicatif::ProgressBar;
+
+use crate::io::{self, Outcome};
+use crate::report::{Report, headline, printable, write_json, write_table};
+
+/// The simulated seconds between two looks at the output or the clock.
+const STRIDE_S: u32 = 16;
+/// The size of the parts in which the log is written.
+const LOG_PART_BYTES: usize = 1 << 16;
+/// How long a run goes on before it shows its progress, on a terminal.
+const PATIENCE: Duration = Duration::from_secs(1);
+/// The apps that ended badly which the summary names.
+const MOST_NAMED: usize = 10;
+
+/// Simulate a scenario, and print a summary by queue
+#[derive(clap::Args)]
+pub struct Args {
+    /// A scenario file, or `-` for standard input
+    file: PathBuf,
+    /// Print JSON, with every app
+    #[arg(long)]
+    json: bool,
+    /// Print the scheduler's decisions as CSV
+    #[arg(long, conflicts_with = "json")]
+    decisions: bool,
+}
+
+pub fn run(args: &Args) -> Outcome {
+    if args.decisions {
+        return print_decisions(&args.file);
+    }
+    let run = record(&args.file, load(&args.file)?);
+    let report = Report::of(&run);
+    io::print(|out| if args.json { write_json(out, &report) } else { write_summary(out, &run, &report) })
+}
+
+/// A file's scenario before second 0. Its problems are reported.
+pub fn load(file: &Path) -> Outcome<Simulation> {
+    start(file)?.map_err(|problems| io::fail(file, &problems))
+}
+
+fn start(file: &Path) -> Outcome<Result<Simulation, Vec<Problem>>> {
+    let started = Simulation::new(Arc::new(io::read_scenario(file)?));
+    Ok(started.inspect(|simulation| io::report(file, simulation.warnings())))
+}
+
+/// Runs to the end, and reports what went wrong on the way.
+pub fn record(file: &Path, mut simulation: Simulation) -> Run {
+    let (began, mut progress) = (Instant::now(), None);
+    let mut recorder = Recorder::new(&simulation);
+    while !simulation.is_done() {
+        simulation.run_until(simulation.next_s() + STRIDE_S, &mut recorder);
+        if began.elapsed() > PATIENCE {
+            let new_bar = || ProgressBar::new(simulation.scenario().duration_s.into());
+            progress.get_or_insert_with(new_bar).set_position(simulation.next_s().into());
+        }
+    }
+    progress.iter().for_each(ProgressBar::finish_and_clear);
+    let run = recorder.finish();
+    for (at_s, cause) in &run.refused_changes {
+        warn(file, format!("Hadoop would refuse the change at second {at_s}, so it is not applied: {cause}"));
+    }
+    warn_of_limit(file, &simulation);
+    run
+}
+
+fn warn(file: &Path, message: String) {
+    io::report(file, &[Problem::new(Severity::Warning, Place::Whole, message)]);
+}
+
+fn warn_of_limit(file: &Path, simulation: &Simulation) {
+    if simulation.has_reached_container_limit() {
+        let (at_s, limit) = (simulation.next_s() - 1, units::count(limits::CONTAINERS));
+        warn(file, format!("the run stopped at second {at_s}, at the limit of {limit} containers"));
+    }
+}
+
+/// Records nothing, and writes the log as it grows.
+fn print_decisions(file: &Path) -> Outcome {
+    let mut simulation = match start(file)? {
+        Ok(simulation) => simulation,
+        Err(problems) => {
+            let failure = io::fail(file, &problems);
+            io::print(|out| {
+                out.write_all(DecisionLog::of_refusal(&problems).unwrap_or_default().as_bytes())
+            })?;
+            return Err(failure);
+        }
+    };
+    let mut log = DecisionLog::default();
+    io::print(|out| {
+        while !simulation.is_done() {
+            simulation.run_until(simulation.next_s() + STRIDE_S, &mut log);
+            if log.bytes() >= LOG_PART_BYTES || simulation.is_done() {
+                out.write_all(log.take().as_bytes())?;
+            }
+        }
+        Ok(())
+    })?;
+    warn_of_limit(file, &simulation);
+    Ok(())
+}
+
+fn write_summary(out: &mut dyn Write, run: &Run, report: &Report) -> std::io::Result<()> {
+    writeln!(out, "{}", headline(run))?;
+    write_table(out, "Summary by queue", &listings::summary(&report.queues), true)?;
+    write_table(out, "Waiting time by reason", &listings::waiting(&report.queues), true)?;
+    let ends = run.apps.iter().filter_map(|app| Some((&app.name, app.end.as_ref()?)));
+    let bad_ends: Vec<_> = ends.filter(|(_, end)| end.outcome != sim::Outcome::Completed).collect();
+    if !bad_ends.is_empty() {
+        writeln!(out, "\nApps that ended badly")?;
+    }
+    for (name, end) in bad_ends.iter().take(MOST_NAMED) {
+        let (outcome, at) = (outcome_name(Some(end.outcome)), units::clock(end.at_s));
+        writeln!(out, "  {}", printable(&format!("{name}: {outcome} at {at}. {}", end.cause)))?;
+    }
+    if bad_ends.len() > MOST_NAMED {
+        writeln!(
+            out,
+            "  and {} more, which --json lists",
+            units::count((bad_ends.len() - MOST_NAMED) as u64)
+        )?;
+    }
+    Ok(())
+}

@@ -1,0 +1,97 @@
+//! One plotters back end in front of its canvas and SVG ones, so that the drawing code is compiled once.
+
+use std::convert::Infallible;
+
+use plotters::backend::SVGBackend;
+use plotters_backend::{
+    BackendColor, BackendCoord, BackendStyle, BackendTextStyle, DrawingBackend, DrawingErrorKind,
+};
+
+pub enum Surface<'a> {
+    Svg(SVGBackend<'a>),
+    #[cfg(target_arch = "wasm32")]
+    Canvas(plotters_canvas::CanvasBackend, web_sys::CanvasRenderingContext2d),
+}
+
+/// Neither back end fails on the shapes drawn here: one writes to a string, the other to a canvas.
+type Drawn = Result<(), DrawingErrorKind<Infallible>>;
+
+macro_rules! forward {
+    ($surface:expr, $method:ident($($argument:expr),*)) => {{
+        match $surface {
+            Surface::Svg(backend) => _ = backend.$method($($argument),*),
+            #[cfg(target_arch = "wasm32")]
+            Surface::Canvas(backend, _) => _ = backend.$method($($argument),*),
+        }
+        Ok(())
+    }};
+}
+
+impl Surface<'_> {
+    /// A canvas blurs a line of odd width unless it runs through the middle of pixels.
+    fn shift(&self, _by_px: f64) {
+        #[cfg(target_arch = "wasm32")]
+        if let Self::Canvas(_, context) = self {
+            _ = context.translate(_by_px, _by_px);
+        }
+    }
+}
+
+impl DrawingBackend for Surface<'_> {
+    type ErrorType = Infallible;
+
+    fn get_size(&self) -> (u32, u32) {
+        match self {
+            Self::Svg(backend) => backend.get_size(),
+            #[cfg(target_arch = "wasm32")]
+            Self::Canvas(backend, _) => backend.get_size(),
+        }
+    }
+
+    fn ensure_prepared(&mut self) -> Drawn {
+        Ok(())
+    }
+
+    fn present(&mut self) -> Drawn {
+        Ok(())
+    }
+
+    fn draw_pixel(&mut self, (x, y): BackendCoord, color: BackendColor) -> Drawn {
+        self.draw_rect((x, y), (x + 1, y + 1), &color, true)
+    }
+
+    fn draw_rect<S: BackendStyle>(
+        &mut self,
+        from: BackendCoord,
+        to: BackendCoord,
+        style: &S,
+        fill: bool,
+    ) -> Drawn {
+        forward!(self, draw_rect(from, to, &style.color(), fill))
+    }
+
+    fn draw_path<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(
+        &mut self,
+        path: I,
+        style: &S,
+    ) -> Drawn {
+        let (path, shift_px) = (Vec::from_iter(path), f64::from(style.stroke_width() % 2) / 2.0);
+        self.shift(shift_px);
+        let drawn = forward!(&mut *self, draw_path(path, style));
+        self.shift(-shift_px);
+        drawn
+    }
+
+    fn fill_polygon<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(
+        &mut self,
+        path: I,
+        style: &S,
+    ) -> Drawn {
+        let path = Vec::from_iter(path);
+        forward!(self, fill_polygon(path, &style.color()))
+    }
+
+    fn draw_text<S: BackendTextStyle>(&mut self, text: &str, style: &S, at: BackendCoord) -> Drawn {
+        forward!(self, draw_text(text, style, at))
+    }
+}

@@ -1,0 +1,127 @@
+//! The state that all charts share. What a link should hold is in the store's view.
+
+use leptos::prelude::*;
+
+use crate::analysis::series::Scope;
+use crate::scenario::Seconds;
+use crate::scenario::link::{Selection, View};
+use crate::ui::results::axis::Axis;
+use crate::ui::results::draw::Probe;
+use crate::ui::results::draw::pen::Inks;
+use crate::ui::worker::looks::{KillTime, Look};
+use crate::ui::worker::{Runs, Ticket, use_runs};
+use crate::ui::{Store, use_store};
+
+#[derive(Clone, Copy)]
+pub struct Board {
+    pub store: Store,
+    pub runs: Runs,
+    pub axis: Memo<Axis>,
+    pub inks: Memo<Inks>,
+    pub selection: Memo<Option<Selection>>,
+    /// What the pointer is over, and its place in the window.
+    pub hover: RwSignal<Option<(Probe, f64, f64)>>,
+    /// Where the pointer is across the time axis.
+    pub hover_px: RwSignal<Option<f64>>,
+    pub is_playing: RwSignal<bool>,
+    /// Device pixels for one CSS pixel.
+    pub density: RwSignal<f64>,
+    scope: Memo<Scope>,
+}
+
+/// Call it while a component within the results is being built.
+pub fn use_board() -> Board {
+    expect_context()
+}
+
+impl Board {
+    pub(super) fn provide(width_px: RwSignal<f64>) -> Self {
+        let (store, runs) = (use_store(), use_runs());
+        let axis = Memo::new(move |_| {
+            let [now, pinned] =
+                [runs.current, runs.pinned].map(|side| side.overview.get().unwrap_or_default());
+            Axis::new(store.view.read().window_s, now.duration_s.max(pinned.duration_s), width_px.get())
+        });
+        let scope = Memo::new(move |_| {
+            let (axis, View { resource, partition, .. }) = (axis.get(), store.view.get());
+            let points = (axis.right_px() - axis.left_px()) as u32;
+            Scope { from_s: axis.from_s, to_s: axis.to_s, points, resource, partition }
+        });
+        let board = Self {
+            store,
+            runs,
+            axis,
+            inks: Memo::new(move |_| Inks::new(store.palette.get(), store.dark.get())),
+            selection: Memo::new(move |_| store.view.read().selection.clone()),
+            hover: RwSignal::default(),
+            hover_px: RwSignal::default(),
+            is_playing: RwSignal::default(),
+            density: RwSignal::new(window().device_pixel_ratio()),
+            scope,
+        };
+        provide_context(board);
+        board
+    }
+
+    /// A look at the window on the time axis.
+    pub fn look(self) -> Look {
+        Look { scope: self.scope.get(), ..Look::default() }
+    }
+
+    /// A look at the cursor, which does not change as the axis zooms and pans.
+    pub fn look_at_cursor(self) -> Look {
+        let Scope { resource, partition, .. } = self.scope.get();
+        Look {
+            scope: Scope { resource, partition, ..Scope::default() },
+            at_s: self.runs.cursor_s(),
+            ..Look::default()
+        }
+    }
+
+    pub fn show(self, axis: Axis) {
+        if axis != self.axis.get_untracked() {
+            self.store.view.write().window_s = axis.window_s();
+        }
+    }
+
+    /// Zooms round the cursor, or round the middle if that is out of view.
+    pub fn zoom(self, factor: f64) {
+        let (axis, cursor_s) = untrack(|| (self.axis.get(), self.runs.cursor_s()));
+        let anchor_s = if axis.contains(cursor_s) { cursor_s } else { axis.from_s.midpoint(axis.to_s) };
+        self.show(axis.zoomed(factor, anchor_s.into()));
+    }
+
+    pub fn show_all(self) {
+        self.store.view.write().window_s = None;
+    }
+
+    /// Moves the cursor, and the window with it if need be.
+    pub fn move_cursor(self, at_s: Seconds) {
+        let axis = self.axis.get_untracked();
+        let at_s = at_s.min(axis.duration_s);
+        if self.store.view.read_untracked().cursor_s != Some(at_s) {
+            self.store.view.write().cursor_s = Some(at_s);
+        }
+        self.show(axis.revealing(at_s));
+    }
+
+    /// Selects something. A kill brings the cursor to its second.
+    pub fn select(self, subject: Selection) {
+        if let Selection::Kill(index) = subject {
+            let go = move |at_s: Option<Seconds>, _| at_s.into_iter().for_each(|at_s| self.move_cursor(at_s));
+            self.runs.begin(&KillTime(index), go).into_iter().for_each(Ticket::forget);
+        }
+        self.store.view.write().selection = Some(subject);
+    }
+
+    pub fn is_selected(self, subject: &Selection) -> bool {
+        self.selection.read().as_ref() == Some(subject)
+    }
+
+    pub fn leave(self) {
+        if self.hover.read_untracked().is_some() || self.hover_px.get_untracked().is_some() {
+            self.hover.set(None);
+            self.hover_px.set(None);
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! Pinning a run, and what differs from it.
+
+use leptos::prelude::*;
+
+use super::section::{TableSection, button};
+use super::use_board;
+use crate::scenario::Scenario;
+use crate::ui::use_store;
+use crate::ui::widgets::Icon;
+use crate::ui::worker::looks::Listing;
+
+/// Pins the present run, or lets the pinned one go.
+#[component]
+pub fn CompareButton() -> impl IntoView {
+    let store = use_store();
+    let toggle = move |_| {
+        if store.pinned.write().take().is_none() {
+            store.pinned.set(Some(store.scenario.get_untracked()));
+            store.notify("This run is pinned. Change anything to see both.");
+        }
+    };
+    view! {
+        <button
+            type="button"
+            class="button quiet"
+            title="Pin this run, and see each change beside it"
+            aria-pressed=move || store.pinned.read().is_some().to_string()
+            on:click=toggle
+        >
+            <Icon name="pin" />
+            "Compare"
+        </button>
+    }
+}
+
+#[component]
+pub fn Comparison() -> impl IntoView {
+    let store = use_board().store;
+    let is_pinned = Memo::new(move |_| store.pinned.read().is_some());
+    let swap = move || {
+        let earlier = store.pinned.write().replace(store.scenario.get_untracked());
+        earlier.into_iter().for_each(|earlier| store.edit(|scenario| *scenario = Scenario::clone(&earlier)));
+    };
+    let comparison = move || {
+        view! {
+            <div class="comparison">
+                <TableSection title="Settings that differ" listing=Listing::Settings empty="None yet. Change anything, and both runs are shown." />
+                <TableSection title="Figures that differ" listing=Listing::Figures empty="Both runs have the same figures." />
+                <div class="row">
+                    {button("button small", "Pin this run instead", Box::new(move || store.pinned.set(Some(store.scenario.get_untracked()))))}
+                    {button("button small", "Swap the two", Box::new(swap))}
+                    {button("button small", "Unpin", Box::new(move || store.pinned.set(None)))}
+                </div>
+            </div>
+        }
+    };
+    move || is_pinned.get().then(comparison)
+}

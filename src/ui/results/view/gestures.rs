@@ -1,0 +1,211 @@
+//! A chart that answers to the pointer and the keys: hover, select, move the cursor, zoom and pan.
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::{Element, KeyboardEvent, MouseEvent, PointerEvent, WheelEvent};
+
+use super::canvas::wide_canvas;
+use super::section::Figure;
+use super::{Board, px, use_board};
+use crate::scenario::Seconds;
+use crate::ui::results::axis::Axis;
+use crate::ui::results::draw::Probe;
+
+/// How far a press may wander and still be a click.
+const SLOP_PX: f64 = 4.0;
+/// How near a press must be to take hold of the cursor.
+const GRIP_PX: f64 = 10.0;
+/// One step of zoom by key or button.
+pub const ZOOM_STEP: f64 = 2.0;
+
+/// Says what is at a point of a chart.
+pub type Prober = Arc<dyn Fn(f64, f64) -> Option<Probe> + Send + Sync>;
+
+/// A press, from when its last pointer went down.
+#[derive(Clone)]
+struct Press {
+    /// Each pointer's id, and where it was then and is now.
+    pointers: Vec<(i32, f64, f64)>,
+    axis: Axis,
+    has_cursor: bool,
+    has_moved: bool,
+}
+
+/// Where an event is within the element that listens to it.
+pub fn point(event: &MouseEvent) -> (f64, f64) {
+    let bounds =
+        event.current_target().map(|target| target.unchecked_into::<Element>().get_bounding_client_rect());
+    let (left, top) = bounds.map_or((0.0, 0.0), |bounds| (bounds.left(), bounds.top()));
+    (f64::from(event.client_x()) - left, f64::from(event.client_y()) - top)
+}
+
+/// Shows the numbers at an event, and gives them.
+pub fn hover(board: Board, probe: &Prober, event: &MouseEvent) -> Option<Probe> {
+    let (x, y) = point(event);
+    let found = untrack(|| probe(x, y));
+    board.hover.set(found.clone().map(|found| (found, event.client_x().into(), event.client_y().into())));
+    found
+}
+
+/// A finger leaves when it is lifted, and what it tapped should stay in sight.
+pub fn leave(board: Board, event: &PointerEvent) {
+    if event.pointer_type() != "touch" {
+        board.leave();
+    }
+}
+
+/// A figure on the time axis. A plain wheel zooms only if `wheel_zooms`; elsewhere it scrolls, and needs Ctrl.
+pub fn time_chart(
+    label: String,
+    figure: &Figure,
+    probe: Prober,
+    wheel_zooms: bool,
+    names: AnyView,
+) -> AnyView {
+    let board = use_board();
+    let (press, probe) = (StoredValue::new(None::<Press>), StoredValue::new(probe));
+    let hover_at = move |event: &MouseEvent| {
+        let (axis, x) = (board.axis.get_untracked(), point(event).0);
+        if !(axis.left_px() - GRIP_PX..=axis.right_px() + SLOP_PX).contains(&x) {
+            board.leave();
+            return None;
+        }
+        board.hover_px.set(Some(x.clamp(axis.left_px(), axis.right_px())));
+        hover(board, &probe.read_value(), event)
+    };
+    let on_move = move |event: PointerEvent| {
+        if let Some(press) = press.write_value().as_mut() {
+            drag(board, press, &event);
+        }
+        hover_at(&event);
+    };
+    let on_up = move |event: PointerEvent| {
+        if press.write_value().take().is_some_and(|press| !press.has_moved) {
+            board.move_cursor(board.axis.get_untracked().time_at(point(&event).0) as Seconds);
+            hover_at(&event)
+                .and_then(|found| found.subject)
+                .into_iter()
+                .for_each(|subject| board.select(subject));
+        }
+    };
+    let cursor_px = move || {
+        Some(board.runs.cursor_s())
+            .filter(|&at_s| board.axis.get().contains(at_s))
+            .map(|at_s| board.axis.get().x(at_s))
+    };
+    view! {
+        <div
+            class="time-chart"
+            class:zoomed=move || board.axis.get().window_s().is_some()
+            role="group"
+            tabindex="0"
+            aria-label=label
+            aria-describedby="time-keys"
+            on:pointerdown=move |event| press.update_value(|press| begin(board, press, &event))
+            on:pointermove=on_move
+            on:pointerup=on_up
+            on:pointercancel=move |_| {
+                press.set_value(None);
+                board.leave();
+            }
+            on:pointerleave=move |event| leave(board, &event)
+            on:wheel=move |event| wheel(board, &event, wheel_zooms)
+            on:keydown=move |event| key(board, &event)
+        >
+            {wide_canvas(figure.height_px, figure.paint.clone())}
+            {upright("hover-line", board.hover_px.into())}
+            {upright("cursor-line", Signal::derive(cursor_px))}
+            {names}
+        </div>
+    }
+    .into_any()
+}
+
+fn upright(class: &'static str, x: Signal<Option<f64>>) -> AnyView {
+    view! { <div class=class hidden=move || x.get().is_none() style:left=move || px(x.get().unwrap_or(0.0)) /> }.into_any()
+}
+
+fn begin(board: Board, press: &mut Option<Press>, event: &PointerEvent) {
+    let (axis, x) = (board.axis.get_untracked(), point(event).0);
+    if event.button() != 0 || x < axis.left_px() - SLOP_PX {
+        return;
+    }
+    _ = event
+        .current_target()
+        .map(|target| target.unchecked_into::<Element>().set_pointer_capture(event.pointer_id()));
+    board.is_playing.set(false);
+    let earlier =
+        press.take().filter(|_| !event.is_primary()).and_then(|press| press.pointers.first().copied());
+    let pointers: Vec<_> =
+        earlier.map(|(id, _, x)| (id, x, x)).into_iter().chain([(event.pointer_id(), x, x)]).collect();
+    let is_at_cursor = (axis.x(untrack(|| board.runs.cursor_s())) - x).abs() <= GRIP_PX;
+    let has_cursor = is_at_cursor || axis.window_s().is_none();
+    *press = Some(Press { has_moved: pointers.len() > 1, pointers, axis, has_cursor });
+}
+
+fn drag(board: Board, press: &mut Press, event: &PointerEvent) {
+    let Some(pointer) = press.pointers.iter_mut().find(|pointer| pointer.0 == event.pointer_id()) else {
+        return;
+    };
+    pointer.2 = point(event).0;
+    press.has_moved |= (pointer.2 - pointer.1).abs() > SLOP_PX;
+    match press.pointers[..] {
+        _ if !press.has_moved => {}
+        [(_, _, x)] if press.has_cursor => board.move_cursor(press.axis.time_at(x).round() as Seconds),
+        [(_, from, x)] => board.show(press.axis.dragged(x - from)),
+        [(_, from_a, a), (_, from_b, b)] => {
+            let factor = (a - b).abs().max(GRIP_PX) / (from_a - from_b).abs().max(GRIP_PX);
+            let middle = from_a.midpoint(from_b);
+            board.show(press.axis.zoomed(factor, press.axis.time_at(middle)).dragged(a.midpoint(b) - middle));
+        }
+        _ => {}
+    }
+}
+
+fn wheel(board: Board, event: &WheelEvent, zooms: bool) {
+    // An event that cannot be cancelled belongs to a scroll that began elsewhere.
+    let (axis, x) = (board.axis.get_untracked(), point(event).0);
+    if !event.cancelable() || x < axis.left_px() {
+        return;
+    }
+    let unit_px = if event.delta_mode() == WheelEvent::DOM_DELTA_PIXEL { 1.0 } else { 30.0 };
+    let (across, down) = (event.delta_x() * unit_px, event.delta_y() * unit_px);
+    let is_forced = event.ctrl_key() || event.meta_key();
+    let moved = if event.shift_key() || across.abs() > down.abs() {
+        let by_px = across + down;
+        axis.dragged(-by_px.abs().max(axis.px_per_s()).copysign(by_px))
+    } else if (zooms || is_forced) && down != 0.0 {
+        // A pinch on a touchpad arrives as small turns with Ctrl.
+        let strength = 1.0 + (down.abs() / if is_forced { 100.0 } else { 300.0 }).min(0.5);
+        axis.zoomed(if down < 0.0 { strength } else { 1.0 / strength }, axis.time_at(x))
+    } else {
+        axis
+    };
+    if moved != axis || is_forced {
+        event.prevent_default();
+        board.show(moved);
+    }
+}
+
+fn key(board: Board, event: &KeyboardEvent) {
+    let (axis, cursor_s) = untrack(|| (board.axis.get(), board.runs.cursor_s()));
+    let step_s = ((axis.span_s() / 100.0) as Seconds).max(1);
+    let page_px = (axis.right_px() - axis.left_px()) / 5.0;
+    match event.key().as_str() {
+        _ if event.ctrl_key() || event.meta_key() || event.alt_key() => return,
+        "ArrowLeft" if event.shift_key() => board.show(axis.dragged(page_px)),
+        "ArrowRight" if event.shift_key() => board.show(axis.dragged(-page_px)),
+        "ArrowLeft" => board.move_cursor(cursor_s.saturating_sub(step_s)),
+        "ArrowRight" => board.move_cursor(cursor_s + step_s),
+        "+" | "=" => board.zoom(ZOOM_STEP),
+        "-" => board.zoom(1.0 / ZOOM_STEP),
+        "0" => board.show_all(),
+        " " if event.target() == event.current_target() => {
+            board.is_playing.update(|is_playing| *is_playing ^= true)
+        }
+        _ => return,
+    }
+    event.prevent_default();
+}

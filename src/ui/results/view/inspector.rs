@@ -1,0 +1,53 @@
+//! What is selected, at the foot of the results wherever they are scrolled to.
+
+use leptos::prelude::*;
+
+use super::use_board;
+use crate::analysis::series::short_path;
+use crate::analysis::table::Sheet;
+use crate::scenario::link::Selection;
+use crate::scenario::units;
+use crate::ui::widgets::IconButton;
+use crate::ui::worker::looks::{Listing, Look, Rows};
+
+#[component]
+pub fn Inspector() -> impl IntoView {
+    let board = use_board();
+    let facts = board.runs.ask(move || {
+        let selection = board.selection.get()?;
+        let look =
+            if matches!(selection, Selection::Node(_)) { board.look_at_cursor() } else { Look::default() };
+        Some(Rows(Listing::Facts(selection), Look { count: 1, ..look }, None))
+    });
+    let title = move || {
+        Some(match board.selection.get()? {
+            Selection::Queue(path) => format!("Queue {}", short_path(&path)),
+            Selection::App(name) => format!("App {name}"),
+            Selection::Node(name) => format!("Node {name} at {}", units::clock(board.runs.cursor_s())),
+            Selection::Kill(_) => "Killed container".to_owned(),
+        })
+    };
+    view! {
+        <section class="card inspector" aria-label="Selection" hidden=move || facts.get().is_none()>
+            <div class="inspector-head">
+                <h2>{title}</h2>
+                <IconButton icon="close" label="Clear the selection" on_click=move |()| board.store.view.write().selection = None />
+            </div>
+            // The explanation of the selection goes here.
+            <dl class="facts">{move || facts.get().map(|sheet| list(&sheet))}</dl>
+        </section>
+    }
+}
+
+/// The cells of the one row that say something. The title has its name already.
+fn list(sheet: &Sheet) -> Vec<AnyView> {
+    let Some((subject, cells)) = sheet.rows.first() else { return Vec::new() };
+    let named = usize::from(!matches!(subject, Some(Selection::Kill(_))));
+    let cells =
+        sheet.columns.iter().zip(cells).skip(named).filter(|(_, text)| !matches!(text.as_str(), "" | "–"));
+    cells
+        .map(|(column, text)| {
+            view! { <div><dt>{column.0.clone()}</dt><dd>{text.clone()}</dd></div> }.into_any()
+        })
+        .collect()
+}

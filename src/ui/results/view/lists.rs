@@ -1,0 +1,133 @@
+//! A track for each queue, and a bar for each app.
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+
+use super::gestures::Prober;
+use super::rows::{RowList, RowName};
+use super::section::Figure;
+use super::use_board;
+use crate::analysis::bars::Bar;
+use crate::analysis::plots::{Form, Plot, Tint};
+use crate::analysis::series::short_path;
+use crate::scenario::Seconds;
+use crate::scenario::link::Selection;
+use crate::ui::results::draw::bars::{self, BAR_ROW_PX};
+use crate::ui::results::draw::legend::{Key, Swatch, plot_keys};
+use crate::ui::results::draw::plot::{Placed, TRACK_PX};
+use crate::ui::worker::looks::{Bars, Listing, Tracks};
+
+const TRACKS_IN_VIEW: usize = 8;
+const BARS_IN_VIEW: usize = 14;
+
+#[component]
+pub fn QueueTracks() -> impl IntoView {
+    let (board, list) = (use_board(), RowList::new(TRACK_PX, TRACKS_IN_VIEW));
+    let answer = board.runs.ask(move || Some(Tracks(list.look(board.look()))));
+    let tracks = move || answer.get().unwrap_or_default();
+    let len = Memo::new(move |_| tracks().0);
+    let figure = Figure {
+        height_px: list.height_px(len),
+        paint: Arc::new(move |pen| {
+            for (row, plot) in tracks().1.iter().enumerate() {
+                let placed = Placed::new(plot, board.axis.get(), row as f64 * TRACK_PX, TRACK_PX - 2.0);
+                placed.draw_track(pen, board.selection.read().as_ref());
+            }
+        }),
+        keys: Memo::new(move |_| track_keys(&tracks().1)),
+        is_over_time: true,
+    };
+    let probe: Prober = Arc::new(move |x, y| {
+        let (tracks, row) = (tracks(), (y / TRACK_PX).floor());
+        let plot = tracks.1.get(row as usize)?;
+        let mut found = Placed::new(plot, board.axis.get(), row * TRACK_PX, TRACK_PX - 2.0).probe(
+            &board.inks.read(),
+            x,
+            y,
+        )?;
+        found.title = format!("{} at {}", short_path(&plot.title), found.title);
+        found.subject.get_or_insert(Selection::Queue(plot.title.clone()));
+        Some(found)
+    });
+    let names = Signal::derive(move || {
+        tracks().1.iter().map(|plot| track_name(plot, board.runs.cursor_s())).collect()
+    });
+    list.view("queue", Listing::Tracks, len, names, figure, probe)
+}
+
+/// The lines that any of `tracks` shows, in no queue's colour.
+fn track_keys(tracks: &[Plot]) -> Vec<Key> {
+    let is_reserved =
+        |plot: &Plot| plot.lines.iter().any(|line| line.form == Form::HatchedBand && line.peak() > 0.0);
+    let mut keys: Vec<Key> = Vec::new();
+    for mut key in tracks.iter().flat_map(plot_keys) {
+        if let Swatch::Line(_, tint @ Tint::Queue(_)) = &mut key.1 {
+            *tint = Tint::Grey;
+        }
+        let is_unused =
+            matches!(key.1, Swatch::Line(Form::HatchedBand, _)) && !tracks.iter().any(is_reserved);
+        if !is_unused && !keys.contains(&key) {
+            keys.push(key);
+        }
+    }
+    keys
+}
+
+/// A queue's name, and what it uses at the cursor.
+fn track_name(plot: &Plot, cursor_s: Seconds) -> RowName {
+    let used = plot.grid.index(cursor_s).map(|index| plot.unit.show(plot.lines[0].values[index]));
+    RowName {
+        subject: Selection::Queue(plot.title.clone()),
+        name: short_path(&plot.title).to_owned(),
+        detail: used.unwrap_or_default(),
+        depth: plot.title.matches('.').count() - 1,
+    }
+}
+
+#[component]
+pub fn AppBars() -> impl IntoView {
+    let (board, list) = (use_board(), RowList::new(BAR_ROW_PX, BARS_IN_VIEW));
+    let answer = board.runs.ask(move || Some(Bars(list.look(board.look()))));
+    let apps = move || answer.get().unwrap_or_default();
+    let len = Memo::new(move |_| apps().0);
+    let figure = Figure {
+        height_px: list.height_px(len),
+        paint: Arc::new(move |pen| {
+            for (row, bar) in apps().1.iter().enumerate() {
+                bars::draw(
+                    pen,
+                    board.axis.get(),
+                    bar,
+                    row as f64 * BAR_ROW_PX,
+                    board.selection.read().as_ref(),
+                );
+            }
+        }),
+        keys: Memo::new(move |_| bars::keys(&apps().1)),
+        is_over_time: true,
+    };
+    let probe: Prober = Arc::new(move |x, y| {
+        Some(bars::probe(
+            &board.inks.read(),
+            board.axis.get(),
+            apps().1.get((y / BAR_ROW_PX) as usize)?,
+            x,
+            y % BAR_ROW_PX,
+        ))
+    });
+    let name = |bar: &Bar| RowName {
+        subject: Selection::App(bar.name.clone()),
+        name: bar.name.clone(),
+        detail: String::new(),
+        depth: 0,
+    };
+    list.view(
+        "app",
+        Listing::Apps,
+        len,
+        Signal::derive(move || apps().1.iter().map(name).collect()),
+        figure,
+        probe,
+    )
+}

@@ -1,0 +1,110 @@
+//! The components of the results.
+
+mod board;
+mod canvas;
+mod charts;
+mod compare;
+mod gestures;
+mod inspector;
+mod lists;
+mod rows;
+mod save;
+mod section;
+mod sheet;
+mod status;
+mod toolbar;
+mod tooltip;
+
+use gloo::events::EventListener;
+use leptos::html;
+use leptos::prelude::*;
+use wasm_bindgen::prelude::*;
+
+pub use board::{Board, use_board};
+pub use compare::CompareButton;
+pub use sheet::SheetTable;
+
+use crate::ui::worker::Status;
+use crate::ui::worker::looks::Listing;
+use section::TableSection;
+
+#[component]
+pub fn Results() -> impl IntoView {
+    let (width_px, ruler) = (RwSignal::new(800.0), NodeRef::<html::Div>::new());
+    let board = Board::provide(width_px);
+    follow_width(ruler, width_px, board.density);
+    let current = board.runs.current;
+    let has_failed = move || matches!(*current.status.read(), Status::Refused(_) | Status::Crashed(_));
+    let state = move || match board.runs.is_drawn() {
+        true => "done",
+        false if has_failed() => "failed",
+        false => "running",
+    };
+    let has_no_run = move || current.overview.read().is_none();
+    let has_kills = Memo::new(move |_| current.overview.get().is_some_and(|overview| overview.kills > 0));
+    view! {
+        <div class="results" data-run=state class:outdated=has_failed>
+            <status::Notes />
+            <div class="card timeline" style=("--gutter", move || px(board.axis.get().left_px()))>
+                <div node_ref=ruler />
+                <toolbar::Toolbar />
+                <div hidden=has_no_run>
+                    <charts::ClusterCharts />
+                    <compare::Comparison />
+                    <lists::QueueTracks />
+                    <lists::AppBars />
+                    <charts::NodesAtCursor />
+                </div>
+            </div>
+            <div class="card summary" hidden=has_no_run>
+                <TableSection title="Summary by queue" listing=Listing::Summary note=SUMMARY_NOTE />
+                <TableSection title="Waiting time by reason" listing=Listing::Waiting empty="No app waited." note=WAITING_NOTE />
+                {move || has_kills.get().then(|| view! { <TableSection title="Killed containers" listing=Listing::Kills /> })}
+            </div>
+            <inspector::Inspector />
+            <tooltip::Tooltip />
+        </div>
+    }
+}
+
+const SUMMARY_NOTE: &str = "A wait lasts from an app's submission to its first task; an app that has none yet counts \
+    with its wait so far. Lost work is the memory that killed containers held, times how long they had run.";
+const WAITING_NOTE: &str =
+    "The time in which apps lacked a container that they had asked for, added up over apps.";
+
+fn px(length: f64) -> String {
+    format!("{length}px")
+}
+
+/// Keeps `width_px` at the ruler's width, and `density` at the screen's.
+fn follow_width(ruler: NodeRef<html::Div>, width_px: RwSignal<f64>, density: RwSignal<f64>) {
+    // The effect's value keeps the listeners alive.
+    Effect::new(move |_: Option<Option<_>>| {
+        let ruler = ruler.get()?;
+        let measured = ruler.clone();
+        let measure = move || {
+            // A hidden pane has no width, and keeps its last.
+            if measured.client_width() > 0 {
+                width_px.set(measured.client_width().into());
+            }
+        };
+        measure();
+        let on_resize = Closure::<dyn Fn()>::new(measure);
+        let observer = web_sys::ResizeObserver::new(on_resize.as_ref().unchecked_ref()).ok()?;
+        observer.observe(&ruler);
+        let on_zoom = EventListener::new(&window(), "resize", move |_| {
+            if density.get_untracked() != window().device_pixel_ratio() {
+                density.set(window().device_pixel_ratio());
+            }
+        });
+        Some((Observing(observer), on_resize, on_zoom))
+    });
+}
+
+struct Observing(web_sys::ResizeObserver);
+
+impl Drop for Observing {
+    fn drop(&mut self) {
+        self.0.disconnect();
+    }
+}

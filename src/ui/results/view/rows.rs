@@ -1,0 +1,96 @@
+//! A list of rows on the time axis. Only the rows in view are asked for and drawn, so it may be very long.
+
+use leptos::prelude::*;
+use web_sys::Element;
+
+use super::gestures::{Prober, time_chart};
+use super::section::{ChartSection, Figure};
+use super::sheet::subject_button;
+use super::{px, use_board};
+use crate::scenario::link::Selection;
+use crate::scenario::units;
+use crate::ui::worker::looks::{Listing, Look};
+
+/// Browsers cut off taller elements, so a longer list scrolls several rows for each row's height.
+const TALLEST_PX: f64 = 8_000_000.0;
+
+/// What is written left of a row.
+#[derive(Clone, PartialEq)]
+pub struct RowName {
+    pub subject: Selection,
+    pub name: String,
+    pub detail: String,
+    pub depth: usize,
+}
+
+#[derive(Clone, Copy)]
+pub struct RowList {
+    row_px: f64,
+    /// The most rows in view.
+    count: usize,
+    first: RwSignal<usize>,
+    filter: RwSignal<String>,
+}
+
+impl RowList {
+    pub fn new(row_px: f64, count: usize) -> Self {
+        Self { row_px, count, first: RwSignal::new(0), filter: RwSignal::default() }
+    }
+
+    /// `look` narrowed to the rows in view.
+    pub fn look(self, look: Look) -> Look {
+        Look { filter: self.filter.get(), first: self.first.get(), count: self.count, ..look }
+    }
+
+    pub fn height_px(self, len: Memo<usize>) -> Signal<f64> {
+        Signal::derive(move || len.get().min(self.count) as f64 * self.row_px)
+    }
+
+    /// The whole section, for a list of `len` of `noun`.
+    pub fn view(
+        self,
+        noun: &'static str,
+        listing: Listing,
+        len: Memo<usize>,
+        names: Signal<Vec<RowName>>,
+        figure: Figure,
+        probe: Prober,
+    ) -> AnyView {
+        let (board, height_px) = (use_board(), figure.height_px);
+        let on_scroll = move |event| {
+            let list = event_target::<Element>(&event);
+            let share = f64::from(list.scroll_top())
+                / f64::from((list.scroll_height() - list.client_height()).max(1));
+            self.first.set((share * len.get_untracked().saturating_sub(self.count) as f64).round() as usize);
+        };
+        let name = move |RowName { subject, name, detail, depth }: RowName| {
+            let title = name.clone();
+            let content =
+                view! { <span class="row-name" title=title><bdi>{name}</bdi></span><small>{detail}</small> };
+            view! { <li style:height=px(self.row_px) style=("--depth", depth.min(4).to_string())>{subject_button(board, subject, content.into_any())}</li> }
+        };
+        let names =
+            view! { <ul class="row-names">{move || names.get().into_iter().map(name).collect_view()}</ul> };
+        let chart = view! {
+            <div class="row-list" style:height=move || px(height_px.get()) on:scroll=on_scroll hidden=move || len.get() == 0>
+                <div style:height=move || px((len.get() as f64 * self.row_px).min(TALLEST_PX))>
+                    {time_chart(format!("A row for each {noun}"), &figure, probe, false, names.into_any())}
+                </div>
+            </div>
+            <p class="muted chart-note" hidden=move || len.get() != 0>{format!("No {noun} to show here.")}</p>
+        };
+        let tools = view! {
+            <input
+                type="search"
+                class="row-filter"
+                placeholder="Filter"
+                aria-label=format!("Filter {noun}s")
+                hidden=move || len.get() <= self.count && self.filter.read().is_empty()
+                on:input=move |event| self.filter.set(event_target_value(&event))
+            />
+        };
+        let title = Signal::derive(move || units::plural(len.get() as u64, noun));
+        let look = Signal::derive(move || Look { filter: self.filter.get(), ..board.look() });
+        ChartSection { title, figure, listing, look, tools: tools.into_any() }.around(chart.into_any())
+    }
+}

@@ -1,0 +1,114 @@
+//! The frame of a chart or a table: its title, key, table and downloads.
+
+use leptos::prelude::*;
+
+use super::canvas::{Painter, swatch, time_labels};
+use super::save::{Format, save_csv, save_picture};
+use super::{SheetTable, use_board};
+use crate::ui::results::draw::legend::Key;
+use crate::ui::widgets::{Icon, Menu};
+use crate::ui::worker::looks::{Listing, Look};
+
+/// The stretches of time in a table on the page. Its file has more.
+const TABLE_POINTS: u32 = 60;
+
+/// All that is needed to draw a chart, on the page or in a file.
+#[derive(Clone)]
+pub struct Figure {
+    pub height_px: Signal<f64>,
+    pub paint: Painter,
+    pub keys: Memo<Vec<Key>>,
+    pub is_over_time: bool,
+}
+
+pub struct ChartSection {
+    pub title: Signal<String>,
+    pub figure: Figure,
+    /// The table behind the chart.
+    pub listing: Listing,
+    pub look: Signal<Look>,
+    /// Controls of its own.
+    pub tools: AnyView,
+}
+
+impl ChartSection {
+    pub fn around(self, chart: AnyView) -> AnyView {
+        let Self { title, figure, listing, look, tools } = self;
+        let (board, shows_table) = (use_board(), RwSignal::new(false));
+        let (keys, labels) = (figure.keys, figure.is_over_time.then(time_labels));
+        let (figure, listing) = (StoredValue::new(figure), StoredValue::new(listing));
+        let key = |(name, look): Key| view! { <li>{swatch(look)}{name}</li> };
+        let coarse = Signal::derive(move || {
+            let mut look = look.get();
+            look.scope.points = TABLE_POINTS;
+            look
+        });
+        let table = move || view! { <SheetTable title listing=listing.get_value() look=coarse /> };
+        let picture = move |format| save_picture(board, &title.get_untracked(), &figure.read_value(), format);
+        let csv = move || save_csv(board, &title.get_untracked(), listing.get_value(), look.get_untracked());
+        let label = move |action: &str| format!("{action} {}", title.get());
+        view! {
+            <section class="chart" aria-label=title>
+                <div class="chart-head">
+                    <h2>{title}</h2>
+                    <ul class="legend">{move || keys.get().into_iter().map(key).collect_view()}</ul>
+                    <div class="chart-tools">
+                        {tools}
+                        <button
+                            type="button"
+                            class="button quiet square"
+                            title="Show as a table"
+                            aria-label=move || label("Table of")
+                            aria-pressed=move || shows_table.get().to_string()
+                            on:click=move |_| shows_table.update(|shows| *shows ^= true)
+                        >
+                            <Icon name="table" />
+                        </button>
+                        <Menu label="Save as a file" icon="download" class="button quiet square">
+                            {choice("Picture (PNG)", Box::new(move || picture(Format::Png)))}
+                            {choice("Drawing (SVG)", Box::new(move || picture(Format::Svg)))}
+                            {choice("Numbers (CSV)", Box::new(csv))}
+                        </Menu>
+                    </div>
+                </div>
+                {chart}
+                {labels}
+                {move || shows_table.get().then(table)}
+            </section>
+        }
+        .into_any()
+    }
+}
+
+fn choice(text: &'static str, act: Box<dyn Fn()>) -> AnyView {
+    button("", text, act)
+}
+
+pub fn button(class: &'static str, text: &'static str, act: Box<dyn Fn()>) -> AnyView {
+    view! { <button type="button" class=class on:click=move |_| act()>{text}</button> }.into_any()
+}
+
+/// A table that stands by itself.
+#[component]
+pub fn TableSection(
+    title: &'static str,
+    listing: Listing,
+    /// What to say in place of a table without rows.
+    #[prop(optional)]
+    empty: &'static str,
+    #[prop(optional)] note: &'static str,
+) -> impl IntoView {
+    let (board, saved) = (use_board(), listing.clone());
+    view! {
+        <section class="chart" aria-label=title>
+            <div class="chart-head">
+                <h2>{title}</h2>
+                <div class="chart-tools">
+                    {button("button quiet small", "Save CSV", Box::new(move || save_csv(board, title, saved.clone(), Look::default())))}
+                </div>
+            </div>
+            <SheetTable title listing empty />
+            <p class="muted small chart-note">{note}</p>
+        </section>
+    }
+}

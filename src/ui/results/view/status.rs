@@ -1,0 +1,149 @@
+//! How the run is going, and what went wrong with it.
+
+use leptos::prelude::*;
+
+use super::save::save_decisions;
+use super::section::button;
+use super::{Board, use_board};
+use crate::scenario::{Place, Problem, Severity, limits, units};
+use crate::ui::worker::{Overview, Status, Ticket};
+
+/// The most problems, or refused changes, that are spelled out.
+const MOST_LISTED: usize = 5;
+
+/// Progress while something runs, and else the run in a few words.
+#[component]
+pub fn RunState() -> impl IntoView {
+    let board = use_board();
+    let (runs, saving) = (board.runs, RwSignal::new(None));
+    let log = StoredValue::new_local(None::<Ticket>);
+    let progress = Memo::new(move |_| match [runs.current, runs.pinned].map(|side| side.status.get()) {
+        [Status::Crashed(_), _] => None,
+        [Status::Running(share), _] => Some(("Running", share)),
+        [_, Status::Running(share)] => Some(("Running the pinned scenario", share)),
+        _ => saving
+            .get()
+            .filter(|_| log.read_value().as_ref().is_some_and(Ticket::is_open))
+            .map(|share| ("Writing the log", share)),
+    });
+    let stop = move || {
+        log.set_value(None);
+        saving.set(None);
+        runs.stop();
+    };
+    let described = move || {
+        runs.current.overview.get().map(|run| {
+            let (apps, containers) =
+                (units::plural(run.apps as u64, "app"), units::plural(run.containers, "container"));
+            format!("{} · {apps} · {containers}", units::duration(run.until_s))
+        })
+    };
+    view! {
+        <div class="run-state" hidden=move || progress.get().is_none()>
+            <progress aria-label="Progress" value=move || progress.get().unwrap_or_default().1 />
+            <span>{move || progress.get().map(|(what, share)| format!("{what}: {}%", (share * 100.0) as u32))}</span>
+            {button("button small", "Stop", Box::new(stop))}
+        </div>
+        <div class="run-state" hidden=move || progress.get().is_some() || runs.current.overview.read().is_none()>
+            <span>{described}</span>
+            {button("button quiet small", "Decision log", Box::new(move || log.set_value(save_decisions(board, saving))))}
+        </div>
+    }
+}
+
+/// What a reader must know before trusting the charts.
+#[component]
+pub fn Notes() -> impl IntoView {
+    let board = use_board();
+    let current = board.runs.current;
+    // The last word stands until the next run has one, so that nothing blinks during an edit.
+    let ending = Memo::new(move |last: Option<&Status>| match current.status.get() {
+        Status::Starting => last.cloned().unwrap_or_default(),
+        Status::Running(_) => Status::Starting,
+        status => status,
+    });
+    let again = move || button("button small", "Run again", Box::new(move || board.runs.run_again()));
+    let of_status = move || match ending.get() {
+        Status::Refused(problems) => Some(refusal(board, &problems)),
+        Status::Crashed(cause) => Some(note(
+            "danger",
+            format!("{cause} Your scenario is safe, and any edit runs it again."),
+            again(),
+        )),
+        Status::Stopped => {
+            let until = units::clock(current.overview.get().unwrap_or_default().until_s);
+            Some(note(
+                "warning",
+                format!("Stopped at {until}. The charts and figures cover the run until then."),
+                again(),
+            ))
+        }
+        _ => None,
+    };
+    let warnings =
+        Memo::new(move |_| {
+            let mut warnings = warnings(&current.overview.get().unwrap_or_default());
+            match board.runs.pinned.status.get() {
+                Status::Refused(problems) => warnings.extend(
+                    problems
+                        .iter()
+                        .find(|problem| problem.stops_run())
+                        .map(|problem| format!("The pinned scenario cannot run: {problem}")),
+                ),
+                _ => {
+                    warnings.extend(
+                        board.runs.pinned.overview.get().filter(|run| run.until_s < run.duration_s).map(
+                            |run| format!("The pinned run reaches only to {}.", units::clock(run.until_s)),
+                        ),
+                    )
+                }
+            }
+            warnings
+        });
+    view! {
+        <div class="run-notes" role="status">
+            {of_status}
+            {move || warnings.get().into_iter().map(|text| note("warning", text, ().into_any())).collect_view()}
+        </div>
+    }
+}
+
+fn note(tone: &str, text: String, more: AnyView) -> AnyView {
+    view! { <div class=format!("callout {tone}")><p>{text}</p>{more}</div> }.into_any()
+}
+
+fn warnings(run: &Overview) -> Vec<String> {
+    let refused = |(at_s, cause): &(u32, String)| {
+        format!("Hadoop would refuse the change at {}, so it is not applied: {cause}", units::clock(*at_s))
+    };
+    let mut warnings: Vec<String> = run.refused_changes.iter().take(MOST_LISTED).map(refused).collect();
+    if run.refused_changes.len() > MOST_LISTED {
+        warnings.push(format!("It would refuse {} more.", run.refused_changes.len() - MOST_LISTED));
+    }
+    if run.reached_container_limit {
+        warnings.push(format!(
+            "The run stopped at {}, at the page's limit of {} containers. The headroom command goes ten times as far.",
+            units::clock(run.until_s),
+            units::count(limits::CONTAINERS)
+        ));
+    }
+    warnings
+}
+
+fn refusal(board: Board, problems: &[Problem]) -> AnyView {
+    let causes = || problems.iter().filter(|problem| problem.stops_run());
+    let mut text = match causes().any(|problem| problem.severity == Severity::Refused) {
+        true => "Hadoop would refuse this configuration, so nothing runs.".to_owned(),
+        false => "This scenario cannot run yet.".to_owned(),
+    };
+    if board.runs.current.overview.read().is_some() {
+        text += " The faded results are of the last one that ran.";
+    }
+    let cause = |problem: &Problem| {
+        let place = problem.place.clone();
+        let show = (place != Place::Whole)
+            .then(|| button("link", "Show", Box::new(move || board.store.reveal.set(Some(place.clone())))));
+        view! { <li>{problem.to_string()} " " {show}</li> }
+    };
+    note("danger", text, view! { <ul>{causes().take(MOST_LISTED).map(cause).collect_view()}</ul> }.into_any())
+}

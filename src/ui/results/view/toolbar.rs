@@ -1,0 +1,136 @@
+//! The controls above the charts: what is plotted, the zoom, and the cursor.
+
+use gloo::timers::callback::Interval;
+use leptos::prelude::*;
+
+use super::gestures::ZOOM_STEP;
+use super::status::RunState;
+use super::{Board, use_board};
+use crate::scenario::{Seconds, units};
+use crate::ui::widgets::{Icon, IconButton, Segmented};
+
+/// How long it takes to play the window.
+const PLAY_MS: f64 = 20_000.0;
+const FRAME_MS: u32 = 40;
+const KEYS: &str = "Left and Right move the cursor, and with Shift they pan. Plus and minus zoom, 0 shows the whole run, \
+    and Space plays.";
+
+#[component]
+pub fn Toolbar() -> impl IntoView {
+    let board = use_board();
+    let is_whole = Signal::derive(move || board.axis.get().window_s().is_none());
+    view! {
+        <div class="toolbar">
+            <div class="toolbar-row">
+                <RunState />
+                <div class="row">
+                    <Partitions />
+                    <Resources />
+                    <div class="zoom">
+                        <IconButton icon="minus" label="Zoom out" disabled=is_whole on_click=move |()| board.zoom(1.0 / ZOOM_STEP) />
+                        <IconButton icon="plus" label="Zoom in" on_click=move |()| board.zoom(ZOOM_STEP) />
+                        <IconButton icon="expand" label="Show the whole run" disabled=is_whole on_click=move |()| board.show_all() />
+                    </div>
+                </div>
+            </div>
+            <Cursor />
+            <p id="time-keys" hidden>{KEYS}</p>
+        </div>
+    }
+}
+
+#[component]
+fn Resources() -> impl IntoView {
+    let board = use_board();
+    let names = Memo::new(move |_| board.runs.current.overview.get().unwrap_or_default().resources.clone());
+    let title = |(kind, name): (usize, &String)| {
+        ["Memory", "Vcores"].get(kind).map_or(name.clone(), |&title| title.to_owned())
+    };
+    let options = Signal::derive(move || names.read().iter().enumerate().map(title).collect());
+    let selected = Signal::derive(move || {
+        names.read().iter().position(|name| *name == board.store.view.read().resource).unwrap_or(0)
+    });
+    let choose = move |kind: usize| {
+        board.store.view.write().resource =
+            if kind == 0 { String::new() } else { names.read_untracked()[kind].clone() }
+    };
+    view! { <Segmented label="Resource" options selected on_select=choose /> }
+}
+
+#[component]
+fn Partitions() -> impl IntoView {
+    let board = use_board();
+    let labels = Memo::new(move |_| board.runs.current.overview.get().unwrap_or_default().partitions.clone());
+    let option = move |label: Option<String>| {
+        let text = match label.as_deref() {
+            None => "All partitions".to_owned(),
+            Some("") => "Unlabelled nodes".to_owned(),
+            Some(label) => format!("Label {label}"),
+        };
+        view! { <option prop:selected=move || board.store.view.read().partition == label>{text}</option> }
+    };
+    let choose = move |event| {
+        let place = event_target::<web_sys::HtmlSelectElement>(&event).selected_index() as usize;
+        board.store.view.write().partition =
+            place.checked_sub(1).and_then(|place| labels.read_untracked().get(place).cloned());
+    };
+    view! {
+        <select aria-label="Partition" hidden=move || labels.read().len() < 2 on:change=choose>
+            {move || [None].into_iter().chain(labels.get().into_iter().map(Some)).map(option).collect_view()}
+        </select>
+    }
+}
+
+#[component]
+fn Cursor() -> impl IntoView {
+    let board = use_board();
+    // The effect's value is the timer, which stops when it is dropped.
+    Effect::new(move |_: Option<Option<Interval>>| board.is_playing.get().then(|| untrack(|| play(board))));
+    let clock = move || units::clock(board.runs.cursor_s());
+    let on_input = move |event| {
+        board.is_playing.set(false);
+        board.move_cursor(event_target_value(&event).parse().unwrap_or(0));
+    };
+    // A slider clamps its value to its range, so the value is set again whenever the range changes.
+    let value = move || board.runs.cursor_s().clamp(board.axis.get().from_s, board.axis.get().to_s);
+    view! {
+        <div class="cursor-bar">
+            <div class="cursor-time">
+                <button
+                    type="button"
+                    class="button quiet square"
+                    aria-label=move || if board.is_playing.get() { "Pause" } else { "Play" }
+                    on:click=move |_| board.is_playing.update(|is_playing| *is_playing ^= true)
+                >
+                    {move || view! { <Icon name=if board.is_playing.get() { "pause" } else { "play" } /> }}
+                </button>
+                <span>{clock}</span>
+            </div>
+            <input
+                type="range"
+                aria-label="Cursor"
+                aria-valuetext=clock
+                min=move || board.axis.get().from_s
+                max=move || board.axis.get().to_s
+                prop:value=value
+                on:input=on_input
+            />
+        </div>
+    }
+}
+
+/// Moves the cursor through the window, from its start if the cursor is at its end or outside it.
+fn play(board: Board) -> Interval {
+    let (axis, cursor_s) = (board.axis.get(), board.runs.cursor_s());
+    let mut at_s =
+        f64::from(if (axis.from_s..axis.to_s).contains(&cursor_s) { cursor_s } else { axis.from_s });
+    Interval::new(FRAME_MS, move || {
+        let axis = board.axis.get_untracked();
+        at_s = (at_s + axis.span_s() * f64::from(FRAME_MS) / PLAY_MS)
+            .clamp(axis.from_s.into(), axis.to_s.into());
+        board.move_cursor(at_s as Seconds);
+        if at_s as Seconds == axis.to_s {
+            board.is_playing.set(false);
+        }
+    })
+}

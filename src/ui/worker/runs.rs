@@ -1,0 +1,253 @@
+//! The page's view of its worker: each edit runs again, and components ask about the result.
+
+use std::any::Any;
+use std::cell::Cell;
+use std::marker::PhantomData;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use leptos::prelude::*;
+
+use super::job::{from_json, to_json};
+use super::simulate::{Simulate, Stop};
+use super::{Client, Job, Overview, Status, Ticket};
+use crate::scenario::{Scenario, Seconds};
+use crate::ui::Store;
+
+/// Get it with [`use_runs`].
+#[derive(Clone, Copy)]
+pub struct Runs {
+    /// The run of the scenario being edited.
+    pub current: Side,
+    pub pinned: Side,
+    store: Store,
+    client: StoredValue<Option<Client>, LocalStorage>,
+    /// Counts the times that there was something new to draw. Zero while the worker has no run.
+    revision: RwSignal<u32>,
+    /// The queries in flight.
+    awaited: RwSignal<u32>,
+    cursor_s: Memo<Seconds>,
+}
+
+/// Counts as a query in flight until it is dropped.
+struct Awaited(RwSignal<u32>);
+
+impl Awaited {
+    fn new(count: RwSignal<u32>) -> Self {
+        count.update(|count| *count += 1);
+        Self(count)
+    }
+}
+
+impl Drop for Awaited {
+    fn drop(&mut self) {
+        self.0.update(|count| *count -= 1);
+    }
+}
+
+/// The state of the current run, or of the pinned one.
+#[derive(Clone, Copy)]
+pub struct Side {
+    pub status: RwSignal<Status>,
+    /// Of the run on show, which is an earlier scenario's until a new one is far enough.
+    pub overview: RwSignal<Option<Arc<Overview>>>,
+    is_pinned: bool,
+    ticket: StoredValue<Option<Ticket>, LocalStorage>,
+    /// Whether an edit waits for the run before it to report.
+    is_overtaken: StoredValue<bool>,
+}
+
+/// The page's runs. Call it while a component is being built, not in an event handler.
+pub fn use_runs() -> Runs {
+    expect_context()
+}
+
+impl Runs {
+    /// Starts the worker, and keeps it running the store's scenarios.
+    pub fn provide(store: Store) {
+        let [current, pinned] = [false, true].map(|is_pinned| Side {
+            status: RwSignal::default(),
+            overview: RwSignal::default(),
+            is_pinned,
+            ticket: StoredValue::new_local(None),
+            is_overtaken: StoredValue::new(false),
+        });
+        let cursor_s = Memo::new(move |_| {
+            let overview = current.overview.get().unwrap_or_default();
+            let last_s = pinned.overview.get().map_or(0, |pinned| pinned.until_s).max(overview.until_s);
+            store.view.read().cursor_s.unwrap_or(overview.busy_s).min(last_s)
+        });
+        let client = StoredValue::new_local(None);
+        let runs = Self {
+            current,
+            pinned,
+            store,
+            client,
+            revision: RwSignal::new(0),
+            awaited: RwSignal::new(0),
+            cursor_s,
+        };
+        provide_context(runs);
+        for side in [current, pinned] {
+            Effect::new(move || {
+                if side.is_pinned {
+                    store.pinned.track()
+                } else {
+                    store.scenario.track()
+                }
+                untrack(|| runs.launch(side));
+            });
+        }
+    }
+
+    /// The second at the cursor. Until someone moves it, it stands where there is something to see.
+    pub fn cursor_s(self) -> Seconds {
+        self.cursor_s.get()
+    }
+
+    /// Whether the run on show is the present scenario's, and has ended. Costly jobs should wait for this.
+    pub fn is_settled(self) -> bool {
+        matches!(*self.current.status.read(), Status::Done | Status::Stopped)
+    }
+
+    /// Whether that run has also been drawn.
+    pub fn is_drawn(self) -> bool {
+        self.is_settled() && self.awaited.get() == 0 && !self.pinned.status.read().is_under_way()
+    }
+
+    pub fn stop(self) {
+        self.begin(&Stop, |_, _| {}).into_iter().for_each(Ticket::forget);
+    }
+
+    /// Runs the scenarios from the start, after a stop or a crash.
+    pub fn run_again(self) {
+        let has_client = self.client.read_value().is_some();
+        self.launch(self.current);
+        if has_client && self.pinned.status.get_untracked() == Status::Stopped {
+            self.launch(self.pinned);
+        }
+    }
+
+    /// Sends one query or job, as [`Client::begin`] does. None after a crash, until the next run.
+    pub fn begin<J: Job>(
+        self,
+        job: &J,
+        listener: impl Fn(Option<J::Answer>, bool) + 'static,
+    ) -> Option<Ticket> {
+        self.client.read_value().as_ref().map(|client| client.begin(job, listener))
+    }
+
+    /// Keeps an answer up to date with the run and with the signals that `request` reads. A query's
+    /// last answer stays until the next is there; a job's is cleared when the job begins again.
+    pub fn ask<J: Job>(self, request: impl Fn() -> Option<J> + Send + Sync + 'static) -> Answer<J::Answer> {
+        let request = Box::new(move || request().as_ref().map(to_json));
+        let answer = self.watch(J::NAME, J::IS_QUICK, request, |json| Arc::new(from_json::<J::Answer>(json)));
+        Answer(answer, PhantomData)
+    }
+
+    /// The part of [`Runs::ask`] that is the same for all types, and so is downloaded once.
+    fn watch(
+        self,
+        name: &'static str,
+        is_quick: bool,
+        request: Box<dyn Fn() -> Option<String> + Send + Sync>,
+        decode: fn(&str) -> Untyped,
+    ) -> RwSignal<Option<Untyped>> {
+        let (answer, retry) = (RwSignal::new(None), RwSignal::new(0u32));
+        let (request, is_outdated) = (Memo::new(move |_| request()), Rc::new(Cell::new(false)));
+        // The effect's value is its request in flight, which is cancelled when it is replaced or disposed of.
+        Effect::new(move |ticket: Option<Option<Ticket>>| {
+            retry.track();
+            let (revision, request) = (self.revision.get(), request.get());
+            if (request.is_none() || !is_quick) && answer.with_untracked(Option::is_some) {
+                answer.set(None);
+            }
+            let json = request.filter(|_| revision > 0)?;
+            let in_flight = ticket.flatten().filter(|ticket| is_quick && ticket.is_open());
+            is_outdated.set(in_flight.is_some());
+            let (is_outdated, awaited) = (is_outdated.clone(), is_quick.then(|| Awaited::new(self.awaited)));
+            let listener = Rc::new(move |json: Option<&str>, _| {
+                let _held_until_dropped = &awaited;
+                if json.is_some() || is_quick {
+                    answer.try_set(json.map(decode));
+                }
+                if is_outdated.take() {
+                    retry.try_update(|count| *count += 1);
+                }
+            });
+            in_flight.or_else(|| Some(self.client.read_value().as_ref()?.begin_json(name, json, listener)))
+        });
+        answer
+    }
+
+    fn scenario(self, side: Side) -> Option<Arc<Scenario>> {
+        if side.is_pinned {
+            self.store.pinned.get_untracked()
+        } else {
+            Some(self.store.scenario.get_untracked())
+        }
+    }
+
+    fn launch(self, side: Side) {
+        if self.client.read_value().is_none() {
+            self.client.set_value(Some(Client::spawn(move |cause| self.crashed(cause))));
+            return [self.current, self.pinned].into_iter().for_each(|side| self.launch(side));
+        }
+        // A young run may finish first. Were each dropped for the next, a dragged slider would show none.
+        let is_open = side.ticket.read_value().as_ref().is_some_and(Ticket::is_open);
+        let is_young = is_open && side.status.get_untracked() == Status::Starting;
+        side.is_overtaken.set_value(is_young);
+        if !is_young {
+            side.status.set(Status::Starting);
+            side.ticket.set_value(None);
+            let job = Simulate { scenario: self.scenario(side), is_pinned: side.is_pinned };
+            side.ticket
+                .set_value(self.begin(&job, move |report, _| self.hear(side, report.unwrap_or_default())));
+        }
+    }
+
+    fn hear(self, side: Side, (status, overview): (Status, Option<Overview>)) {
+        let has_ended = !status.is_under_way();
+        if overview.is_some() || (side.is_pinned && has_ended && side.overview.read_untracked().is_some()) {
+            side.overview.set(overview.map(Arc::new));
+            if !side.is_pinned || self.revision.get_untracked() > 0 {
+                self.revision.update(|revision| *revision += 1);
+            }
+        }
+        // The effects that ask about the run come after this, and it is not drawn before they have.
+        let awaited = Awaited::new(self.awaited);
+        leptos::task::spawn_local(async move { drop(awaited) });
+        side.status.set(status);
+        if side.is_overtaken.get_value() {
+            self.launch(side);
+        }
+    }
+
+    /// The scenario is the page's, so nothing is lost. The next edit starts another worker.
+    fn crashed(self, cause: String) {
+        self.client.set_value(None);
+        self.revision.set(0);
+        self.pinned.status.set(Status::Starting);
+        self.current.status.set(Status::Crashed(cause));
+    }
+}
+
+type Untyped = Arc<dyn Any + Send + Sync>;
+
+/// The latest answer to [`Runs::ask`].
+pub struct Answer<A>(RwSignal<Option<Untyped>>, PhantomData<fn() -> A>);
+
+impl<A: Send + Sync + 'static> Answer<A> {
+    /// Reads it as a signal is read.
+    pub fn get(self) -> Option<Arc<A>> {
+        self.0.try_get()??.downcast().ok()
+    }
+}
+
+impl<A> Clone for Answer<A> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<A> Copy for Answer<A> {}
