@@ -29,7 +29,7 @@ fn add(queue: ListedQueue, queues: &mut Vec<ListedQueue>, reader: &mut Reader) {
     let (index, depth) = (queues.len(), queue.depth + 1);
     let list = reader.text(&queue_key(&queue.path, "queues")).filter(|_| queue.depth <= limits::QUEUE_DEPTH);
     queues.push(queue);
-    for name in list.iter().flat_map(|list| list.split(',')).filter(|name| !name.is_empty()).map(java::trim) {
+    for name in java::tokens(&list.unwrap_or_default(), ',').map(java::trim) {
         let child = queues.len();
         if child > limits::QUEUES {
             return;

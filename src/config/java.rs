@@ -10,6 +10,16 @@ pub fn trimmed_list(text: &str) -> impl Iterator<Item = &str> {
     text.split([',', '\n']).map(trim).filter(|item| !item.is_empty())
 }
 
+/// What a `StringTokenizer` yields: the pieces that are not empty, untrimmed.
+pub fn tokens(text: &str, separator: char) -> impl Iterator<Item = &str> {
+    text.split(separator).filter(|token| !token.is_empty())
+}
+
+/// `String.split`, which drops the empty pieces at the end.
+pub fn split(text: &str, separator: char) -> impl Iterator<Item = &str> {
+    text.trim_end_matches(separator).split(separator)
+}
+
 /// `Configuration.getLong`: trimmed, and decimal or `0x` hexadecimal.
 pub fn parse_long(text: &str) -> Option<i64> {
     let text = trim(text);

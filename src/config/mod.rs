@@ -2,26 +2,44 @@
 
 mod acl;
 mod calculator;
+mod capacity;
+mod check;
 mod cluster;
+mod directory;
 mod hierarchy;
 pub mod java;
+mod load;
+mod mapping;
 mod monitors;
 mod preemption;
 mod queue;
+mod queue_keys;
+mod queue_reader;
 mod reader;
+mod resource_types;
 mod resources;
+pub mod siblings;
 pub mod table;
+mod template;
+pub mod units;
+mod vector;
 
-pub use acl::Acl;
+pub use acl::{Acl, PriorityAcl};
 pub use calculator::Calculator;
+pub use capacity::Capacity;
+pub use check::check;
 pub use cluster::Config;
+pub use directory::Directory;
 pub use hierarchy::{ListedQueue, hierarchy};
+pub use load::{Checked, load, reload};
+pub use mapping::{Applicant, Mappings};
+pub use monitors::Monitors;
 pub use preemption::{IntraQueueOrder, PreemptionConfig};
-pub use queue::{AppOrdering, ChildOrdering, LabelAccess, QueueConfig, QueueKind, QueueState};
-pub use reader::Reader;
+pub use queue::{AppOrdering, ChildOrdering, LabelAccess, Origin, QueueConfig, QueueKind, QueueState};
+pub use reader::{Reader, refusal};
 pub use resources::{KINDS, Resources};
-
-use crate::scenario::{Problem, Properties, Scenario};
+pub use template::ManagedTemplate;
+pub use vector::{Amount, Vector};
 
 /// What the keys of `capacity-scheduler.xml` start with.
 pub const PREFIX: &str = "yarn.scheduler.capacity.";
@@ -50,23 +68,4 @@ pub fn label_key(path: &str, label: &str, suffix: &str) -> String {
         return queue_key(path, suffix);
     }
     [PREFIX, path, ".", LABELS_INFIX, label, ".", suffix].concat()
-}
-
-/// Settings and what is wrong with them.
-#[derive(Clone, Debug)]
-pub struct Checked {
-    /// `None` when a problem stops the run.
-    pub config: Option<Config>,
-    /// Worst first.
-    pub problems: Vec<Problem>,
-}
-
-/// Loads a scenario's properties, and warns of all that Hadoop would ignore or Headroom does not simulate.
-pub fn check(scenario: &Scenario) -> Checked {
-    load(&scenario.properties)
-}
-
-/// Loads properties as a starting ResourceManager does.
-pub fn load(_properties: &Properties) -> Checked {
-    todo!()
 }

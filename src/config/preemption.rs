@@ -1,11 +1,6 @@
 //! The settings of preemption.
 
-use super::{PREFIX, Reader, java};
-
-const POLICY: &str =
-    "org.apache.hadoop.yarn.server.resourcemanager.monitor.capacity.ProportionalCapacityPreemptionPolicy";
-pub(super) const MONITORS_KEY: &str = "yarn.resourcemanager.scheduler.monitor.enable";
-pub(super) const POLICIES_KEY: &str = "yarn.resourcemanager.scheduler.monitor.policies";
+use super::{PREFIX, Reader};
 
 /// What preemption within a queue puts right first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,10 +44,7 @@ pub struct PreemptionConfig {
 }
 
 impl PreemptionConfig {
-    pub(super) fn read(reader: &mut Reader) -> Self {
-        let listed =
-            reader.text(POLICIES_KEY).is_none_or(|list| java::trimmed_list(&list).any(|p| p == POLICY));
-        let enabled = reader.flag(MONITORS_KEY) == Some(true) && listed;
+    pub(super) fn read(reader: &mut Reader, enabled: bool) -> Self {
         let known_problems = reader.problems.len();
         let key = |suffix| ["yarn.resourcemanager.monitor.capacity.preemption.", suffix].concat();
         let intra = |suffix| key("intra-queue-preemption.") + suffix;
@@ -97,7 +89,7 @@ impl PreemptionConfig {
             // Only the policy reads these keys, so while it is off they can hold anything.
             reader.problems.truncate(known_problems);
         } else if config.interval_ms <= 0 {
-            reader.refuse(&key("monitoring_interval"), "The interval must be above 0.");
+            reader.refuse(&key("monitoring_interval"), "the interval must be above 0");
         }
         config
     }

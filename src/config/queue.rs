@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Acl, Resources};
+use super::{Acl, Capacity, ManagedTemplate, PriorityAcl, Resources};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum QueueKind {
@@ -14,6 +14,17 @@ pub enum QueueKind {
     Parent,
     /// It holds only the leaves that `auto-create-child-queue` makes.
     ManagedParent,
+}
+
+/// How a queue came to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    /// Its parent lists it.
+    Listed,
+    /// `auto-queue-creation-v2` made it. Hadoop calls it a dynamic queue.
+    Created,
+    /// A managed parent made it.
+    Managed,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -62,8 +73,18 @@ pub struct QueueConfig {
     /// The parent's index in `Config::queues`. Root and auto-created queues have none.
     pub parent: Option<usize>,
     pub kind: QueueKind,
+    pub origin: Origin,
     /// The state in which it starts.
     pub state: QueueState,
+    /// The state that its own key gives, which alone can change a running queue's.
+    pub configured_state: Option<QueueState>,
+    /// For the nodes without a label first, then for each label of which it has a key.
+    pub capacities: Vec<Capacity>,
+    /// Whether its capacity counts as absolute resources.
+    pub absolute: bool,
+    pub allow_zero_sum: bool,
+    /// Its own `maximum-applications`, or -1.
+    pub max_applications: i32,
     pub app_ordering: AppOrdering,
     pub child_ordering: ChildOrdering,
     pub priority: i32,
@@ -89,11 +110,30 @@ pub struct QueueConfig {
     pub intra_queue_preemption_disabled: bool,
     pub submit_acl: Acl,
     pub administer_acl: Acl,
+    /// The highest priority first.
+    pub priority_acls: Vec<PriorityAcl>,
+    /// Whether `auto-queue-creation-v2` may create queues under it.
+    pub creates_queues: bool,
+    /// The number of children at which no more are created.
+    pub max_children: i32,
+    /// How many levels may be created under it.
+    pub max_created_depth: i32,
+    /// Whether it may be removed once it is idle, if it was auto-created.
+    pub removable: bool,
+    /// A managed parent's.
+    pub template: Option<ManagedTemplate>,
+    pub(super) default_lifetime_given: bool,
+    pub(super) intra_queue_disabled_in_hierarchy: bool,
 }
 
 impl QueueConfig {
     pub fn is_leaf(&self) -> bool {
         self.kind == QueueKind::Leaf
+    }
+
+    /// Its capacity for a label, if it has any key for that label.
+    pub fn capacity(&self, label: &str) -> Option<&Capacity> {
+        self.capacities.iter().find(|capacity| capacity.label == label)
     }
 
     pub fn user_weight(&self, user: &str) -> f32 {

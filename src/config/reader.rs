@@ -1,9 +1,10 @@
 //! Typed values of properties, with a located problem for each that cannot be read.
 
 use std::borrow::Cow;
+use std::ops::Bound;
 
 use super::java;
-use crate::scenario::{Place, Problem, Properties, Severity};
+use crate::scenario::{Place, Problem, Properties, PropertyEdits, Repair, Severity};
 
 /// Hadoop gives up on a value after this many `${...}`.
 const MOST_EXPANSIONS: usize = 20;
@@ -46,12 +47,17 @@ impl<'a> Reader<'a> {
             }
             value = Cow::Owned([before, replacement, after].concat());
         }
-        self.refuse(key, "Its variables refer to each other in a circle, or number 20 or more.");
+        self.refuse(key, "its variables refer to each other in a circle, or number 20 or more");
         None
     }
 
     pub fn int(&mut self, key: &str) -> Option<i32> {
         self.parsed(key, "a whole number below 2,147,483,648", java::parse_int)
+    }
+
+    /// The few keys that Hadoop reads with `Integer.valueOf`.
+    pub(super) fn untrimmed_int(&mut self, key: &str) -> Option<i32> {
+        self.parsed(key, "a whole number without spaces", |text| text.parse().ok())
     }
 
     pub fn long(&mut self, key: &str) -> Option<i64> {
@@ -71,23 +77,54 @@ impl<'a> Reader<'a> {
         java::parse_bool(&self.text(key)?)
     }
 
-    /// The value as `parse` reads it. `expected` completes "It is not ...".
+    /// The value as `parse` reads it. `expected` completes "it is not ...".
     pub fn parsed<T>(&mut self, key: &str, expected: &str, parse: fn(&str) -> Option<T>) -> Option<T> {
         let text = self.text(key)?;
         let value = parse(&text);
         if value.is_none() {
-            self.refuse(key, &format!("\"{text}\" is not {expected}."));
+            let message = format!("`{text}` is not {expected}");
+            // People write 60% for 60, 0,5 for 0.5 and 512.0 for 512.
+            let plain = java::trim(&text).trim_end_matches('%').replace(',', ".");
+            let plain = plain.strip_suffix(".0").unwrap_or(&plain);
+            let has_thousands = text.split(',').skip(1).any(|digits| digits.len() == 3);
+            match parse(plain) {
+                Some(_) if !has_thousands => self.refuse_for(key, &message, Some(plain)),
+                _ => self.refuse(key, &message),
+            }
         }
         value
     }
 
     /// Notes that Hadoop would not load `key`, unless that is known already.
     pub fn refuse(&mut self, key: &str, message: &str) {
-        let problem = Problem::new(Severity::Refused, Place::Property(key.to_owned()), message);
-        if self.problems.last() != Some(&problem) {
+        let problem = refusal(key, message);
+        if self.problems.last().is_none_or(|last| last.place != problem.place) {
             self.problems.push(problem);
         }
     }
+
+    /// As [`Self::refuse`], with a repair that sets the key to `value`, or removes it.
+    pub(super) fn refuse_for(&mut self, key: &str, message: &str, value: Option<&str>) {
+        self.problems.push(with_value(refusal(key, message), key, value));
+    }
+
+    /// The keys that start with `prefix`, in order, each after what follows the prefix.
+    pub(super) fn under(&self, prefix: &str) -> Vec<(&'a str, &'a str)> {
+        let keys = self.under.range::<str, _>((Bound::Included(prefix), Bound::Unbounded));
+        keys.map_while(|(key, _)| Some((key.strip_prefix(prefix)?, key.as_str()))).collect()
+    }
+}
+
+/// That Hadoop would not load `key`, and why.
+pub fn refusal(key: &str, message: &str) -> Problem {
+    Problem::new(Severity::Refused, Place::Property(key.to_owned()), message)
+}
+
+/// Adds the repair that sets `key` to `value`, or removes it.
+pub(super) fn with_value(problem: Problem, key: &str, value: Option<&str>) -> Problem {
+    let title = value.map_or_else(|| "Remove it".to_owned(), |value| format!("Set it to {value}"));
+    let properties = PropertyEdits::from_iter([(key.to_owned(), value.map(str::to_owned))]);
+    Problem { repair: Some(Repair { title, properties }), ..problem }
 }
 
 /// The text before the first innermost `${name}`, the name, and the text after it.

@@ -46,7 +46,7 @@ pub(super) static PROPERTIES: &[P] = &[
         .says("Parallel apps of a queue", "For each queue that sets none, root included."),
     P::new(Cluster, Apps, "yarn.resourcemanager.am.max-attempts", Whole("attempts"), "2").restart()
         .says("AM attempts", "How often an app's ApplicationMaster may fail. Preemption and lost nodes do not count."),
-    P::new(Cluster, Apps, "yarn.resourcemanager.am.global.max-attempts", Whole("attempts"), "").since(3, 3).restart().modelled()
+    P::new(Cluster, Apps, "yarn.resourcemanager.am.global.max-attempts", Whole("attempts"), "").since(2, 10).restart().modelled()
         .says("Most AM attempts", "The most that an app may ask for. Unset, it is the number of AM attempts."),
     P::new(Cluster, Ordering, "yarn.cluster.max-application-priority", Whole(""), "0").since(2, 8).restart()
         .says("Highest app priority", "A higher priority is lowered to this, so at 0 priorities do nothing."),
@@ -54,7 +54,7 @@ pub(super) static PROPERTIES: &[P] = &[
         .says("Queue mappings", "Rules such as u:ann:etl,g:staff:adhoc,u:%user:users.%user. The first that matches places the app."),
     P::new(Cluster, Placement, "yarn.scheduler.capacity.queue-mappings-override.enable", Flag, "false").since(2, 6)
         .says("Mappings override", "Applies the rules also to apps that name a queue other than default."),
-    P::new(Cluster, Placement, "yarn.scheduler.queue-placement-rules.app-name", Text, "").since(3, 2)
+    P::new(Cluster, Placement, "yarn.scheduler.queue-placement-rules.app-name", Text, "").since(3, 1)
         .says("Mappings by app name", "Rules such as nightly:etl, tried after the others."),
     P::new(Cluster, Placement, "yarn.scheduler.capacity.mapping-rule-format", Choice(&["legacy", "json"]), "legacy").since(3, 4)
         .says("Mapping format", "Whether the rules come from the queue mappings or from JSON."),
@@ -62,8 +62,8 @@ pub(super) static PROPERTIES: &[P] = &[
         .says("Mapping rules in JSON", "An object whose rules each have a type, matches and a policy."),
     P::new(Cluster, Placement, "yarn.scheduler.capacity.mapping-rule-json-file", Text, "").since(3, 4).not_simulated()
         .says("Mapping rules' file", "A file of JSON rules on the ResourceManager. Put its text in mapping-rule-json to simulate them."),
-    P::new(Cluster, Placement, "yarn.scheduler.queue-placement-rules", List, "user-group").since(3, 1)
-        .says("Placement rules", "user-group and app-name both apply the mappings. Other classes are not simulated."),
+    P::new(Cluster, Placement, "yarn.scheduler.queue-placement-rules", List, "user-group").since(2, 9)
+        .says("Placement rules", "user-group and app-name both apply the mappings."),
     P::new(Cluster, Access, "hadoop.user.group.static.mapping.overrides", Text, "dr.who=;").restart()
         .says("Users' groups", "As in ann=staff,etl;bob=staff, with the primary group first. Users have no other groups here."),
     P::new(Cluster, Access, "yarn.acl.enable", Flag, "false").restart()
@@ -74,7 +74,7 @@ pub(super) static PROPERTIES: &[P] = &[
         .says("Node labels", "A real cluster needs this to use labels. Here they are always on."),
     P::new(Cluster, Labels, "yarn.resourcemanager.node-labels.am.default-node-label-expression", Text, "").since(3, 4).restart()
         .says("ApplicationMasters' label", "The label of an ApplicationMaster that names none. It comes before the queue's default."),
-    P::new(Cluster, Labels, "yarn.resourcemanager.node-labels.am.allow-non-exclusive-allocation", Flag, "false").since(3, 4).restart().not_simulated()
+    P::new(Cluster, Labels, "yarn.resourcemanager.node-labels.am.allow-non-exclusive-allocation", Flag, "false").since(3, 4).restart()
         .says("AMs on shared labels", "Lets an ApplicationMaster without a label run on the nodes of a shared one."),
     P::new(Cluster, Labels, "yarn.node-labels.am.default-node-label-expression", Text, "").restart().not_simulated()
         .says("EMR's label for AMs", "EMR's own key for where ApplicationMasters run. Apache Hadoop does not read it."),
@@ -94,9 +94,9 @@ pub(super) static PROPERTIES: &[P] = &[
         .says("Off-switch containers a heartbeat", "The most that a node gets in one heartbeat for requests that name neither it nor its rack."),
     P::new(Cluster, Heartbeat, "yarn.scheduler.capacity.node-locality-delay", Whole("offers"), "40")
         .says("Node locality delay", "How many offers a request for a node lets pass before it takes another in that rack."),
-    P::new(Cluster, Heartbeat, "yarn.scheduler.capacity.rack-locality-additional-delay", Whole("offers"), "-1").since(2, 8)
+    P::new(Cluster, Heartbeat, "yarn.scheduler.capacity.rack-locality-additional-delay", Whole("offers"), "-1").since(2, 9)
         .says("Rack locality delay", "How many more it lets pass before it takes any node; -1 works that out from the cluster's size."),
-    P::new(Cluster, Heartbeat, "yarn.scheduler.capacity.rack-locality-full-reset", Flag, "true").since(2, 8)
+    P::new(Cluster, Heartbeat, "yarn.scheduler.capacity.rack-locality-full-reset", Flag, "true").since(2, 7)
         .says("Reset delay in a rack", "Starts the count of offers again after a container in the right rack, not only on the right node."),
     P::new(Cluster, Heartbeat, "yarn.scheduler.capacity.reservations-continue-look-all-nodes", Flag, "true").since(2, 6)
         .says("Trade reservations", "Lets an app at its limit give up a reservation for room on another node."),
@@ -138,6 +138,6 @@ pub(super) static PROPERTIES: &[P] = &[
         .says("Metrics by user", "Publishes metrics for each user. It changes no decision."),
     P::new(Cluster, Other, "yarn.resource-types.*.type", Text, "COUNTABLE").since(2, 10).restart().not_simulated()
         .says("Resource's type", "Every resource is countable."),
-    P::new(Cluster, Other, "yarn.resource-types.*.tags", List, "").since(3, 3).restart().not_simulated()
+    P::new(Cluster, Other, "yarn.resource-types.*.tags", List, "").since(2, 10).restart().not_simulated()
         .says("Resource's tags", "Marks a resource as a volume, which is not counted."),
 ];

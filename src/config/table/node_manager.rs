@@ -40,7 +40,7 @@ pub(super) static PROPERTIES: &[P] = &[
         .says("Check virtual memory", "When the node polls, it kills a container whose virtual memory is over its limit."),
     P::new(Node, Memory, "yarn.nodemanager.vmem-pmem-ratio", Number, "2.1")
         .says("Virtual memory ratio", "A container's limit of virtual memory is this many times its size."),
-    P::new(Node, Memory, "yarn.nodemanager.resource.memory.enforced", Flag, "true").since(3, 2)
+    P::new(Node, Memory, "yarn.nodemanager.resource.memory.enforced", Flag, "true").since(3, 1)
         .says("Leave limits to cgroups", "While this is on, the node does not poll, even if cgroups set no limit."),
     P::new(Node, Memory, "yarn.nodemanager.resource.memory.enabled", Flag, "false").since(2, 9)
         .says("Memory cgroups", "Lets the kernel hold each container to its size."),

@@ -34,21 +34,21 @@ pub(super) static PROPERTIES: &[P] = &[
         .says("Threshold", "A queue is left alone until it uses this fraction of its guarantee."),
     P::new(Cluster, Within, key!("intra-queue-preemption.max-allowable-limit"), Fraction, "0.2").since(2, 8)
         .says("Limit", "The most of a queue's guarantee that one round may take."),
-    P::new(Cluster, Within, key!("intra-queue-preemption.conservative-drf"), Flag, "true").since(3, 3)
+    P::new(Cluster, Within, key!("intra-queue-preemption.conservative-drf"), Flag, "true").since(2, 10)
         .says("Conservative within queues", "With the dominant calculator, stops as soon as any one resource has been won back."),
     P::new(Cluster, More, key!("observe_only"), Flag, "false")
         .says("Observe only", "Works out each round, and kills nothing."),
-    P::new(Cluster, More, "yarn.scheduler.capacity.lazy-preemption-enabled", Flag, "false").since(2, 9)
+    P::new(Cluster, More, "yarn.scheduler.capacity.lazy-preemption-enabled", Flag, "false").since(2, 8)
         .says("Lazy preemption", "Kills a chosen container only when another is about to take its place."),
-    P::new(Cluster, More, key!("select_based_on_reserved_containers"), Flag, "false").since(2, 9)
+    P::new(Cluster, More, key!("select_based_on_reserved_containers"), Flag, "false").since(2, 8)
         .says("Preempt for reservations", "Clears room on the node where a queue below its guarantee holds a reservation."),
-    P::new(Cluster, More, key!("additional_res_balance_based_on_reserved_containers"), Flag, "false").since(2, 9)
+    P::new(Cluster, More, key!("additional_res_balance_based_on_reserved_containers"), Flag, "false").since(2, 8)
         .says("Count reservations as demand", "When ideal shares are worked out, counts what is reserved as still wanted."),
-    P::new(Cluster, More, key!("preemption-to-balance-queue-after-satisfied.enabled"), Flag, "false").since(3, 2)
+    P::new(Cluster, More, key!("preemption-to-balance-queue-after-satisfied.enabled"), Flag, "false").since(3, 1)
         .says("Balance beyond guarantees", "Goes on to even out what queues hold above their guarantees."),
-    P::new(Cluster, More, key!("preemption-to-balance-queue-after-satisfied.max-wait-before-kill"), Whole("ms"), "300000").since(3, 2)
+    P::new(Cluster, More, key!("preemption-to-balance-queue-after-satisfied.max-wait-before-kill"), Whole("ms"), "300000").since(3, 1)
         .says("Wait before a balancing kill", "How long a container chosen for balance may still run."),
-    P::new(Cluster, More, key!("conservative-drf"), Flag, "false").since(3, 3)
+    P::new(Cluster, More, key!("conservative-drf"), Flag, "false").since(2, 10)
         .says("Conservative between queues", "With the dominant calculator, stops as soon as any one resource has been won back."),
     P::new(Cluster, More, "yarn.scheduler.capacity.ordering-policy.priority-utilization.underutilized-preemption.enabled", Flag, "false").since(2, 9).modelled()
         .says("Preempt by queue priority", "Clears room for a reservation of a queue of higher priority, even from queues within their guarantee."),

@@ -1,38 +1,25 @@
 //! The live hierarchy of queues: what each is due, where apps go, and how it changes.
 
+mod create;
+mod legacy;
+mod managed;
+mod mixed;
+mod monitors;
+mod quota;
+mod refresh;
+mod rejection;
+mod route;
+
+use std::collections::BTreeSet;
 use std::ops::Index;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+pub use quota::Quota;
+pub use rejection::Rejection;
+pub use route::Route;
 
-use super::{PartitionId, QueueId};
-use crate::config::{Config, QueueConfig, QueueState, Resources};
-use crate::scenario::{Problem, Seconds};
-
-/// What a queue is due in one partition. Capacities are fractions.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Quota {
-    /// The guarantee: Hadoop's effective minimum resource.
-    pub min: Resources,
-    /// Hadoop's effective maximum resource.
-    pub max: Resources,
-    /// The capacity if it is written as absolute resources, else none.
-    pub configured_min: Resources,
-    pub configured_max: Resources,
-    pub capacity: f32,
-    pub absolute_capacity: f32,
-    pub max_capacity: f32,
-    pub absolute_max_capacity: f32,
-    /// What `CSQueueUtils.updateUsedCapacity` divides by, before it is raised to the minimum allocation:
-    /// `min`, but the template's for an auto-created leaf that has been given no capacity.
-    pub usage_base: Resources,
-    /// `QueueCapacities.getMaxAMResourcePercentage`: 0 for a label of which the queue has no key.
-    pub am_share: f32,
-    /// Whether the queue may use the partition.
-    pub accessible: bool,
-    /// Whether the partition is among the queue's configured labels.
-    pub configured: bool,
-}
+use super::{AppId, PartitionId, QueueId};
+use crate::config::{Config, Directory, Origin, QueueConfig, QueueState, Resources};
 
 /// A queue of the live hierarchy.
 #[derive(Clone, Debug)]
@@ -52,31 +39,18 @@ pub struct Queue {
     pub absolute: bool,
     pub max_applications: i32,
     pub max_applications_per_user: i32,
-}
-
-/// Where the mapping rules send an app.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Route {
-    /// The queue that Hadoop checks the AM's request and the app's priority against, if it exists yet.
-    pub existing: Option<QueueId>,
-}
-
-/// Why an app has no queue.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Rejection {
-    UnknownQueue { queue: String },
-}
-
-impl Rejection {
-    /// The cause, as a sentence.
-    pub fn sentence(&self) -> String {
-        todo!()
-    }
-
-    /// The full key that binds.
-    pub fn property(&self) -> Option<String> {
-        todo!()
-    }
+    /// By the index of the label in `QueueTree::labels`.
+    quotas: Vec<Quota>,
+    /// The apps in it and below it.
+    app_count: u32,
+    /// A managed leaf's apps.
+    apps: BTreeSet<AppId>,
+    /// A managed parent's template.
+    slots: Vec<managed::Slot>,
+    /// Hadoop learns an auto-created queue's ACLs only at the next refresh.
+    acls_known: bool,
+    /// Whether the deletion policy found it idle at its last look.
+    seen_idle: bool,
 }
 
 /// The queues of a running cluster. Ids are never used again, and new queues come last.
@@ -84,9 +58,17 @@ impl Rejection {
 pub struct QueueTree {
     config: Arc<Config>,
     queues: Vec<Queue>,
-    partitions: Arc<[String]>,
-    quotas: Vec<Quota>,
-    revision: u32,
+    directory: Arc<Directory>,
+    /// The partitions' labels, then those that only keys name.
+    labels: Arc<Vec<String>>,
+    partition_count: usize,
+    cluster: Resources,
+    /// By label.
+    sizes: Vec<Resources>,
+    started_in_legacy_mode: bool,
+    updates: Vec<QueueId>,
+    /// Whether anything has happened that a round of queue management may act on.
+    needs_management: bool,
 }
 
 impl Index<QueueId> for QueueTree {
@@ -97,11 +79,28 @@ impl Index<QueueId> for QueueTree {
     }
 }
 
-#[allow(unused_variables)]
 impl QueueTree {
     /// The queues of a cluster without nodes. `partition_labels[0]` is `""`.
     pub fn new(config: Arc<Config>, partition_labels: &[String]) -> Self {
-        todo!()
+        let mut tree = Self {
+            config: config.clone(),
+            queues: Vec::with_capacity(config.queues.len()),
+            directory: Arc::default(),
+            labels: Arc::new(partition_labels.to_vec()),
+            partition_count: partition_labels.len(),
+            cluster: Resources::NONE,
+            sizes: vec![Resources::NONE; partition_labels.len()],
+            started_in_legacy_mode: config.legacy_mode,
+            updates: Vec::new(),
+            needs_management: false,
+        };
+        tree.learn_labels();
+        for queue in &config.queues {
+            tree.add(queue.clone(), queue.parent.map(|index| QueueId(index as u32)));
+        }
+        tree.update(QueueId::ROOT);
+        tree.updates.clear();
+        tree
     }
 
     /// The settings in force.
@@ -111,7 +110,7 @@ impl QueueTree {
     }
 
     pub fn partition_labels(&self) -> &[String] {
-        &self.partitions
+        &self.labels[..self.partition_count]
     }
 
     /// Every queue there has been, by id; those that are gone too.
@@ -122,69 +121,179 @@ impl QueueTree {
 
     #[inline]
     pub fn quota(&self, queue: QueueId, partition: PartitionId) -> &Quota {
-        &self.quotas[queue.index() * self.partitions.len() + partition.index()]
-    }
-
-    /// Counts the times that Hadoop would have run `updateClusterResource`. When it moves, quotas may
-    /// have changed and queues may have been added, even by a placement that was then rejected.
-    pub fn revision(&self) -> u32 {
-        self.revision
+        &self[queue].quotas[partition.index()]
     }
 
     /// The queue with this full path, or the only one with this name.
     pub fn find(&self, name: &str) -> Option<QueueId> {
-        todo!()
+        self.directory.number(name).map(|number| QueueId(number as u32))
     }
 
     /// Shares out a cluster of a new size. Agrees with Hadoop's `updateClusterResource` on root.
     pub fn resize(&mut self, cluster: Resources, partitions: &[Resources]) {
-        todo!()
+        self.cluster = cluster;
+        self.sizes[..partitions.len()].copy_from_slice(partitions);
+        self.update(QueueId::ROOT);
     }
 
-    /// Applies the mapping rules and the submit ACLs, as Hadoop's `RMAppManager` does.
-    pub fn route(&self, user: &str, app_name: &str, queue_asked: &str) -> Result<Route, Rejection> {
-        todo!()
-    }
-
-    /// Finds or creates the running leaf at the end of a route, as `CapacityScheduler.addApplication` does.
-    pub fn place(&mut self, route: &Route) -> Result<QueueId, Rejection> {
-        todo!()
+    /// The top of each subtree on which Hadoop would have run `updateClusterResource` since the last call,
+    /// with the whole cluster as the limit. A placement can add to them even if it is then rejected.
+    pub fn take_updates(&mut self) -> Vec<QueueId> {
+        std::mem::take(&mut self.updates)
     }
 
     /// Counts an app that a leaf has accepted.
-    pub fn app_added(&mut self, leaf: QueueId, a: super::AppId) {
-        todo!()
+    pub fn app_added(&mut self, leaf: QueueId, app: AppId) {
+        if self[leaf].managed {
+            self.queues[leaf.index()].apps.insert(app);
+            self.needs_management = true;
+        }
+        self.each_upwards(leaf, |queue| queue.app_count += 1);
     }
 
     /// Counts an app that has left. A draining queue stops with its last.
-    pub fn app_removed(&mut self, leaf: QueueId, a: super::AppId) {
-        todo!()
+    pub fn app_removed(&mut self, leaf: QueueId, app: AppId) {
+        self.needs_management |= self.queues[leaf.index()].apps.remove(&app);
+        self.each_upwards(leaf, |queue| {
+            queue.app_count -= 1;
+            if queue.app_count == 0 && queue.state == QueueState::Draining {
+                queue.state = QueueState::Stopped;
+            }
+        });
     }
 
-    /// Takes on new settings as `refreshQueues` does, or refuses them and stays as it is.
-    pub fn refresh(&mut self, p: &crate::scenario::Properties) -> Result<(), Problem> {
-        todo!()
+    fn each_upwards(&mut self, from: QueueId, change: impl Fn(&mut Queue)) {
+        let mut next = Some(from);
+        while let Some(id) = next {
+            change(&mut self.queues[id.index()]);
+            next = self[id].parent;
+        }
     }
 
-    /// Does what Hadoop's monitors do to auto-created queues in this second.
-    pub fn maintain(&mut self, now: Seconds) {
-        todo!()
+    fn learn_labels(&mut self) {
+        for own in &self.config.queues[0].capacities {
+            if !self.labels.contains(&own.label) {
+                Arc::make_mut(&mut self.labels).push(own.label.clone());
+            }
+        }
+        self.sizes.resize(self.labels.len(), Resources::NONE);
+        for queue in &mut self.queues {
+            queue.quotas.resize(self.labels.len(), Quota::default());
+        }
     }
 
-    /// The first second after `now` in which [`Self::maintain`] may change anything.
-    pub fn next_maintenance(&self, now: Seconds) -> Option<Seconds> {
-        todo!()
+    /// The indices of the labels that a queue has keys for, in Hadoop's order.
+    fn labels_of(&self, queue: &QueueConfig) -> Vec<usize> {
+        queue.capacities.iter().filter_map(|own| self.label_index(&own.label)).collect()
     }
-}
-#[allow(unused_variables)]
-impl QueueTree {
-    pub fn route_admitted(&self, q: &str) -> Route {
-        todo!()
+
+    fn label_index(&self, label: &str) -> Option<usize> {
+        self.labels.iter().position(|known| known == label)
     }
-    pub fn priority(&self, r: &Route, u: &str, a: Option<i32>) -> Result<i32, Rejection> {
-        todo!()
+
+    /// Adds a queue as its parent's last child.
+    fn add(&mut self, config: Arc<QueueConfig>, parent: Option<QueueId>) -> QueueId {
+        let id = QueueId(self.queues.len() as u32);
+        let is_under_running = parent.is_none_or(|parent| self[parent].state == QueueState::Running);
+        let inherited = if is_under_running { QueueState::Running } else { QueueState::Stopped };
+        self.queues.push(Queue {
+            config: config.clone(),
+            parent,
+            children: Vec::new(),
+            state: config.configured_state.unwrap_or(inherited),
+            auto_created: false,
+            managed: false,
+            gone: false,
+            absolute: false,
+            max_applications: 0,
+            max_applications_per_user: 0,
+            quotas: vec![Quota::default(); self.labels.len()],
+            app_count: 0,
+            apps: BTreeSet::new(),
+            slots: Vec::new(),
+            acls_known: config.origin == Origin::Listed,
+            seen_idle: false,
+        });
+        if let Some(parent) = parent {
+            self.queues[parent.index()].children.push(id);
+        }
+        self.configure(id, config);
+        id
     }
-    pub fn take_updates(&mut self) -> Vec<QueueId> {
-        todo!()
+
+    /// Gives a queue its settings. Agrees with Hadoop's `setupQueueConfigs`.
+    fn configure(&mut self, id: QueueId, config: Arc<QueueConfig>) {
+        Arc::make_mut(&mut self.directory).insert(id.index(), &config);
+        let queue = &mut self.queues[id.index()];
+        for (quota, label) in queue.quotas.iter_mut().zip(self.labels.iter()) {
+            quota.configure(config.capacity(label));
+            quota.accessible = config.accessible_labels.allows(label);
+        }
+        queue.auto_created = config.origin != Origin::Listed;
+        queue.managed = config.origin == Origin::Managed;
+        queue.absolute = config.absolute;
+        queue.config = config;
+        self.set_absolute(id);
+        self.read_template(id);
+    }
+
+    /// Takes a queue, and all below it, out of the hierarchy. Its parent's list is left to the caller.
+    fn remove(&mut self, id: QueueId) {
+        for child in std::mem::take(&mut self.queues[id.index()].children) {
+            self.remove(child);
+        }
+        self.queues[id.index()].gone = true;
+        Arc::make_mut(&mut self.directory).remove(&self.queues[id.index()].config);
+    }
+
+    /// A queue's quotas to change, with its parent's to read.
+    fn quotas_under_parent(&mut self, id: QueueId) -> (&mut [Quota], Option<&[Quota]>) {
+        let (before, rest) = self.queues.split_at_mut(id.index());
+        let queue = &mut rest[0];
+        (&mut queue.quotas, queue.parent.map(|parent| &before[parent.index()].quotas[..]))
+    }
+
+    fn set_absolute(&mut self, id: QueueId) {
+        let legacy_mode = self.config.legacy_mode;
+        let (quotas, above) = self.quotas_under_parent(id);
+        for (label, quota) in quotas.iter_mut().enumerate() {
+            quota.set_absolute(above.map(|above| &above[label]), legacy_mode);
+        }
+    }
+
+    /// Works out the quotas anew, as far as Hadoop does when `updateClusterResource` is called on `id`.
+    fn update(&mut self, id: QueueId) {
+        let top = if self.config.legacy_mode { id } else { self[id].parent.unwrap_or(id) };
+        if self.config.legacy_mode {
+            self.update_legacy(top);
+        } else {
+            self.update_mixed(top);
+        }
+        self.updates.push(top);
+        self.needs_management = true;
+    }
+
+    /// What follows from a queue's new quotas. Agrees with Hadoop's `AbstractLeafQueue.updateMaximumApplications`.
+    fn settle(&mut self, id: QueueId) {
+        self.set_usage_base(id);
+        let (config, queue) = (&self.config, &mut self.queues[id.index()]);
+        if !queue.config.is_leaf() {
+            return;
+        }
+        let each = Some(config.queue_max_applications).filter(|&each| each > 0);
+        let base = each.map_or(config.max_applications, |each| each.min(config.max_applications));
+        let has_shares = config.legacy_mode || self.cluster != Resources::NONE;
+        let most = match queue.config.max_applications {
+            own @ 0.. => own,
+            _ if !has_shares || (each.is_some() && !queue.absolute) => base,
+            own => {
+                let configured = queue.quotas.iter().filter(|quota| quota.configured);
+                configured.map(|quota| (base as f32 * quota.absolute_capacity) as i32).fold(own, i32::max)
+            }
+        };
+        let (percent, factor) = (queue.config.user_limit_percent, queue.config.user_limit_factor);
+        queue.max_applications = most;
+        queue.max_applications_per_user =
+            if factor == -1.0 { most } else { most.min((most as f32 * (percent / 100.0) * factor) as i32) };
     }
 }

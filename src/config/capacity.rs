@@ -1,0 +1,194 @@
+//! A queue's capacity and maximum for one node label.
+
+use super::queue_reader::QueueReader;
+use super::vector::{self, Amount, Vector};
+use super::{Config, Origin, QueueConfig, Resources, java, label_key, refusal, siblings};
+use crate::scenario::Problem;
+
+/// The capacity keys of one queue and label, in each of the readings that Hadoop keeps of them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Capacity {
+    /// `""` is the nodes without a label.
+    pub label: String,
+    /// The percentage as a fraction; 0 if it is written another way.
+    pub share: f32,
+    pub max_share: f32,
+    /// -1 if it is written another way.
+    pub weight: f32,
+    pub am_share: f32,
+    /// The absolute resources; none if it is written another way.
+    pub min: Resources,
+    /// The parent's, if only `min` is given.
+    pub max: Resources,
+    /// What counts outside legacy mode. Without it, the queue gets nothing there.
+    pub vector: Option<Vector>,
+    pub max_vector: Option<Vector>,
+    pub(super) absolute: bool,
+}
+
+const LIST_RULE: &str =
+    "its amounts must be whole numbers, each with no space around it and perhaps a unit such as Gi";
+
+impl QueueReader<'_, '_> {
+    /// Agrees with Hadoop's `CSQueueUtils.loadCapacitiesByLabelsFromConf` and `AbstractCSQueue`.
+    pub fn capacity(&mut self, label: &str, am_share: f32) -> Capacity {
+        let is_root = self.path == "root";
+        let am_key = self.keys.for_label(label, "maximum-am-resource-percent");
+        let mut capacity = Capacity {
+            label: label.to_owned(),
+            share: if is_root { 1.0 } else { 0.0 },
+            max_share: 1.0,
+            weight: -1.0,
+            am_share: am_key.and_then(|key| self.reader.float(key)).unwrap_or(am_share),
+            min: Resources::NONE,
+            max: Resources::NONE,
+            vector: None,
+            max_vector: None,
+            absolute: false,
+        };
+        if let Some(key) = self.keys.for_label(label, "capacity") {
+            self.read_minimum(key, &mut capacity);
+        }
+        if let Some(key) = self.keys.for_label(label, "maximum-capacity") {
+            self.read_maximum(key, &mut capacity);
+        }
+        let all = Some(Vector::uniform(Amount::Percent(100.0)));
+        if is_root {
+            (capacity.vector, capacity.max_vector) = (all, all);
+        } else if self.origin == Origin::Created && capacity.vector.is_none() {
+            (capacity.vector, capacity.max_vector) = (Some(Vector::uniform(Amount::Weight(1.0))), all);
+        }
+        capacity.weight = capacity.vector.as_ref().and_then(Vector::weight).unwrap_or(capacity.weight);
+        if !self.config.legacy_mode {
+            capacity.absolute = capacity.vector.as_ref().is_some_and(Vector::is_absolute);
+        }
+        capacity
+    }
+
+    fn read_minimum(&mut self, key: &str, capacity: &mut Capacity) {
+        let Some(text) = self.reader.text(key) else { return };
+        if text.ends_with('w') {
+            let weight = java::parse_float(text.split('w').next().unwrap_or_default());
+            match weight.filter(|weight| (0.0..=10_000.0).contains(weight) || *weight == -1.0) {
+                Some(weight) => capacity.weight = weight,
+                None => self.reader.refuse(key, &format!("`{text}` is not a weight from 0w to 10000w")),
+            }
+        } else if !vector::is_list(&text) && self.path != "root" {
+            capacity.share = self.share(key, &capacity.label).unwrap_or(0.0);
+        }
+        capacity.absolute = vector::resource_list(&text).is_some();
+        (capacity.min, capacity.vector) = self.lists(key, &text);
+    }
+
+    fn read_maximum(&mut self, key: &str, capacity: &mut Capacity) {
+        let Some(text) = self.reader.text(key) else { return };
+        if vector::is_list(&text) {
+        } else if capacity.label.is_empty() {
+            let expected = "a percentage, or resources such as [memory=10Gi,vcores=4]";
+            let percent = self.reader.parsed(key, expected, java::parse_float);
+            capacity.max_share = percent.filter(|&percent| percent != -1.0).unwrap_or(100.0) / 100.0;
+        } else if self.path != "root" && !text.ends_with('w') {
+            capacity.max_share = self.share(key, &capacity.label).unwrap_or(1.0);
+        }
+        (capacity.max, capacity.max_vector) = self.lists(key, &text);
+    }
+
+    fn share(&mut self, key: &str, label: &str) -> Option<f32> {
+        let expected = "a percentage, a weight such as 3w, or resources such as [memory=10Gi,vcores=4]";
+        let percent = self.reader.parsed(key, expected, java::parse_float)?;
+        if !(0.0..=100.0).contains(&percent) {
+            let mut problem = refusal(key, &format!("{percent} is not a percentage from 0 to 100"));
+            if percent == -1.0 && !label.is_empty() {
+                problem.repair = Some(siblings::drop_label(self.reader, label));
+            }
+            self.reader.problems.push(problem);
+            return None;
+        }
+        Some(percent / 100.0)
+    }
+
+    fn lists(&mut self, key: &str, text: &str) -> (Resources, Option<Vector>) {
+        let vector = if self.path == "root" { Ok(None) } else { Vector::parse(text, self.config) };
+        match (vector::parse_resources(text, self.config), vector) {
+            (Ok(resources), Ok(vector)) => (resources, vector),
+            _ => {
+                self.reader.refuse(key, &format!("`{text}` cannot be read: {LIST_RULE}"));
+                (Resources::NONE, None)
+            }
+        }
+    }
+
+    /// All its capacities, with the maximums that they inherit.
+    pub fn capacities(&mut self, labels: &[&str], am_share: f32) -> Vec<Capacity> {
+        let mut capacities: Vec<_> = labels.iter().map(|label| self.capacity(label, am_share)).collect();
+        let is_absolute = capacities[0].absolute;
+        for capacity in &mut capacities {
+            let above = self.parent.and_then(|parent| parent.capacity(&capacity.label));
+            if let Some(above) =
+                above.filter(|_| capacity.max == Resources::NONE && capacity.min != Resources::NONE)
+            {
+                capacity.max = above.max;
+            }
+            if let Some((suffix, message)) = self.fault(capacity, above, is_absolute) {
+                self.reader.refuse(&label_key(self.path, &capacity.label, suffix), message);
+            }
+        }
+        capacities
+    }
+
+    fn fault(
+        &self,
+        capacity: &Capacity,
+        above: Option<&Capacity>,
+        is_absolute: bool,
+    ) -> Option<(&'static str, &'static str)> {
+        let parent = self.parent?;
+        if !self.config.legacy_mode {
+            let mut amounts = capacity.max_vector.iter().flat_map(|vector| vector.0);
+            let is_weighed = amounts.any(|amount| matches!(amount, Amount::Weight(_)));
+            let counts = capacity.vector.is_some() && above.is_some();
+            return (is_weighed && counts).then_some(("maximum-capacity", "a maximum cannot be a weight"));
+        }
+        if capacity.absolute != is_absolute {
+            Some((
+                "capacity",
+                "a queue's capacity must be absolute resources for all its labels, or for none",
+            ))
+        } else if is_absolute && above.is_none() && parent.path != "root" {
+            Some(("capacity", "the parent has no capacity for this label"))
+        } else {
+            None
+        }
+    }
+}
+
+impl QueueConfig {
+    /// Checks its absolute resources against each other and its parent's. Which of two amounts is the
+    /// larger can depend on the size of the `cluster`.
+    pub fn check_resources(
+        &self,
+        parent: Option<&Self>,
+        config: &Config,
+        cluster: &Resources,
+    ) -> Result<(), Problem> {
+        let exceeds = |amount: &Resources, limit: &Resources| {
+            *limit != Resources::NONE && config.calculator.compare(cluster, amount, limit).is_gt()
+        };
+        for capacity in &self.capacities {
+            let above = parent.and_then(|parent| parent.capacity(&capacity.label));
+            let (suffix, amount, whose, limit) = match above {
+                Some(above) if exceeds(&capacity.max, &above.max) => {
+                    ("maximum-capacity", &capacity.max, "its parent's", &above.max)
+                }
+                _ if exceeds(&capacity.min, &capacity.max) => {
+                    ("capacity", &capacity.min, "its", &capacity.max)
+                }
+                _ => continue,
+            };
+            let message =
+                format!("{} is above {whose} maximum, {}", config.describe(amount), config.describe(limit));
+            return Err(refusal(&label_key(&self.path, &capacity.label, suffix), &message));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,205 @@
+//! Loads properties as the ResourceManager does, or says why it would not.
+
+use std::sync::Arc;
+
+use super::cluster::CALCULATOR_KEY;
+use super::queue_keys::{QueueKeys, label_set};
+use super::queue_reader::QueueReader;
+use super::{Config, Directory, LABELS_INFIX, ListedQueue, Origin, PREFIX, QueueConfig, QueueKind, Reader};
+use super::{Resources, hierarchy, java, label_key, queue_key, siblings, vector};
+use crate::scenario::{Place, Problem, Properties, Repair, limits};
+
+/// Settings and what is wrong with them.
+#[derive(Clone, Debug)]
+pub struct Checked {
+    /// `None` when a problem stops the run.
+    pub config: Option<Config>,
+    /// Worst first.
+    pub problems: Vec<Problem>,
+}
+
+/// Loads properties as a starting ResourceManager does. Its only problems are those that stop the run.
+pub fn load(properties: &Properties) -> Checked {
+    let mut reader = Reader::new(properties);
+    let mut config = Config::read(&mut reader);
+    read_queues(&mut config, properties, &mut reader, &|_| false);
+    if !config.mappings.is_empty() && !config.queues.is_empty() {
+        reader.problems.extend(config.mappings.check(&Directory::of(&config.queues)));
+    }
+    let mut problems = reader.problems;
+    problems.dedup();
+    problems.sort_by_key(|problem| problem.severity);
+    Checked { config: problems.is_empty().then_some(config), problems }
+}
+
+/// Loads properties over a running configuration, as `refreshQueues` does, with the queues that
+/// `was_created_parent` kept as parents. The caller checks the mappings, since they may name auto-created queues.
+pub fn reload(
+    properties: &Properties,
+    running: &Config,
+    was_created_parent: &dyn Fn(&str) -> bool,
+) -> Result<Config, Problem> {
+    let mut reader = Reader::new(properties);
+    let mut config = Config::read(&mut reader);
+    reader
+        .problems
+        .retain(|problem| !matches!(&problem.place, Place::Property(key) if key == CALCULATOR_KEY));
+    if let Some(name) = config.resource_types.iter().find(|name| running.resource_kind(name).is_none()) {
+        reader.refuse("yarn.resource-types", &format!("only a restart can add the resource `{name}`"));
+    }
+    config.keep_from(running);
+    read_queues(&mut config, properties, &mut reader, was_created_parent);
+    if !running.properties.is_empty() {
+        config.properties = properties.clone();
+    }
+    reader.problems.into_iter().next().map_or(Ok(config), Err)
+}
+
+fn read_queues(
+    config: &mut Config,
+    properties: &Properties,
+    reader: &mut Reader,
+    is_parent: &dyn Fn(&str) -> bool,
+) {
+    let listed = hierarchy(properties);
+    if listed.len() > limits::QUEUES + 1 || listed.iter().any(|queue| queue.depth > limits::QUEUE_DEPTH) {
+        let past =
+            || Problem::error(Place::Property(queue_key("root", "queues")), "there are too many queues");
+        return reader.problems.push(limits::check_queues(properties).err().unwrap_or_else(past));
+    }
+    let all_labels = all_labels(reader);
+    let mut queues: Vec<Arc<QueueConfig>> = Vec::with_capacity(listed.len());
+    let mut is_sound = Vec::with_capacity(listed.len());
+    for queue in &listed {
+        let known_problems = reader.problems.len();
+        let (keys, parent) = (QueueKeys::of(reader, &queue.path), queue.parent.map(|index| &*queues[index]));
+        let labels = if parent.is_none() { all_labels.clone() } else { keys.labels() };
+        let mut one = QueueReader { reader, config, parent, path: &queue.path, origin: Origin::Listed, keys };
+        let kind = one.kind(queue, is_parent);
+        let read = QueueConfig { parent: queue.parent, ..one.read(&queue.name, kind, &labels) };
+        one.check_unsimulated(queue, &read);
+        reader.problems.extend(read.check_resources(parent, config, &Resources::NONE).err());
+        is_sound.push(!reader.problems[known_problems..].iter().any(is_of_capacity));
+        queues.push(Arc::new(read));
+    }
+    for (index, queue) in listed.iter().enumerate() {
+        // A capacity that cannot be read would make the sum wrong too, and one problem is enough.
+        if !queue.children.is_empty()
+            && is_sound[index]
+            && queue.children.iter().all(|&child| is_sound[child])
+        {
+            let children: Vec<_> = queue.children.iter().map(|&child| &*queues[child]).collect();
+            let fault = siblings::check(&queues[index], &children, config, &|_| Resources::NONE).err();
+            let fault = fault.map(|fault| with_unused_label_dropped(fault, &queues, reader));
+            reader.problems.extend(fault);
+        }
+    }
+    check_workflows(reader);
+    if queues.iter().any(|queue| queue.creates_queues || queue.kind == QueueKind::ManagedParent) {
+        config.properties = properties.clone();
+    }
+    config.queues = queues;
+}
+
+fn is_of_capacity(problem: &Problem) -> bool {
+    matches!(&problem.place, Place::Property(key) if key.ends_with(".capacity"))
+}
+
+/// Root has every label that any key names, even a key of a queue that no list has.
+fn all_labels<'a>(reader: &mut Reader<'a>) -> Vec<&'a str> {
+    let mut labels = Vec::new();
+    for (suffix, key) in reader.under(PREFIX) {
+        // Searching each key is the slow part, and a label's key is always a long one.
+        let Some((path, rest)) =
+            suffix.get(LABELS_INFIX.len()..).and_then(|_| suffix.split_once(LABELS_INFIX))
+        else {
+            continue;
+        };
+        match rest.split_once('.') {
+            Some((label, _)) if !path.is_empty() => labels.push(label),
+            _ => reader.refuse_for(
+                key,
+                "a label's key needs a queue before the label, and a setting after it",
+                None,
+            ),
+        }
+    }
+    label_set(labels.into_iter())
+}
+
+/// Offers to remove the keys of a label that is refused because no queue below root has a share of it.
+fn with_unused_label_dropped(fault: Problem, queues: &[Arc<QueueConfig>], reader: &Reader) -> Problem {
+    let is_used =
+        |label| queues[1..].iter().filter_map(|queue| queue.capacity(label)).any(|own| own.share > 0.0);
+    let mut labels = queues[0].capacities.iter().map(|own| own.label.as_str());
+    match labels.find(|label| fault.message.contains(&format!("`{label}`")) && !is_used(label)) {
+        Some(label) => Problem { repair: Some(siblings::drop_label(reader, label)), ..fault },
+        None => fault,
+    }
+}
+
+fn check_workflows(reader: &mut Reader) {
+    const KEY: &str = "yarn.scheduler.capacity.workflow-priority-mappings";
+    for rule in java::trimmed_list(&reader.text(KEY).unwrap_or_default()) {
+        let parts: Vec<_> = java::tokens(rule, ':').map(java::trim).collect();
+        if !matches!(parts[..], [_, _, priority] if priority.parse::<i32>().is_ok()) {
+            reader.refuse(KEY, &format!("`{rule}` is not of the form workflow:queue:priority"));
+        }
+    }
+}
+
+impl QueueReader<'_, '_> {
+    /// Agrees with Hadoop's `CapacitySchedulerQueueManager.parseQueue`.
+    fn kind(&mut self, queue: &ListedQueue, is_parent: &dyn Fn(&str) -> bool) -> QueueKind {
+        // The list has been read already; this notes a circle among its variables.
+        self.text("queues");
+        if self.flag("auto-create-child-queue.enabled") == Some(true) {
+            QueueKind::ManagedParent
+        } else if !queue.children.is_empty()
+            || self.flag("auto-queue-creation-v2.enabled") == Some(true)
+            || is_parent(self.path)
+        {
+            QueueKind::Parent
+        } else if queue.parent.is_none() {
+            self.refuse("queues", "root lists no queues, and needs at least one");
+            let edits =
+                [(queue_key("root", "queues"), "default"), (queue_key("root.default", "capacity"), "100")];
+            let properties = edits.into_iter().map(|(key, value)| (key, Some(value.to_owned()))).collect();
+            if let Some(problem) = self.reader.problems.last_mut() {
+                problem.repair = Some(Repair { title: "Add the queue default".to_owned(), properties });
+            }
+            QueueKind::Parent
+        } else {
+            QueueKind::Leaf
+        }
+    }
+
+    /// The refusals that come from settings which have no other effect here.
+    fn check_unsimulated(&mut self, listed: &ListedQueue, queue: &QueueConfig) {
+        if !queue.is_leaf() && self.flag("reservable") == Some(true) {
+            self.refuse("reservable", "only a leaf can be reservable");
+        }
+        let cluster_policy =
+            || (listed.parent.is_none()).then_some("yarn.scheduler.capacity.multi-node-sorting.policy");
+        if let Some(key) = self.keys.get("multi-node-sorting.policy").or_else(cluster_policy)
+            && let Some(name) = self.reader.text(key).filter(|name| !name.is_empty())
+        {
+            let class_key = [PREFIX, "multi-node-sorting.policy.", java::trim(&name), ".class"].concat();
+            if self.reader.text(&class_key).is_none() {
+                self.reader.refuse(key, &format!("the policy needs its class in {class_key}"));
+            }
+        }
+        if self.config.legacy_mode || listed.children.is_empty() || listed.parent.is_none() {
+            return;
+        }
+        for own in queue.capacities.iter().filter(|own| own.vector.is_some()) {
+            let key = label_key(self.path, &own.label, "capacity");
+            let text = self.reader.text(&key).unwrap_or_default().replace([' ', '[', ']'], "");
+            if let Some((name, _)) =
+                vector::pairs(&text).find(|(name, _)| self.config.capacity_kind(name).is_none())
+            {
+                self.reader.refuse(&key, &format!("`{name}` is not among yarn.resource-types"));
+            }
+        }
+    }
+}

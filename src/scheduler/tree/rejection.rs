@@ -1,0 +1,96 @@
+//! Why an app is given no queue.
+
+use serde::{Deserialize, Serialize};
+
+use crate::config::queue_key;
+
+/// Why an app has no queue.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Rejection {
+    UnknownQueue {
+        queue: String,
+    },
+    /// The app gave a name that the queues at these paths share.
+    AmbiguousQueue {
+        queue: String,
+        paths: Vec<String>,
+    },
+    NotALeaf {
+        queue: String,
+    },
+    /// `queue` is the app's own, or one above it.
+    Stopped {
+        queue: String,
+    },
+    /// No submit or administer ACL of `queue`, or above it, has the user.
+    NotAllowed {
+        user: String,
+        queue: String,
+    },
+    PriorityNotAllowed {
+        user: String,
+        queue: String,
+        priority: i32,
+    },
+    /// A mapping rule under the property `key` rejects it.
+    ByRule {
+        key: String,
+        cause: String,
+    },
+    /// The app names a leaf of a managed parent, which takes only what mapping rules send it.
+    NotMapped {
+        queue: String,
+    },
+    /// `key` keeps the queue from being created.
+    CannotCreate {
+        queue: String,
+        key: String,
+        cause: String,
+    },
+}
+
+impl Rejection {
+    /// The cause, as a sentence.
+    pub fn sentence(&self) -> String {
+        match self {
+            Self::UnknownQueue { queue } => format!("There is no queue “{queue}”."),
+            Self::AmbiguousQueue { queue, paths } => {
+                format!(
+                    "Several queues are named “{queue}”, so it must give a full path: {}.",
+                    paths.join(" or ")
+                )
+            }
+            Self::NotALeaf { queue } => format!("{queue} is a parent, and only a leaf takes apps."),
+            Self::Stopped { queue } => format!("{queue} is stopped."),
+            Self::NotAllowed { user, queue } => {
+                format!("No ACL of {queue}, or above it, lets {user} submit.")
+            }
+            Self::PriorityNotAllowed { user, queue, priority } => {
+                format!("{user} may not ask for priority {priority} in {queue}.")
+            }
+            Self::ByRule { cause, .. } => format!("A mapping rule rejects it: {cause}."),
+            Self::NotMapped { queue } => {
+                format!("{queue} takes only the apps that a mapping rule sends to it.")
+            }
+            Self::CannotCreate { queue, cause, .. } => format!("{queue} cannot be created: {cause}."),
+        }
+    }
+
+    /// The full key that binds.
+    pub fn property(&self) -> Option<String> {
+        match self {
+            Self::UnknownQueue { queue } => {
+                let parent =
+                    queue.rsplit_once('.').map(|(parent, _)| parent).filter(|_| queue.starts_with("root."));
+                Some(queue_key(parent.unwrap_or("root"), "queues"))
+            }
+            Self::AmbiguousQueue { .. } => None,
+            Self::NotALeaf { queue } => Some(queue_key(queue, "queues")),
+            Self::Stopped { queue } => Some(queue_key(queue, "state")),
+            Self::NotAllowed { queue, .. } => Some(queue_key(queue, "acl_submit_applications")),
+            Self::PriorityNotAllowed { queue, .. } => Some(queue_key(queue, "acl_application_max_priority")),
+            Self::NotMapped { .. } => Some("yarn.scheduler.capacity.queue-mappings".to_owned()),
+            Self::ByRule { key, .. } | Self::CannotCreate { key, .. } => Some(key.clone()),
+        }
+    }
+}
