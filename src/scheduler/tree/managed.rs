@@ -125,6 +125,7 @@ impl QueueTree {
             self.queues[parent.index()].slots[index].given += change * template.absolute_capacity;
         }
         self.set_usage_base(leaf);
+        self.revision += 1;
     }
 
     /// Takes the guarantees of idle leaves, and gives what is free to those with the oldest apps.

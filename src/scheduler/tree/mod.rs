@@ -67,6 +67,7 @@ pub struct QueueTree {
     sizes: Vec<Resources>,
     started_in_legacy_mode: bool,
     updates: Vec<QueueId>,
+    revision: u32,
     /// Whether anything has happened that a round of queue management may act on.
     needs_management: bool,
 }
@@ -92,6 +93,7 @@ impl QueueTree {
             sizes: vec![Resources::NONE; partition_labels.len()],
             started_in_legacy_mode: config.legacy_mode,
             updates: Vec::new(),
+            revision: 0,
             needs_management: false,
         };
         tree.learn_labels();
@@ -140,6 +142,11 @@ impl QueueTree {
     /// with the whole cluster as the limit. A placement can add to them even if it is then rejected.
     pub fn take_updates(&mut self) -> Vec<QueueId> {
         std::mem::take(&mut self.updates)
+    }
+
+    /// A number that moves whenever a queue or a quota may have changed.
+    pub fn revision(&self) -> u32 {
+        self.revision
     }
 
     /// Counts an app that a leaf has accepted.
@@ -270,6 +277,7 @@ impl QueueTree {
             self.update_mixed(top);
         }
         self.updates.push(top);
+        self.revision += 1;
         self.needs_management = true;
     }
 
