@@ -6,6 +6,7 @@ mod capacity;
 mod check;
 mod cluster;
 mod directory;
+pub mod edit;
 mod hierarchy;
 pub mod java;
 mod load;

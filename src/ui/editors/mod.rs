@@ -1,5 +1,22 @@
 //! The editors of queues, nodes, work and settings.
+//!
+//! To bring any property or field of the scenario into view, set `Store::reveal` to its place.
+
+pub mod effects;
+pub mod form;
+pub mod pools;
+pub mod queues;
+pub mod target;
+pub mod work;
 
 #[cfg(target_arch = "wasm32")]
-#[leptos::component]
-pub fn Editors() -> impl leptos::IntoView {}
+mod desk;
+#[cfg(target_arch = "wasm32")]
+mod panel;
+#[cfg(target_arch = "wasm32")]
+mod problems;
+#[cfg(target_arch = "wasm32")]
+mod settings;
+
+#[cfg(target_arch = "wasm32")]
+pub use panel::{Editors, reveal};

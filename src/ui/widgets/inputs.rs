@@ -49,13 +49,16 @@ pub fn NumberField(
     /// Allows the field to be empty.
     #[prop(optional)]
     optional: bool,
+    /// Says why a number that is in range can't be taken all the same.
+    #[prop(optional, into)]
+    check: Option<Callback<String, Option<String>>>,
     #[prop(optional)] children: Option<Children>,
 ) -> impl IntoView {
     let check = move |text: String| match text.trim().parse::<f64>() {
         _ if optional && text.trim().is_empty() => None,
         Ok(number) if number < min => Some(format!("The least is {}.", units::number(min, 3))),
         Ok(number) if number > max => Some(format!("The most is {}.", units::number(max, 3))),
-        Ok(number) if number.fract() == 0.0 || (decimal && number.is_finite()) => None,
+        Ok(number) if number.fract() == 0.0 || (decimal && number.is_finite()) => check?.run(text),
         _ => Some(if decimal { "Enter a number, such as 1.5." } else { "Enter a whole number." }.to_owned()),
     };
     let input = Input {

@@ -7,6 +7,7 @@ mod icon;
 mod inputs;
 mod menu;
 mod tabs;
+mod width;
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
@@ -20,6 +21,7 @@ pub use icon::{Icon, IconButton};
 pub use inputs::{NumberField, SelectField, Switch, TextField};
 pub use menu::Menu;
 pub use tabs::{Segmented, Tabs};
+pub use width::watch_width;
 
 /// An element id that no other has.
 pub fn unique_id() -> String {

@@ -1,0 +1,20 @@
+//! Edits to the queue hierarchy, made on a scenario's properties.
+//!
+//! An edit that starts from a configuration that Hadoop loads ends in one: siblings keep their sum,
+//! a queue's keys travel with it, and whatever named a queue still names it. Edits also work on a
+//! configuration that is refused, since that is when people need them most.
+
+mod amount;
+mod convert;
+mod keys;
+mod outline;
+mod references;
+mod seating;
+mod shares;
+mod structure;
+
+pub use amount::{Amount, Capacity, Mode};
+pub use convert::convert;
+pub use outline::{Outline, ROOT, at_largest, capacity_key, maximum_key};
+pub use shares::{grant_label, set_capacity, shift};
+pub use structure::{Edited, add, check_name, free_name, move_to, remove, rename};

@@ -1,0 +1,129 @@
+//! Keeping apps and placement rules pointed at the same queues while the hierarchy changes.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use super::Outline;
+use super::outline::items;
+use crate::scenario::Scenario;
+
+const LEGACY_RULES: &str = "yarn.scheduler.capacity.queue-mappings";
+const JSON_RULES: &str = "yarn.scheduler.capacity.mapping-rule-json";
+
+/// Lists of rules whose parts are divided by colons, and which part from the end names the queue.
+const RULE_LISTS: [(&str, usize); 3] = [
+    (LEGACY_RULES, 0),
+    ("yarn.scheduler.queue-placement-rules.app-name", 0),
+    ("yarn.scheduler.capacity.workflow-priority-mappings", 1),
+];
+
+/// What became of the queues in an edit.
+pub(super) struct Moves<'a> {
+    pub before: &'a Outline,
+    pub after: &'a Outline,
+    /// Where the work of a full path is to go, if not to the same path.
+    pub new_path: &'a dyn Fn(&str) -> Option<String>,
+}
+
+impl Moves<'_> {
+    /// Points everything in `scenario` at the right queue, and counts the apps that have a new path.
+    pub fn apply(&self, scenario: &mut Scenario) -> usize {
+        let mut known: BTreeMap<String, Option<(String, bool)>> = BTreeMap::new();
+        let mapped_users = mapped_users(scenario);
+        let mut moved = 0;
+        for app in &mut scenario.apps {
+            // To Hadoop, "default" means "wherever the rules say", and any other name would overrule them.
+            if app.queue == "default" && mapped_users.iter().any(|user| user == "*" || *user == app.user) {
+                continue;
+            }
+            if !known.contains_key(&app.queue) {
+                known.insert(app.queue.clone(), self.repoint(&app.queue));
+            }
+            if let Some((queue, has_moved)) = &known[&app.queue] {
+                app.queue.clone_from(queue);
+                moved += usize::from(*has_moved);
+            }
+        }
+        let later = scenario.changes.iter_mut().flat_map(|change| &mut change.properties);
+        let later = later.filter_map(|(key, value)| Some((key, value.as_mut()?)));
+        for (key, value) in scenario.properties.iter_mut().chain(later) {
+            if let Some((_, from_end)) = RULE_LISTS.iter().find(|list| list.0 == key) {
+                self.repoint_list(value, *from_end);
+            } else if key == JSON_RULES {
+                self.repoint_json(value);
+            }
+        }
+        moved
+    }
+
+    /// How to write `reference` from now on, and whether its path has changed; `None` if it means no queue.
+    fn repoint(&self, reference: &str) -> Option<(String, bool)> {
+        let old = full_path(self.before, reference)?;
+        let new = (self.new_path)(&old).unwrap_or_else(|| old.clone());
+        let dots = reference.matches('.').count();
+        let as_short = new.rmatch_indices('.').nth(dots).map_or(new.as_str(), |(dot, _)| &new[dot + 1..]);
+        let means_new = |text: &&str| full_path(self.after, text).as_ref() == Some(&new);
+        let keeps_form =
+            [reference, if reference == old { &new } else { as_short }].into_iter().find(means_new);
+        Some((keeps_form.unwrap_or(&new).to_owned(), new != old))
+    }
+
+    /// Rewrites `text` and says so, if it has to be.
+    fn repoint_text(&self, text: &mut String) -> bool {
+        let new = self.repoint(text.trim()).filter(|(new, _)| new != text.trim());
+        new.map(|(new, _)| *text = new).is_some()
+    }
+
+    fn repoint_list(&self, list: &mut String, from_end: usize) {
+        let rule = |rule: &str| {
+            let mut parts: Vec<String> = rule.split(':').map(str::to_owned).collect();
+            parts.iter_mut().rev().nth(from_end).map(|queue| self.repoint_text(queue));
+            parts.join(":")
+        };
+        *list = list.split(',').map(rule).collect::<Vec<_>>().join(",");
+    }
+
+    fn repoint_json(&self, text: &mut String) {
+        let Ok(mut document) = serde_json::from_str::<Value>(text) else { return };
+        let mut changed = false;
+        for rule in document.get_mut("rules").and_then(Value::as_array_mut).into_iter().flatten() {
+            for field in ["parentQueue", "customPlacement", "value"] {
+                if let Some(Value::String(queue)) = rule.get_mut(field) {
+                    changed |= self.repoint_text(queue);
+                }
+            }
+        }
+        if changed {
+            *text = document.to_string();
+        }
+    }
+}
+
+/// The full path that `reference` stands for. Its end may be a queue yet to be created, or a variable.
+fn full_path(outline: &Outline, reference: &str) -> Option<String> {
+    let (first, rest) = reference.split_at(reference.find('.').unwrap_or(reference.len()));
+    Some(format!("{}{rest}", outline.queues[outline.resolve(first)?].path))
+}
+
+/// The users whom a placement rule names, by themselves or by group, with `*` for all.
+fn mapped_users(scenario: &Scenario) -> Vec<String> {
+    let text = |key| scenario.properties.get(key).map_or("", String::as_str);
+    let mut subjects: Vec<(bool, &str)> = Vec::new();
+    for rule in items(text(LEGACY_RULES)) {
+        subjects.extend(rule.split(':').nth(1).map(|name| (rule.starts_with('g'), name.trim())));
+    }
+    let document = serde_json::from_str::<Value>(text(JSON_RULES)).unwrap_or_default();
+    for rule in document["rules"].as_array().into_iter().flatten() {
+        subjects.extend(rule["matches"].as_str().map(|name| (rule["type"] == "group", name)));
+    }
+    let mut users: Vec<&str> =
+        subjects.iter().filter(|subject| !subject.0).map(|subject| subject.1).collect();
+    let members = text("hadoop.user.group.static.mapping.overrides").split(';');
+    for (user, groups) in members.filter_map(|member| member.split_once('=')) {
+        if items(groups).any(|group| subjects.contains(&(true, group))) {
+            users.push(user.trim());
+        }
+    }
+    users.into_iter().map(|user| if user == "%user" { "*" } else { user }.to_owned()).collect()
+}

@@ -1,0 +1,207 @@
+//! Moving capacity between siblings, so that their sum stays one that Hadoop accepts.
+
+use super::amount::apportion;
+use super::outline::{capacity, is_on, items};
+use super::{Capacity, Mode, Outline, ROOT, capacity_key, maximum_key};
+use crate::config::queue_key;
+use crate::scenario::Properties;
+
+/// How far a sibling may be from its exact part, for the sake of a rounder number.
+const ROUNDER: f64 = 0.015;
+
+/// Sets a queue's capacity on the nodes with `label`. If it is a percentage, its siblings share the
+/// rest as they did before.
+pub fn set_capacity(
+    properties: &mut Properties,
+    outline: &Outline,
+    queue: usize,
+    label: &str,
+    to: &Capacity,
+) {
+    write(properties, outline, queue, label, to);
+    let amount = to.memory();
+    if amount.mode == Mode::Percent && amount.value <= 100.0 {
+        share_percent(properties, outline, &outline.others(queue), label, 100.0 - amount.value);
+    }
+}
+
+/// Moves `amount`, in their own unit, from one sibling to another, or as much as the giver has. A
+/// parent keeps a last bit, because at 0% its children's capacities would have to be wiped.
+/// Siblings whose capacities are in different modes are left alone.
+pub fn shift(
+    properties: &mut Properties,
+    outline: &Outline,
+    (from, to): (usize, usize),
+    label: &str,
+    amount: f64,
+) {
+    let [giver, taker] = [from, to].map(|queue| capacity(properties, &outline.queues[queue].path, label));
+    let has = giver.memory().value;
+    // An absent capacity is 0 in any mode.
+    let taker = if taker.memory().value == 0.0 { giver.resized(0.0) } else { taker };
+    let keeps = if outline.queues[from].children.is_empty() { 0.0 } else { has.min(1.0) };
+    let amount = amount.min(has - keeps);
+    if amount <= 0.0 || giver.mode() != taker.mode() {
+        return;
+    }
+    let left = giver.resized(has - amount).map(&|_, part| {
+        if part.mode == Mode::Absolute { part.value.round() } else { part.value }
+    });
+    let given = |name: &str, mode| match (giver.of(name), left.of(name)) {
+        (Some(before), Some(after)) if before.mode == mode => before.value - after.value,
+        _ => 0.0,
+    };
+    let grown = taker.map(&|name, part| part.value + given(name, part.mode));
+    write(properties, outline, from, label, &left);
+    write(properties, outline, to, label, &grown);
+}
+
+/// Lets a queue use the nodes with `label`, and gives it and its ancestors a part of them wherever
+/// they have none.
+pub fn grant_label(properties: &mut Properties, outline: &Outline, queue: usize, label: &str) {
+    properties.entry(capacity_key("root", label)).or_insert_with(|| "100".to_owned());
+    let mut lineage: Vec<usize> = outline.lineage(queue).filter(|&above| above != ROOT).collect();
+    while let Some(queue) = lineage.pop() {
+        let path = &outline.queues[queue].path;
+        if !outline.has_access(properties, queue, label) {
+            let list = properties.entry(queue_key(path, "accessible-node-labels")).or_default();
+            *list = items(list).chain([label]).collect::<Vec<_>>().join(",");
+        }
+        if capacity(properties, path, label).memory().value > 0.0 {
+            continue;
+        }
+        let holders = held(properties, outline, outline.siblings(queue), label)
+            .iter()
+            .filter(|&&has| has > 0.0)
+            .count();
+        let unlabelled = capacity(properties, path, "");
+        let part = match unlabelled.mode() {
+            Mode::Percent => Capacity::new(Mode::Percent, fair_percent(holders + 1)),
+            Mode::Weight => Capacity::new(Mode::Weight, 1.0),
+            Mode::Absolute => unlabelled,
+        };
+        properties.insert(capacity_key(path, label), part.to_string());
+        if part.mode() == Mode::Percent {
+            share_percent(properties, outline, &outline.others(queue), label, 100.0 - part.memory().value);
+        }
+        if lineage.is_empty() {
+            fit_children(properties, outline, queue, label);
+        }
+    }
+}
+
+/// A round number near one of `count` equal parts of 100.
+pub(super) fn fair_percent(count: usize) -> f64 {
+    apportion(100.0, &vec![1.0; count], 0.1)[0]
+}
+
+/// What each of `queues` has, in its own unit.
+pub(super) fn held(properties: &Properties, outline: &Outline, queues: &[usize], label: &str) -> Vec<f64> {
+    queues
+        .iter()
+        .map(|&queue| capacity(properties, &outline.queues[queue].path, label).memory().value)
+        .collect()
+}
+
+/// Makes `queues` share `total` percent, in proportion to what they have. Siblings that are not
+/// all percentages have no sum to keep.
+pub(super) fn share_percent(
+    properties: &mut Properties,
+    outline: &Outline,
+    queues: &[usize],
+    label: &str,
+    total: f64,
+) {
+    let now: Vec<Capacity> =
+        queues.iter().map(|&queue| capacity(properties, &outline.queues[queue].path, label)).collect();
+    if now.iter().any(|capacity| capacity.mode() != Mode::Percent) {
+        return;
+    }
+    let mut weights = held(properties, outline, queues, label);
+    if weights.iter().all(|&weight| weight == 0.0) {
+        weights =
+            queues.iter().map(|&queue| f64::from(outline.has_access(properties, queue, label))).collect();
+        if !weights.contains(&1.0) {
+            return;
+        }
+    }
+    for ((&queue, now), part) in queues.iter().zip(now).zip(apportion(total, &weights, ROUNDER)) {
+        if part != now.memory().value {
+            write(properties, outline, queue, label, &now.resized(part));
+        }
+    }
+}
+
+/// Shrinks absolute capacities in proportion until they fit in `room`.
+pub(super) fn squeeze(
+    properties: &mut Properties,
+    outline: &Outline,
+    queues: &[usize],
+    label: &str,
+    room: &Capacity,
+) {
+    let now: Vec<Capacity> =
+        queues.iter().map(|&queue| capacity(properties, &outline.queues[queue].path, label)).collect();
+    let absolute = |capacity: &Capacity, name: &str| {
+        capacity.of(name).filter(|part| part.mode == Mode::Absolute).map(|part| part.value)
+    };
+    let Capacity::Each(limits) = room else { return };
+    let factor = |name: &str| {
+        let claimed: f64 = now.iter().filter_map(|capacity| absolute(capacity, name)).sum();
+        absolute(room, name).filter(|&limit| limit < claimed).map_or(1.0, |limit| limit / claimed)
+    };
+    let factors: Vec<(&str, f64)> = limits.iter().map(|(name, _)| (name.as_str(), factor(name))).collect();
+    for (&queue, before) in queues.iter().zip(&now) {
+        let after = before.map(&|name, part| match factors.iter().find(|factor| factor.0 == name) {
+            Some((_, factor)) if part.mode == Mode::Absolute => (part.value * factor).floor(),
+            _ => part.value,
+        });
+        if after != *before {
+            write(properties, outline, queue, label, &after);
+        }
+    }
+}
+
+/// Writes one capacity, and mends what Hadoop ties to it: its maximum and its children.
+pub(super) fn write(
+    properties: &mut Properties,
+    outline: &Outline,
+    queue: usize,
+    label: &str,
+    to: &Capacity,
+) {
+    let path = &outline.queues[queue].path;
+    properties.insert(capacity_key(path, label), to.to_string());
+    let maximum_key = maximum_key(path, label);
+    let maximum = properties.get(&maximum_key).and_then(|text| Capacity::parse(text));
+    if let Some(maximum) =
+        maximum.filter(|maximum| maximum.mode() == Mode::Absolute && to.mode() == Mode::Absolute)
+    {
+        let raised =
+            maximum.map(&|name, part| to.of(name).map_or(part.value, |least| least.value.max(part.value)));
+        if raised != maximum {
+            properties.insert(maximum_key, raised.to_string());
+        }
+    }
+    fit_children(properties, outline, queue, label);
+}
+
+/// Children's percentages sum to 0 under a parent of 0% and to 100 under any other; absolute
+/// children fit in their parent. Agrees with Hadoop's `AbstractParentQueue`.
+pub(super) fn fit_children(properties: &mut Properties, outline: &Outline, queue: usize, label: &str) {
+    let entry = &outline.queues[queue];
+    if entry.children.is_empty() {
+        return;
+    }
+    let own = capacity(properties, &entry.path, label);
+    let children_have_any = held(properties, outline, &entry.children, label).iter().any(|&has| has > 0.0);
+    let has_any = own.memory().value > 0.0;
+    let may_differ = is_on(properties, &queue_key(&entry.path, "allow-zero-capacity-sum"));
+    match own.mode() {
+        Mode::Absolute => squeeze(properties, outline, &entry.children, label, &own),
+        Mode::Percent if has_any != children_have_any && !may_differ => {
+            share_percent(properties, outline, &entry.children, label, if has_any { 100.0 } else { 0.0 });
+        }
+        _ => {}
+    }
+}

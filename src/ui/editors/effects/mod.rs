@@ -1,0 +1,69 @@
+//! What settings and requests come to in this scenario, in sentences. The scheduler's own rules work
+//! out the numbers, for the cluster at its largest.
+
+mod requests;
+mod settings;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub use requests::Arrival;
+
+use super::pools::totals::offered;
+use crate::config::{Config, Resources};
+use crate::scenario::Scenario;
+use crate::scenario::units::{memory, plural};
+use crate::scheduler::tree::QueueTree;
+use crate::scheduler::{Rules, Topology};
+
+/// The queues of an idle cluster.
+pub struct Effects {
+    tree: QueueTree,
+    rules: Rules,
+    topology: Topology,
+    /// By partition.
+    sizes: Vec<Resources>,
+    largest_node: Option<Resources>,
+}
+
+impl Effects {
+    pub fn new(config: &Config, scenario: &Scenario) -> Self {
+        let topology = Topology::of(scenario);
+        let mut sizes = vec![Resources::NONE; topology.labels().len()];
+        let mut largest_node = None;
+        for group in offered(scenario).iter().filter(|group| group.count > 0) {
+            let node = resources(config, group.memory_mb, group.vcores, &group.resources);
+            sizes[topology.partition(&group.label).map_or(0, |partition| partition.index())] +=
+                node * group.count.into();
+            largest_node = Some(node.each_max(largest_node.unwrap_or(node)));
+        }
+        let rules = Rules { cluster: sizes.iter().copied().sum(), ..Rules::of(config) };
+        let mut tree = QueueTree::new(Arc::new(config.clone()), topology.labels());
+        tree.resize(rules.cluster, &sizes);
+        Self { tree, rules, topology, sizes, largest_node }
+    }
+
+    /// An amount in the resources that the calculator counts, such as `20 GB, 8 vcores`.
+    fn say(&self, amount: Resources) -> String {
+        let names = &self.tree.config().resource_types;
+        let mut parts = vec![memory(amount.memory_mb())];
+        for (kind, name) in names.iter().enumerate().take(self.rules.calculator.counted()).skip(1) {
+            match amount.0[kind].max(0) as u64 {
+                vcores if kind == 1 => parts.push(plural(vcores, "vcore")),
+                0 => {}
+                count => parts.push(format!("{count} {name}")),
+            }
+        }
+        parts.join(", ")
+    }
+}
+
+fn resources(config: &Config, memory_mb: u32, vcores: u32, custom: &BTreeMap<String, u32>) -> Resources {
+    let mut size = Resources::new(memory_mb.into(), vcores.into());
+    for (kind, amount) in
+        custom.iter().filter_map(|(name, amount)| Some((config.resource_kind(name)?, amount)))
+    {
+        size.0[kind] = (*amount).into();
+    }
+    size
+}

@@ -1,0 +1,187 @@
+//! What holds fields: sections that unfold, lists, and parts that come and go.
+
+use leptos::prelude::*;
+
+use super::Form;
+use crate::scenario::{Place, units};
+use crate::ui::use_store;
+use crate::ui::widgets::{Disclosure, Icon, IconButton, ProblemNote, focus, unique_id};
+
+/// Views one under another.
+pub fn stack(views: Vec<AnyView>) -> AnyView {
+    view! { <div class="stack">{views}</div> }.into_any()
+}
+
+/// A view for each of `keys`, which lives for as long as its key is among them. With one key, this
+/// is a part that is built afresh whenever the key changes.
+pub fn each(keys: Signal<Vec<String>>, view: Callback<String, AnyView>) -> AnyView {
+    let keys = Memo::new(move |_| keys.get());
+    view! { <For each=move || keys.get() key=String::clone children=move |key| untrack(|| view.run(key)) /> }
+        .into_any()
+}
+
+/// A small button with an icon and a text.
+pub fn action(icon: &'static str, label: &str, on_click: impl Fn() + 'static) -> AnyView {
+    fn button(icon: &'static str, label: String, on_click: Box<dyn Fn()>) -> AnyView {
+        view! { <button type="button" class="button small" on:click=move |_| on_click()><Icon name=icon />{label}</button> }.into_any()
+    }
+    button(icon, label.to_owned(), Box::new(on_click))
+}
+
+/// A line that says what a setting comes to in this scenario. It takes no room while it is empty.
+pub fn effect_note(text: Signal<String>) -> AnyView {
+    view! { <p class="effect">{text}</p> }.into_any()
+}
+
+/// The name of an app or a pool, with buttons that duplicate and remove it.
+pub fn heading(form: Form, noun: &str, duplicate: Callback<()>, remove: Callback<()>) -> AnyView {
+    let remove = move |()| {
+        focus(".editors [role=tab][aria-selected=true]");
+        remove.run(());
+    };
+    view! {
+        <div class="item-title">
+            <h2>{move || form.text("name")}</h2>
+            <IconButton icon="copy" label=format!("Duplicate {noun}") on_click=duplicate />
+            <IconButton icon="trash" label=format!("Remove {noun}") on_click=remove />
+        </div>
+        {form.problem("")}
+    }
+    .into_any()
+}
+
+/// A box in which to search for something.
+pub fn search(id: &'static str, label: &'static str, sought: RwSignal<String>) -> AnyView {
+    view! {
+        <input
+            type="search"
+            class="search"
+            id=id
+            aria-label=label
+            placeholder=label
+            spellcheck="false"
+            autocomplete="off"
+            prop:value=sought
+            on:input=move |event| sought.set(event_target_value(&event))
+        />
+    }
+    .into_any()
+}
+
+/// How many of `total` rows to show, and a button that shows more while there are any.
+pub fn paged(total: Signal<usize>) -> (ReadSignal<usize>, AnyView) {
+    let (shown, set_shown) = signal(40);
+    let button = view! {
+        <button type="button" class="button small" hidden=move || total.get() <= shown.get() on:click=move |_| *set_shown.write() *= 3>
+            {move || format!("Show more of {}", units::count(total.get() as u64))}
+        </button>
+    };
+    (shown, button.into_any())
+}
+
+/// The titles of the sections that are open, so that they stay so from one queue or app to the next.
+#[derive(Clone, Copy, Default)]
+pub struct OpenSections(StoredValue<Vec<String>>);
+
+/// A heading that unfolds, and does so by itself when a place that it `holds` is to be revealed.
+/// It counts the problems in it.
+pub fn section(title: &str, holds: Callback<Place, bool>, body: Callback<(), AnyView>) -> AnyView {
+    let (store, title) = (use_store(), StoredValue::new(title.to_owned()));
+    let remembered = use_context::<OpenSections>().unwrap_or_default().0;
+    let open = RwSignal::new(remembered.read_value().contains(&title.read_value()));
+    Effect::new(move || {
+        if store.reveal.get().is_some_and(|place| holds.run(place)) {
+            open.set(true);
+        }
+    });
+    Effect::new(move || {
+        let mut remembered = remembered.write_value();
+        remembered.retain(|other| *other != *title.read_value());
+        remembered.extend(open.get().then(|| title.get_value()));
+    });
+    let heading = Signal::derive(move || {
+        match store.problems.read().iter().filter(|problem| holds.run(problem.place.clone())).count() {
+            0 => title.get_value(),
+            count => format!("{} ({count} to look at)", title.read_value()),
+        }
+    });
+    view! { <Disclosure title=heading open>{body.run(())}</Disclosure> }.into_any()
+}
+
+impl Form {
+    /// A [`section`] whose fields' paths start with one of `paths`.
+    pub fn section(self, title: &str, paths: &'static [&'static str], body: fn(Form) -> AnyView) -> AnyView {
+        let holds = move |place: Place| match place {
+            Place::Field(name) | Place::Property(name) => {
+                paths.iter().any(|path| name.starts_with(&self.full_path(path)))
+            }
+            _ => false,
+        };
+        section(title, Callback::new(holds), Callback::new(move |()| body(self)))
+    }
+
+    /// `body`, for as long as `is_shown` holds. It is not built again while that stays so.
+    pub fn when(self, is_shown: fn(Form) -> bool, body: fn(Form) -> AnyView) -> AnyView {
+        let is_shown = Memo::new(move |_| is_shown(self));
+        (move || is_shown.get().then(|| untrack(|| body(self)))).into_any()
+    }
+
+    /// What a setting comes to; see [`effect_note`].
+    pub fn note(self, text: fn(Form) -> String) -> AnyView {
+        effect_note(Signal::derive(move || text(self)))
+    }
+
+    /// The problem at a path that has no field of its own.
+    pub fn problem(self, path: &str) -> AnyView {
+        let place = self.place(path);
+        let problem = Memo::new(move |_| self.store.problem_at(&place));
+        (move || problem.get().map(|problem| view! { <div class="notes"><ProblemNote problem /></div> }))
+            .into_any()
+    }
+
+    /// The list at `path`: a card for each `noun`, and a button that adds a copy of the last, or to
+    /// an empty list the JSON `first`.
+    pub fn list(
+        self,
+        path: &'static str,
+        noun: &'static str,
+        first: &'static str,
+        body: fn(Form) -> AnyView,
+    ) -> AnyView {
+        let count = Memo::new(move |_| self.count(path));
+        let id = StoredValue::new(unique_id());
+        let item = move |index: usize| format!("{path}[{index}]");
+        let card = move |index: usize| {
+            let name = format!("{noun} {}", index + 1);
+            let remove = move |()| {
+                focus(&format!("#{} > .row > button", id.read_value()));
+                self.set_json(&item(index), None);
+            };
+            view! {
+                <div class="item" role="group" aria-label=name.clone()>
+                    <div class="item-title">
+                        <strong>{name.clone()}</strong>
+                        <IconButton icon="trash" label=format!("Remove {}", name.to_lowercase()) on_click=remove />
+                    </div>
+                    {self.problem(&item(index))}
+                    {body(self.at(&item(index)))}
+                </div>
+            }
+            .into_any()
+        };
+        let add = move || {
+            let end = count.get_untracked();
+            let last = end.checked_sub(1).and_then(|last| self.get(&item(last))).map(|last| last.to_string());
+            self.set_json(&item(end), Some(last.as_deref().unwrap_or(first)));
+        };
+        let indices = Signal::derive(move || (0..count.get()).map(|index| index.to_string()).collect());
+        let cards = each(indices, Callback::new(move |index: String| card(index.parse().unwrap_or(0))));
+        view! {
+            <div class="stack" id=id.get_value()>
+                {cards}
+                <div class="row">{action("plus", &format!("Add {}", noun.to_lowercase()), add)}</div>
+            </div>
+        }
+        .into_any()
+    }
+}

@@ -1,0 +1,62 @@
+//! Edits to pools that touch more than one field.
+
+use crate::config::DOMINANT_CALCULATOR;
+use crate::scenario::Scenario;
+use crate::ui::editors::form::rows::resource_types;
+
+/// `stem`, or the first of `stem2`, `stem3` and so on that is not `taken`.
+pub fn free_name<'a>(stem: &str, taken: &mut dyn Iterator<Item = &'a String>) -> String {
+    let stem = stem.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    let number = |name: &String| match name.strip_prefix(stem)? {
+        "" => Some(1),
+        digits => digits.parse::<u32>().ok(),
+    };
+    taken.filter_map(number).max().map_or(stem.to_owned(), |last| format!("{stem}{}", u64::from(last) + 1))
+}
+
+/// Says why pool `index` can't have this name.
+pub fn check_name(scenario: &Scenario, index: usize, name: &str) -> Option<String> {
+    let is_taken =
+        scenario.node_groups.iter().enumerate().any(|(other, group)| other != index && group.name == name);
+    match name {
+        "" => Some("A pool needs a name.".to_owned()),
+        _ => is_taken.then(|| format!("Another pool is named “{name}”.")),
+    }
+}
+
+/// Renames a pool, and its nodes wherever stages ask for them.
+pub fn rename(scenario: &mut Scenario, index: usize, name: &str) {
+    let Some(group) = scenario.node_groups.get_mut(index) else { return };
+    let old = std::mem::replace(&mut group.name, name.to_owned());
+    let stages = scenario.apps.iter_mut().flat_map(|app| &mut app.stages);
+    for node in stages.filter_map(|stage| stage.locality.as_mut()).flat_map(|locality| &mut locality.nodes) {
+        if let Some((_, number)) = node.rsplit_once('-').filter(|(stem, _)| *stem == old) {
+            *node = format!("{name}-{number}");
+        }
+    }
+}
+
+/// Makes a label shared or exclusive.
+pub fn share_label(scenario: &mut Scenario, label: &str, is_shared: bool) {
+    scenario.shared_labels.retain(|shared| shared != label);
+    scenario.shared_labels.extend(is_shared.then(|| label.to_owned()));
+}
+
+/// Declares a custom resource, and turns on the only calculator with which Hadoop takes one.
+pub fn declare_resource(scenario: &mut Scenario, name: &str) -> Result<(), String> {
+    if matches!(name, "memory" | "memory-mb" | "vcores") {
+        return Err("Memory and vcores have fields of their own.".to_owned());
+    }
+    if !name.bytes().all(|letter| letter.is_ascii_alphanumeric() || b"-_./".contains(&letter)) {
+        return Err("A resource's name has only letters, digits and - _ . /".to_owned());
+    }
+    let mut names = resource_types(&scenario.properties);
+    if !names.iter().any(|known| known == name) {
+        names.push(name.to_owned());
+    }
+    scenario.properties.insert("yarn.resource-types".to_owned(), names.join(","));
+    scenario
+        .properties
+        .insert("yarn.scheduler.capacity.resource-calculator".to_owned(), DOMINANT_CALCULATOR.to_owned());
+    Ok(())
+}

@@ -1,0 +1,130 @@
+//! The tab of nodes: each pool as a row of boxes, and ways to add one.
+
+use leptos::prelude::*;
+
+use super::totals::{describe, dollars, offered, sized};
+use super::{edits, pool};
+use crate::scenario::catalogue::{CREDIT, INSTANCE_TYPES, InstanceType, Sizing};
+use crate::scenario::units::{clock, count, memory};
+use crate::scenario::{NodeGroup, Place};
+use crate::ui::editors::desk::{Desk, use_desk};
+use crate::ui::editors::form::{Form, each, try_edit};
+use crate::ui::widgets::{Menu, Segmented};
+
+/// The width of the box of the largest kind of node.
+const WIDEST_PX: f64 = 52.0;
+/// The most boxes that are drawn for one pool.
+const BOXES: u32 = 24;
+const SIZINGS: [Sizing; 2] = [Sizing::KeepsTwoGb, Sizing::Emr];
+
+pub fn editor() -> AnyView {
+    let desk = use_desk();
+    let scenario = desk.store.scenario;
+    let groups = Memo::new(move |_| {
+        let scenario = scenario.read();
+        scenario.node_groups.iter().map(|group| sized(&scenario, group)).collect::<Vec<_>>()
+    });
+    let selected =
+        Memo::new(move |_| groups.read().len().checked_sub(1).map(|last| desk.group.get().min(last)));
+    let pools = move || {
+        let groups = groups.read();
+        let largest_mb = groups.iter().map(|group| group.memory_mb).max().unwrap_or(1).max(1);
+        let row = |(index, group)| {
+            row(group, largest_mb, selected.get() == Some(index), move || desk.group.set(index))
+        };
+        groups.iter().enumerate().map(row).collect_view()
+    };
+    let total = move || match offered(&scenario.read()) {
+        together if together.is_empty() => "No nodes yet: nothing can run.".to_owned(),
+        together if together.len() < groups.read().len() => format!("At most {}", describe(&together)),
+        together => describe(&together),
+    };
+    let path = Signal::derive(move || {
+        selected.get().map(|index| format!("node_groups[{index}]")).into_iter().collect()
+    });
+    view! {
+        <div class="stack">
+            <p class="totals">{total}</p>
+            {Form::new("").problem("node_groups")}
+            <div class="pools">{pools}</div>
+            {adder(desk)}
+            {each(path, Callback::new(|path: String| pool::form(Form::new(&path))))}
+        </div>
+    }
+    .into_any()
+}
+
+fn row<F: Fn() + 'static>(
+    group: &NodeGroup,
+    largest_mb: u32,
+    is_selected: bool,
+    select: F,
+) -> impl IntoView + use<F> {
+    let width = format!("{:.1}px", (WIDEST_PX * f64::from(group.memory_mb) / f64::from(largest_mb)).max(3.0));
+    let boxes = (0..group.count.min(BOXES)).map(|_| view! { <i style:width=width.clone() /> }).collect_view();
+    let more = (group.count > BOXES).then(|| format!("+{}", count(group.count - BOXES)));
+    let kind = group.instance_type.as_ref().map(|name| format!("{name}, ")).unwrap_or_default();
+    let mut facts =
+        vec![format!("{} × {kind}{}, {} vcores", count(group.count), memory(group.memory_mb), group.vcores)];
+    facts.extend(group.resources.iter().map(|(name, amount)| format!("{amount} {name}")));
+    facts.extend((!group.label.is_empty()).then(|| format!("label {}", group.label)));
+    facts.extend((group.join_s > 0).then(|| format!("from {}", clock(group.join_s))));
+    facts.extend(group.leave_s.map(|leave_s| format!("until {}", clock(leave_s))));
+    view! {
+        <button type="button" class="pool" aria-pressed=is_selected.to_string() on:click=move |_| select()>
+            <span><strong>{group.name.clone()}</strong> " " <span class="muted">{facts.join(" · ")}</span></span>
+            <span class="boxes" aria-hidden="true">{boxes} {more}</span>
+        </button>
+    }
+}
+
+/// The catalogue.
+fn adder(desk: Desk) -> AnyView {
+    let sizing = RwSignal::new(0);
+    let entry = move |kind: &'static InstanceType| {
+        let facts = move || {
+            let offered = count(kind.offered_mb(SIZINGS[sizing.get()]));
+            format!("{offered} MB, {} vcores · {} an hour", kind.machine.cores, dollars(kind.price_per_hour))
+        };
+        let add = move |_| add(desk, kind.group("worker", 4, SIZINGS[sizing.get()]), "count");
+        view! { <button type="button" on:click=add>{kind.name} <small>{facts}</small></button> }
+    };
+    let any_size = NodeGroup {
+        name: "worker".to_owned(),
+        count: 4,
+        memory_mb: 16_384,
+        vcores: 8,
+        ..NodeGroup::default()
+    };
+    view! {
+        <div class="row spread">
+            <Menu label="Add pool" class="button small">
+                {INSTANCE_TYPES.iter().map(entry).collect_view()}
+                <hr />
+                <button type="button" on:click=move |_| add(desk, any_size.clone(), "memory_mb")>"Any size"</button>
+                <p class="small muted credit">{CREDIT}</p>
+            </Menu>
+            <Segmented
+                label="What a new pool's machines offer to YARN"
+                options=["Keeps 2 GB", "EMR's sizes"].map(str::to_owned).to_vec()
+                selected=sizing
+                on_select=move |chosen| sizing.set(chosen)
+            />
+        </div>
+    }
+    .into_any()
+}
+
+/// Adds a pool under a free name, and goes to its field `first`.
+pub fn add(desk: Desk, group: NodeGroup, first: &str) {
+    let index = desk.store.scenario.read().node_groups.len();
+    let outcome = try_edit(desk.store, &mut |scenario| {
+        let name = edits::free_name(&group.name, &mut scenario.node_groups.iter().map(|other| &other.name));
+        scenario.node_groups.push(NodeGroup { name, ..group.clone() });
+        Ok(())
+    });
+    match outcome {
+        Ok(()) => desk.store.reveal.set(Some(Place::Field(format!("node_groups[{index}].{first}")))),
+        Err(cause) => desk.store.warn(cause),
+    }
+}

@@ -1,0 +1,139 @@
+//! The form of one pool.
+
+use leptos::prelude::*;
+
+use super::totals::{describe, sized};
+use super::{edits, picture};
+use crate::config::edit::capacity_key;
+use crate::scenario::catalogue::{self, INSTANCE_TYPES, Sizing};
+use crate::scenario::{NodeGroup, Place, limits};
+use crate::ui::editors::desk::use_desk;
+use crate::ui::editors::form::{Form, Kind, Spec, action, heading, stack, try_edit};
+use crate::ui::widgets::{SelectField, Switch, TextField};
+
+const SIZE: &[Spec] = &[
+    Spec::whole("count", "Nodes").range(0.0, limits::NODES as f64),
+    Spec::memory("memory_mb", "Memory").absent("as set up"),
+    Spec::whole("vcores", "Vcores").default("1"),
+];
+const TERMS: &[Spec] = &[
+    Spec::seconds("join_s", "Join at").default("0"),
+    Spec::seconds("leave_s", "Leave at").absent("never"),
+    Spec::decimal("price_per_hour", "Price of a node").unit("$/h").absent("unknown"),
+];
+const LABEL: Spec = Spec::text("label", "Node label")
+    .absent("none")
+    .help("Only queues with access to it can use these nodes.");
+const RACKS: Spec = Spec::new("racks", "Racks", Kind::List)
+    .absent("default-rack")
+    .help("The nodes are dealt to these in turn.");
+
+pub fn form(pool: Form) -> AnyView {
+    let (desk, index) = (use_desk(), pool.index());
+    let duplicate = move |()| _ = group(pool).map(|copy| picture::add(desk, copy, "name"));
+    let remove = move |()| desk.store.edit(|scenario| _ = scenario.node_groups.remove(index));
+    let check = move |name: String| edits::check_name(&desk.store.scenario.read(), index, name.trim());
+    let rename = move |name: String| desk.store.edit(|scenario| edits::rename(scenario, index, name.trim()));
+    let sections = vec![
+        pool.section("Label and racks", &["label", "racks"], placement),
+        pool.section("Custom resources", &["resources"], resources),
+    ];
+    view! {
+        <section class="stack details" aria-label="Selected pool">
+            {heading(pool, "pool", Callback::new(duplicate), Callback::new(remove))}
+            <div class="columns">
+                <TextField label="Name" value=Signal::derive(move || pool.text("name")) place=pool.place("name") lazy=true check on_change=rename />
+                {instance_type(pool)}
+            </div>
+            {pool.fields(SIZE)}
+            {pool.note(|pool| group(pool).map(|group| describe(&[sized(&pool.store.scenario.read(), &group)])).unwrap_or_default())}
+            {pool.fields(TERMS)}
+            <div class="sections">{sections}</div>
+        </section>
+    }
+    .into_any()
+}
+
+fn group(pool: Form) -> Option<NodeGroup> {
+    pool.store.scenario.read().node_groups.get(pool.index()).cloned()
+}
+
+/// The choice of a machine from the catalogue, with each way to size it.
+fn instance_type(pool: Form) -> AnyView {
+    const EMR: &str = " on EMR";
+    let value = Signal::derive(move || {
+        let name = pool.text("instance_type");
+        let offers =
+            |kind: &catalogue::InstanceType| pool.number("memory_mb") == Some(kind.emr_memory_mb.into());
+        let is_emr = catalogue::find(&name)
+            .is_some_and(|kind| offers(kind) && kind.emr_memory_mb != kind.offered_mb(Sizing::KeepsTwoGb));
+        if is_emr { name + EMR } else { name }
+    });
+    let names = ["", EMR]
+        .into_iter()
+        .flat_map(|how| INSTANCE_TYPES.iter().map(move |kind| [kind.name, how].concat()));
+    let mut options = vec![(String::new(), "Any size".to_owned())];
+    options.extend(names.map(|name| (name.clone(), name)));
+    let choose = move |name: String| {
+        pool.store.edit(|scenario| {
+            let Some(group) = scenario.node_groups.get_mut(pool.index()) else { return };
+            match catalogue::find(name.trim_end_matches(EMR)) {
+                Some(kind) => {
+                    kind.apply(group, if name.ends_with(EMR) { Sizing::Emr } else { Sizing::KeepsTwoGb })
+                }
+                None => (group.instance_type, group.machine) = (None, None),
+            }
+        });
+    };
+    view! { <SelectField label="Machine" value options place=pool.place("instance_type") on_change=choose /> }
+        .into_any()
+}
+
+fn placement(pool: Form) -> AnyView {
+    stack(vec![
+        pool.field(&LABEL),
+        pool.when(|pool| !pool.text("label").is_empty(), sharing),
+        pool.field(&RACKS),
+    ])
+}
+
+fn sharing(pool: Form) -> AnyView {
+    let (desk, store) = (use_desk(), pool.store);
+    let is_shared = Signal::derive(move || store.scenario.read().shared_labels.contains(&pool.text("label")));
+    let share = move |is_shared: bool| {
+        let label = pool.text("label");
+        store.edit(|scenario| edits::share_label(scenario, &label, is_shared));
+    };
+    let divide =
+        move || store.reveal.set(Some(Place::Property(capacity_key(&desk.path(), &pool.text("label")))));
+    view! {
+        <Switch
+            label="Shared label"
+            value=is_shared
+            help="Work without a label may borrow these nodes while they are idle. Off, the label is exclusive."
+            on_change=share
+        />
+        <div class="row">{action("right", "Divide these nodes among queues", divide)}</div>
+    }
+    .into_any()
+}
+
+fn resources(pool: Form) -> AnyView {
+    let add = move |name: String| {
+        try_edit(pool.store, &mut |scenario| {
+            edits::declare_resource(scenario, &name)?;
+            scenario
+                .node_groups
+                .get_mut(pool.index())
+                .map(|group| group.resources.entry(name.clone()).or_insert(1));
+            Ok(())
+        })?;
+        Ok(format!("resources.{name}"))
+    };
+    view! {
+        {pool.resources()}
+        {pool.adder("Declare a resource", "gpu, or yarn.io/gpu", Callback::new(add))}
+        <p class="small muted">"This also turns on the dominant resource calculator, without which Hadoop refuses custom resources."</p>
+    }
+    .into_any()
+}

@@ -1,0 +1,99 @@
+//! The edits that the pointer, the keyboard and the form all lead to.
+
+use leptos::prelude::*;
+
+use super::layout::step;
+use super::scene::Scene;
+use crate::config::edit::{self, Edited, ROOT};
+use crate::scenario::Scenario;
+use crate::scenario::units::plural;
+use crate::ui::editors::desk::after_frames;
+use crate::ui::editors::form::try_edit;
+use crate::ui::widgets::focus;
+
+impl Scene {
+    /// Makes an edit to the hierarchy, selects what came of it, and says where any apps went.
+    fn apply(self, edit: &dyn Fn(&mut Scenario) -> Result<Edited, String>) -> Result<(), String> {
+        let mut edited = None;
+        try_edit(self.desk.store, &mut |scenario| edit(scenario).map(|done| edited = Some(done)))?;
+        let Some(Edited { path, rehomed }) = edited else { return Ok(()) };
+        if let Some((apps, heir)) = rehomed {
+            self.desk.store.notify(format!("{} moved to {heir}.", plural(apps as u64, "app")));
+        }
+        self.desk.select(path);
+        Ok(())
+    }
+
+    fn apply_or_warn(self, edit: &dyn Fn(&mut Scenario) -> Result<Edited, String>) -> bool {
+        self.apply(edit).map_err(|cause| self.desk.store.warn(cause)).is_ok()
+    }
+
+    /// Adds a queue under the selected one or beside it, and asks for its name.
+    pub fn add(self, is_under: bool) {
+        let queue = self.desk.queue.get();
+        let parent = if is_under { queue } else { self.parent(queue).unwrap_or(ROOT) };
+        let (parent, name) = (self.path(parent), edit::free_name(&self.desk.outline.read()));
+        if self.apply_or_warn(&|scenario| edit::add(scenario, &parent, &name)) {
+            after_frames(1, Box::new(ask_for_name));
+        }
+    }
+
+    pub fn rename(self, name: &str) -> Result<(), String> {
+        let path = self.desk.path();
+        self.apply(&|scenario| edit::rename(scenario, &path, name))
+    }
+
+    pub fn remove(self) {
+        let path = self.desk.path();
+        self.apply_or_warn(&|scenario| edit::remove(scenario, &path));
+    }
+
+    /// Moves the selected queue under `parent`, after `place` others.
+    pub fn move_to(self, parent: usize, place: usize) {
+        let (path, parent) = (self.desk.path(), self.path(parent));
+        self.apply_or_warn(&|scenario| edit::move_to(scenario, &path, &parent, place));
+    }
+
+    /// Moves the selected queue by `places` among its siblings.
+    pub fn reorder(self, places: isize) {
+        let queue = self.desk.queue.get();
+        if let Some((parent, place)) = self.parent(queue).zip(self.place(queue).checked_add_signed(places)) {
+            self.move_to(parent, place);
+        }
+    }
+
+    /// Moves one step of capacity between the selected queue and its nearest sibling that can take part.
+    pub fn nudge(self, grows: bool) {
+        let (queue, label) = (self.desk.queue.get(), self.desk.label.get());
+        let outline = self.desk.outline.get();
+        let has = |queue: usize| self.capacities.read()[queue].memory();
+        let (before, rest) = outline.siblings(queue).split_at(self.place(queue));
+        let mut nearest = rest.iter().skip(1).chain(before.iter().rev());
+        let Some(&other) = nearest.find(|&&other| !grows || has(other).value > 0.0) else { return };
+        let (from, to) = if grows { (other, queue) } else { (queue, other) };
+        let amount = step(has(from).mode, has(from).value + has(to).value);
+        self.desk.store.edit_merged("nudge", |scenario| {
+            edit::shift(&mut scenario.properties, &outline, (from, to), &label, amount)
+        });
+    }
+
+    pub fn parent(self, queue: usize) -> Option<usize> {
+        self.desk.outline.read().queues[queue].parent
+    }
+
+    /// The number of siblings that come before a queue.
+    pub fn place(self, queue: usize) -> usize {
+        self.desk.outline.read().siblings(queue).iter().position(|&sibling| sibling == queue).unwrap_or(0)
+    }
+}
+
+/// Goes to the selected queue's name, ready to be typed over.
+pub fn ask_for_name() {
+    use wasm_bindgen::JsCast;
+    focus(".queue-name input");
+    if let Some(input) =
+        document().active_element().and_then(|input| input.dyn_into::<web_sys::HtmlInputElement>().ok())
+    {
+        input.select();
+    }
+}

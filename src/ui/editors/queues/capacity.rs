@@ -1,0 +1,122 @@
+//! The selected queue's capacity: its field, its slider and its mode.
+
+use leptos::prelude::*;
+
+use super::scene::Scene;
+use crate::config::edit::{self, Capacity, Mode, ROOT, capacity_key};
+use crate::config::queue_key;
+use crate::config::table::property;
+use crate::ui::editors::form::{Form, action, each};
+use crate::ui::editors::pools::totals;
+use crate::ui::widgets::{Segmented, TextField, focus};
+
+const MODES: [Mode; 3] = [Mode::Percent, Mode::Weight, Mode::Absolute];
+
+/// The controls for the capacity of whichever queue is selected. Root has none.
+pub fn capacity(scene: Scene) -> AnyView {
+    let desk = scene.desk;
+    let key = move || (desk.queue.get() != ROOT).then(|| capacity_key(&desk.path(), &desk.label.read()));
+    each(
+        Signal::derive(move || key().into_iter().collect()),
+        Callback::new(move |key: String| controls(scene, &key)),
+    )
+}
+
+fn controls(scene: Scene, key: &str) -> AnyView {
+    let (desk, form) = (scene.desk, Form::properties());
+    let (own, balances) = (form.at(key), scene.viewport.balances);
+    let amount = Memo::new(move |_| scene.capacities.read()[desk.queue.get()].memory());
+    let set = move |text: String| {
+        let (key, queue, label) = (own.full_path(""), desk.queue.get(), desk.label.get());
+        let percent = Capacity::parse(&text)
+            .filter(|capacity| matches!(capacity, Capacity::Uniform(amount) if amount.mode == Mode::Percent));
+        _ = desk.try_out(&key, &|properties, outline| match &percent {
+            Some(percent) if balances.get() => {
+                edit::set_capacity(properties, outline, queue, &label, percent)
+            }
+            _ if text.is_empty() => _ = properties.remove(&key),
+            _ => _ = properties.insert(key.clone(), text.clone()),
+        });
+    };
+    let has_siblings = move || desk.outline.read().siblings(desk.queue.get()).len() > 1;
+    let slider = view! {
+        <div class="row slider" hidden=move || amount.get().mode != Mode::Percent || !has_siblings()>
+            <input
+                type="range"
+                aria-label="Capacity, in percent"
+                prop:value=move || amount.get().value
+                on:input=move |event| desk.store.merging("slider", || set(event_target_value(&event)))
+                on:change=move |_| desk.store.end_merge()
+            />
+            <label class="small">
+                <input type="checkbox" prop:checked=balances on:change=move |event| balances.set(event_target_checked(&event)) />
+                "Siblings adjust"
+            </label>
+        </div>
+    };
+    // A fault of the siblings together is placed at their parent's list of queues.
+    let list_key =
+        move || scene.parent(desk.queue.get()).map(|parent| queue_key(&scene.path(parent), "queues"));
+    let siblings_problem = each(
+        Signal::derive(move || list_key().into_iter().collect()),
+        Callback::new(move |key: String| form.problem(&key)),
+    );
+    let (place, notes) = (own.place(""), form.setting_notes(key));
+    view! {
+        <div class="setting capacity">
+            <TextField
+                label="Capacity"
+                value=Signal::derive(move || own.text(""))
+                placeholder="0"
+                help=property("capacity").map_or("", |capacity| capacity.meaning)
+                place
+                on_change=set
+            >
+                {notes}
+            </TextField>
+        </div>
+        {siblings_problem}
+        {slider}
+        <div class="row" hidden=move || desk.label.read().is_empty() || amount.get().value != 0.0>
+            {action("plus", "Give it a share of these nodes", move || grant(scene))}
+        </div>
+        <div class="row spread">
+            <span class="small muted">"It and its siblings in"</span>
+            <Segmented
+                label="Capacity mode"
+                options=["Percent", "Weight", "Absolute"].map(str::to_owned).to_vec()
+                selected=Signal::derive(move || MODES.iter().position(|&mode| mode == amount.get().mode).unwrap_or(0))
+                on_select=move |mode: usize| convert(scene, MODES[mode])
+            />
+        </div>
+    }
+    .into_any()
+}
+
+fn grant(scene: Scene) {
+    let (queue, label, outline) = (scene.desk.queue.get(), scene.desk.label.get(), scene.desk.outline.get());
+    scene.desk.store.edit(|scenario| edit::grant_label(&mut scenario.properties, &outline, queue, &label));
+    focus(".capacity input");
+}
+
+fn convert(scene: Scene, mode: Mode) {
+    let (store, queue) = (scene.desk.store, scene.desk.queue.get());
+    let parent = scene.parent(queue).unwrap_or(ROOT);
+    let is_so = |&sibling: &usize| scene.capacities.read()[sibling].mode() == mode;
+    if scene.desk.outline.get().siblings(queue).iter().all(is_so) {
+        return;
+    }
+    if mode == Mode::Absolute && store.scenario.read().node_groups.iter().all(|group| group.count == 0) {
+        return store.warn("Add nodes first: absolute capacities are worked out from the cluster's size.");
+    }
+    let mut throughout = false;
+    store.edit(|scenario| {
+        let offered = totals::offered(scenario);
+        let written = std::mem::replace(&mut scenario.node_groups, offered);
+        throughout = edit::convert(scenario, parent, mode);
+        scenario.node_groups = written;
+    });
+    if throughout {
+        store.notify("Every queue was converted: in legacy queue mode, Hadoop takes absolute capacities for all or none.");
+    }
+}

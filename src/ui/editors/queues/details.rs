@@ -1,0 +1,115 @@
+//! The tab of queues: the drawing, and under it the form of the selected queue.
+
+use leptos::prelude::*;
+
+use super::scene::Scene;
+use super::{capacity, drawing, toolbar};
+use crate::config::edit::{ROOT, check_name};
+use crate::config::table::{Group, lookup};
+use crate::config::{MANAGED_TEMPLATE, TEMPLATES, queue_key};
+use crate::ui::editors::desk::use_desk;
+use crate::ui::editors::form::{Form, each, rows, settings, settings_section};
+use crate::ui::widgets::TextField;
+
+const SECTIONS: [Group; 10] = [
+    Group::Apps,
+    Group::Users,
+    Group::Ordering,
+    Group::Containers,
+    Group::Preemption,
+    Group::Labels,
+    Group::Access,
+    Group::AutoCreation,
+    Group::Capacity,
+    Group::Other,
+];
+
+pub fn editor() -> AnyView {
+    let scene = Scene::new();
+    let desk = scene.desk;
+    let rows = Memo::new(move |_| {
+        let queue = desk.queue.get();
+        rows::of_queue(
+            &desk.store.scenario.read().properties,
+            &desk.outline.read(),
+            queue,
+            &desk.label.read(),
+        )
+    });
+    let form = Form::properties();
+    let list_key = Signal::derive(move || vec![queue_key(&desk.path(), "queues")]);
+    // Weights are offered for any queue, though their section has no other field.
+    let sections = SECTIONS
+        .map(|group| settings_section(rows, group, group == Group::Users, more))
+        .into_iter()
+        .collect::<Vec<_>>();
+    view! {
+        <div class="stack">
+            <div class="hierarchy">{toolbar::above(scene)} {drawing::drawing(scene)} {toolbar::below(scene)}</div>
+            <section class="stack details" aria-label="Selected queue">
+                <h2>
+                    <span class="swatch" style:background=move || desk.store.queue_color(&desk.path()).to_string() />
+                    {move || desk.path()}
+                </h2>
+                {each(list_key, Callback::new(move |key: String| form.problem(&key)))}
+                {name(scene)}
+                {capacity::capacity(scene)}
+                {settings(rows, None)}
+                <div class="sections">{sections}</div>
+            </section>
+        </div>
+    }
+    .into_any()
+}
+
+fn name(scene: Scene) -> AnyView {
+    let desk = scene.desk;
+    let name = Memo::new(move |_| desk.outline.read().queues[desk.queue.get()].name.clone());
+    let check = move |new: String| {
+        let parent = scene.parent(desk.queue.get()).filter(|_| new.trim() != name.get())?;
+        check_name(&desk.outline.read(), parent, new.trim()).err()
+    };
+    let rename = move |new: String| _ = scene.rename(new.trim()).map_err(|cause| desk.store.warn(cause));
+    view! {
+        <div class="setting queue-name" hidden=move || desk.queue.get() == ROOT>
+            <TextField label="Name" value=name lazy=true check on_change=rename />
+        </div>
+    }
+    .into_any()
+}
+
+/// What a section has besides its properties: ways to add keys that hold a name.
+fn more(group: Group) -> Option<AnyView> {
+    let (desk, form) = (use_desk(), Form::properties());
+    match group {
+        Group::Users => {
+            let add = move |user: String| {
+                form.add_key(queue_key(&desk.path(), &format!("user-settings.{user}.weight")))
+            };
+            Some(form.adder("Give a user a weight", "user name", Callback::new(add)))
+        }
+        Group::AutoCreation => {
+            let add = move |setting: String| {
+                let is_managed = form
+                    .text(&queue_key(&desk.path(), "auto-create-child-queue.enabled"))
+                    .trim()
+                    .eq_ignore_ascii_case("true");
+                let template = match setting.split_once('.') {
+                    _ if is_managed => MANAGED_TEMPLATE,
+                    Some(("leaf-template" | "parent-template" | "template", _)) => "auto-queue-creation-v2.",
+                    _ => TEMPLATES[0],
+                };
+                let key = queue_key(&desk.path(), &[template, &setting].concat());
+                lookup(&key).ok_or(format!("A queue has no setting “{setting}”."))?;
+                form.add_key(key)
+            };
+            let adder = form.adder(
+                "Add a setting to the template",
+                "ordering-policy, or leaf-template.capacity",
+                Callback::new(add),
+            );
+            Some(view! { <div hidden=move || !desk.outline.read().creates_children(desk.queue.get())>{adder}</div> }.into_any())
+        }
+        _ => None,
+    }
+}

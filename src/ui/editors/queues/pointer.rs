@@ -1,0 +1,130 @@
+//! Dragging dividers and queues, with a mouse, a pen or a finger.
+
+use leptos::prelude::*;
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlElement, PointerEvent};
+
+use super::layout::{Divider, Landing, Part};
+use super::scene::Scene;
+use crate::config::edit::{self, Mode};
+use crate::ui::widgets::unique_id;
+
+/// How far a pointer may wander before a click becomes a drag.
+const SLOP_PX: f64 = 6.0;
+
+/// A gesture that has begun.
+#[derive(Clone, PartialEq)]
+pub enum Drag {
+    Divider {
+        divider: Divider,
+        from_x: f64,
+        mode: Mode,
+        held: (f64, f64),
+        gesture: String,
+    },
+    /// A queue has been pressed. `at` is where it has been carried to, once it has.
+    Queue {
+        queue: usize,
+        from: (f64, f64),
+        at: Option<(f64, f64)>,
+        landing: Option<Landing>,
+    },
+}
+
+/// The drawing's pointer handlers.
+#[derive(Clone, Copy)]
+pub struct Pointer {
+    pub scene: Scene,
+    pub drag: RwSignal<Option<Drag>>,
+}
+
+impl Pointer {
+    pub fn press(self, event: &PointerEvent, canvas: &HtmlElement) {
+        if event.button() != 0 || !event.is_primary() {
+            return;
+        }
+        let (scene, (x, y)) = (self.scene, position(event, canvas));
+        // A name that is being typed is taken now, while its queue is still the selected one.
+        _ = document().active_element().map(|active| active.unchecked_into::<HtmlElement>().blur());
+        let layout = scene.layout.get();
+        let reach = if event.pointer_type() == "touch" { 12.0 } else { 5.0 };
+        let drag = layout.divider_at(x, y, reach).and_then(|divider| self.grip(*divider, x)).or_else(|| {
+            let cell = layout.cell_at(x, y)?;
+            scene.select(cell.queue);
+            match cell.part {
+                Part::Hidden if scene.is_folded(cell.queue) => scene.set_folded(cell.queue, false),
+                Part::Hidden => scene.zoom(cell.queue),
+                _ => {}
+            }
+            (cell.part == Part::Queue && cell.row > 0).then_some(Drag::Queue {
+                queue: cell.queue,
+                from: (x, y),
+                at: None,
+                landing: None,
+            })
+        });
+        if drag.is_some() {
+            _ = canvas.set_pointer_capture(event.pointer_id());
+        }
+        self.drag.set(drag);
+    }
+
+    /// The drag of a divider, if the capacities on its two sides are in one mode.
+    pub fn grip(self, divider: Divider, from_x: f64) -> Option<Drag> {
+        let capacities = self.scene.capacities.read();
+        let [before, after] = [divider.before, divider.after].map(|cell| capacities[cell.queue].memory());
+        let mut modes =
+            [before, after].into_iter().filter(|amount| amount.value > 0.0).map(|amount| amount.mode);
+        let mode = modes.next().filter(|&mode| modes.all(|other| other == mode))?;
+        Some(Drag::Divider { divider, from_x, mode, held: (before.value, after.value), gesture: unique_id() })
+    }
+
+    pub fn carry(self, event: &PointerEvent, canvas: &HtmlElement) {
+        let Some(drag) = self.drag.get() else { return };
+        let (desk, (x, y)) = (self.scene.desk, position(event, canvas));
+        match drag {
+            Drag::Divider { divider, from_x, mode, held, gesture } => {
+                let gain = divider.gain(x - from_x, mode, held);
+                // Most moves of the pointer stay within one step, and an edit copies the scenario.
+                let has =
+                    self.scene.capacities.read().get(divider.before.queue).map(|has| has.memory().value);
+                if has.is_some_and(|has| (has - held.0 - gain).abs() > 1e-6) {
+                    self.shift(divider, gain, &gesture);
+                }
+            }
+            Drag::Queue { from, at: None, .. } if (x - from.0).hypot(y - from.1) < SLOP_PX => {}
+            Drag::Queue { queue, from, .. } => {
+                let landing = self.scene.layout.read().landing_at(&desk.outline.read(), queue, x, y);
+                self.drag.set(Some(Drag::Queue { queue, from, at: Some((x, y)), landing }));
+            }
+        }
+    }
+
+    fn shift(self, Divider { before, after }: Divider, gain: f64, gesture: &str) {
+        let (desk, label) = (self.scene.desk, self.scene.desk.label.get());
+        let from_to = if gain > 0.0 { (after.queue, before.queue) } else { (before.queue, after.queue) };
+        desk.store.merging(gesture, || {
+            _ = desk.try_out(gesture, &|properties, outline| {
+                edit::shift(properties, outline, from_to, &label, gain.abs())
+            });
+        });
+    }
+
+    /// Ends the gesture: completes it if `is_meant`, or else takes it back.
+    pub fn release(self, is_meant: bool) {
+        let drag = self.drag.write().take();
+        match drag {
+            Some(Drag::Queue { landing: Some(landing), .. }) if is_meant => {
+                self.scene.move_to(landing.parent, landing.place)
+            }
+            Some(Drag::Divider { divider, gesture, .. }) if !is_meant => self.shift(divider, 0.0, &gesture),
+            _ => {}
+        }
+        self.scene.desk.store.end_merge();
+    }
+}
+
+fn position(event: &PointerEvent, canvas: &HtmlElement) -> (f64, f64) {
+    let bounds = canvas.get_bounding_client_rect();
+    (f64::from(event.client_x()) - bounds.left(), f64::from(event.client_y()) - bounds.top())
+}

@@ -1,0 +1,116 @@
+//! The state of the drawing: what is zoomed and folded, and where that puts each queue.
+
+use leptos::prelude::*;
+
+use super::layout::{Drawing, Layout};
+use crate::config::edit::{Capacity, ROOT};
+use crate::ui::editors::desk::{Desk, use_desk};
+
+/// What is in view. It outlives the tab.
+#[derive(Clone, Copy)]
+pub struct Viewport {
+    /// The path of the queue that fills the width.
+    top: RwSignal<String>,
+    folded: RwSignal<Vec<String>>,
+    pub sought: RwSignal<String>,
+    /// Whether siblings make up for a percentage that is typed.
+    pub balances: RwSignal<bool>,
+}
+
+impl Default for Viewport {
+    fn default() -> Self {
+        Self {
+            top: RwSignal::default(),
+            folded: RwSignal::default(),
+            sought: RwSignal::default(),
+            balances: RwSignal::new(true),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Scene {
+    pub desk: Desk,
+    pub viewport: Viewport,
+    pub width_px: RwSignal<f64>,
+    pub top: Memo<usize>,
+    /// Each queue's capacity for the label that is shown.
+    pub capacities: Memo<Vec<Capacity>>,
+    pub layout: Memo<Layout>,
+    /// Whether the dialog that moves the selected queue is open.
+    pub moving: RwSignal<bool>,
+}
+
+impl Scene {
+    pub fn new() -> Self {
+        let (desk, viewport, width_px) = (use_desk(), expect_context::<Viewport>(), RwSignal::new(320.0));
+        let top = Memo::new(move |_| desk.outline.read().find(&viewport.top.read()).unwrap_or(ROOT));
+        let fractions = Memo::new(move |_| {
+            desk.outline.read().fractions(&desk.store.scenario.read(), &desk.label.read())
+        });
+        let capacities = Memo::new(move |_| {
+            desk.outline.read().capacities(&desk.store.scenario.read().properties, &desk.label.read())
+        });
+        let layout = Memo::new(move |_| {
+            let (top, fractions, outline) = (top.get(), fractions.read(), desk.outline.read());
+            let mut folded = vec![false; outline.queues.len()];
+            viewport
+                .folded
+                .read()
+                .iter()
+                .filter_map(|path| outline.find(path))
+                .for_each(|queue| folded[queue] = true);
+            Drawing { outline: &outline, fractions: &fractions, folded: &folded }.layout(top, width_px.get())
+        });
+        Self { desk, viewport, width_px, top, capacities, layout, moving: RwSignal::new(false) }
+    }
+
+    pub fn path(self, queue: usize) -> String {
+        self.desk.outline.read().queues[queue].path.clone()
+    }
+
+    pub fn select(self, queue: usize) {
+        self.desk.select(self.path(queue));
+    }
+
+    /// Lets a queue fill the width.
+    pub fn zoom(self, queue: usize) {
+        self.set_folded(queue, false);
+        self.viewport.top.set(self.path(queue));
+    }
+
+    /// Zooms in on the selected queue, or on its parent if it is a leaf; and out again if that is done.
+    pub fn toggle_zoom(self) {
+        let (queue, top) = (self.desk.queue.get(), self.top.get());
+        let outline = self.desk.outline.read();
+        let nearest_parent = outline.lineage(queue).find(|&above| !outline.queues[above].children.is_empty());
+        let to = nearest_parent.filter(|&parent| parent != top).or(outline.queues[top].parent);
+        self.zoom(to.unwrap_or(ROOT));
+    }
+
+    pub fn is_folded(self, queue: usize) -> bool {
+        self.viewport.folded.read().contains(&self.path(queue))
+    }
+
+    pub fn set_folded(self, queue: usize, is_folded: bool) {
+        let path = self.path(queue);
+        let mut folded = self.viewport.folded.write();
+        folded.retain(|other| *other != path);
+        folded.extend(is_folded.then_some(path));
+    }
+
+    /// Unfolds and zooms as far as it takes to draw a queue.
+    pub fn uncover(self, queue: usize) {
+        let is_drawn = || self.layout.read().cell_of(queue).is_some();
+        if is_drawn() {
+            return;
+        }
+        let ancestors: Vec<usize> = self.desk.outline.read().lineage(queue).skip(1).collect();
+        ancestors.iter().for_each(|&above| self.set_folded(above, false));
+        for &above in ancestors.iter().rev().chain([&ROOT]) {
+            if !is_drawn() {
+                self.zoom(above);
+            }
+        }
+    }
+}

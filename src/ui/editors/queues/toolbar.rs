@@ -1,0 +1,142 @@
+//! The controls around the drawing: searching, zooming, and a button for each gesture.
+
+use leptos::prelude::*;
+
+use super::keyboard::KEYS;
+use super::scene::Scene;
+use crate::config::edit::ROOT;
+use crate::scenario::units::plural;
+use crate::ui::editors::desk::after_frames;
+use crate::ui::editors::form::{action, paged, search};
+use crate::ui::editors::target::matches;
+use crate::ui::widgets::{Dialog, IconButton, Menu, SelectField, focus};
+
+/// The search, the choice of label, and the way back from a zoom.
+pub fn above(scene: Scene) -> AnyView {
+    let Scene { desk, viewport, .. } = scene;
+    let labels = Signal::derive(move || {
+        let name = |label: &String| if label.is_empty() { "No label".to_owned() } else { label.clone() };
+        desk.labels.read().iter().map(|label| (label.clone(), name(label))).collect::<Vec<_>>()
+    });
+    let crumbs = move || {
+        let (top, outline) = (scene.top.get(), desk.outline.read());
+        let crumb = |queue: usize| {
+            let zoom = move |_| {
+                scene.zoom(queue);
+                focus(".queue-drawing");
+            };
+            view! { <button type="button" class="button quiet small" on:click=zoom>{outline.queues[queue].name.clone()}</button> }
+        };
+        outline.lineage(top).skip(1).collect::<Vec<_>>().into_iter().rev().map(crumb).collect_view()
+    };
+    view! {
+        {search("queue-search", "Find a queue", viewport.sought)}
+        {found(scene)}
+        <div class="setting" hidden=move || desk.labels.read().len() < 2>
+            <SelectField label="Capacities on nodes with" value=desk.label options=labels on_change=move |label| desk.chosen_label.set(label) />
+        </div>
+        <nav class="crumbs" aria-label="Zoom out to" hidden=move || scene.top.get() == ROOT>{crumbs}</nav>
+    }
+    .into_any()
+}
+
+/// The queues that match the search.
+fn found(scene: Scene) -> AnyView {
+    let sought = scene.viewport.sought;
+    let paths = Memo::new(move |_| {
+        let (sought, outline) = (sought.read(), scene.desk.outline.read());
+        let found =
+            outline.queues.iter().filter(|entry| !sought.is_empty() && matches(&entry.path, sought.trim()));
+        found.map(|entry| entry.path.clone()).collect::<Vec<_>>()
+    });
+    let (shown, more) = paged(Signal::derive(move || paths.read().len()));
+    let entry = move |path: &String| {
+        let chosen = path.clone();
+        let choose = move |_| {
+            scene.desk.select(chosen.clone());
+            sought.set(String::new());
+            focus(".queue-drawing");
+        };
+        view! { <button type="button" class="button quiet small" on:click=choose>{path.clone()}</button> }
+    };
+    view! {
+        <div class="found" hidden=move || sought.read().is_empty()>
+            <p class="small muted" role="status">{move || plural(paths.read().len() as u64, "queue") + " found"}</p>
+            {move || paths.read().iter().take(shown.get()).map(entry).collect_view()}
+            {more}
+        </div>
+    }
+    .into_any()
+}
+
+/// What can be done to the selected queue.
+pub fn below(scene: Scene) -> AnyView {
+    let desk = scene.desk;
+    let is_root = Signal::derive(move || desk.queue.get() == ROOT);
+    let is_childless =
+        Signal::derive(move || desk.outline.read().queues[desk.queue.get()].children.is_empty());
+    let is_folded = move || scene.is_folded(desk.queue.get());
+    let item = move |text: Signal<String>, disabled: Signal<bool>, act: fn(Scene)| {
+        view! { <button type="button" disabled=disabled on:click=move |_| act(scene)>{text}</button> }
+    };
+    let keys = KEYS
+        .map(|(keys, what)| view! { <dt><kbd>{keys}</kbd></dt> <dd>{what}</dd> })
+        .into_iter()
+        .collect_view();
+    view! {
+        <div class="row queue-actions">
+            {action("plus", "Add queue", move || scene.add(false))}
+            {action("down", "Add child", move || scene.add(true))}
+            <Menu label="Arrange" class="button small">
+                {vec![
+                    item("Move to another parent…".into(), is_root, |scene| scene.moving.set(true)),
+                    item("Move left".into(), is_root, |scene| scene.reorder(-1)),
+                    item("Move right".into(), is_root, |scene| scene.reorder(1)),
+                    item("Zoom in or out".into(), false.into(), Scene::toggle_zoom),
+                    item(Signal::derive(move || if is_folded() { "Unfold" } else { "Fold" }.to_owned()), is_childless, |scene| {
+                        let queue = scene.desk.queue.get();
+                        scene.set_folded(queue, !scene.is_folded(queue));
+                    }),
+                ]}
+            </Menu>
+            <IconButton icon="trash" label="Remove queue" disabled=is_root on_click=move |()| scene.remove() />
+        </div>
+        <details class="hint">
+            <summary id="queue-hint">"Drag a border to move capacity, or a queue to move it. " <u>"Keys"</u></summary>
+            <dl>{keys}</dl>
+        </details>
+        {move || scene.moving.get().then(|| untrack(|| move_dialog(scene)))}
+    }
+    .into_any()
+}
+
+fn move_dialog(scene: Scene) -> AnyView {
+    let (queue, outline) = (scene.desk.queue.get(), scene.desk.outline.get());
+    let own = outline.subtree(queue);
+    let candidates = outline.queues.iter().enumerate().filter(|(other, _)| !own.contains(other));
+    let options: Vec<(String, String)> =
+        candidates.map(|(_, entry)| (entry.path.clone(), entry.path.clone())).collect();
+    let parent = RwSignal::new(scene.path(scene.parent(queue).unwrap_or(ROOT)));
+    let close = move || scene.moving.set(false);
+    let confirm = move |_| {
+        let chosen = scene.desk.outline.read().find(&parent.read());
+        chosen.into_iter().for_each(|parent| scene.move_to(parent, usize::MAX));
+        close();
+    };
+    after_frames(1, Box::new(|| focus("dialog select")));
+    view! {
+        <Dialog title=format!("Move {}", scene.path(queue)) on_close=move |()| close()>
+            <SelectField
+                label="New parent"
+                value=parent
+                options
+                help="Its settings, its children and its apps go with it, and its new siblings make room."
+                on_change=move |path| parent.set(path)
+            />
+            <footer>
+                <button type="button" class="button primary" on:click=confirm>"Move"</button>
+            </footer>
+        </Dialog>
+    }
+    .into_any()
+}

@@ -1,0 +1,106 @@
+//! The tab of settings: the run, the cluster's properties, later changes, and every key as it is.
+
+mod raw;
+
+use leptos::prelude::*;
+
+use super::desk::use_desk;
+use super::form::{Form, Spec, rows, section, settings, settings_section, stack};
+use crate::config::table::{Group, Version};
+use crate::scenario::units::duration;
+use crate::scenario::{Place, limits};
+
+const PREEMPTION_SWITCH: &str = "yarn.resourcemanager.scheduler.monitor.enable";
+const TITLE: Spec = Spec::text("name", "Title").absent("untitled");
+const RUN: &[Spec] = &[
+    Spec::seconds("duration_s", "Duration").range(0.0, limits::DURATION_S as f64),
+    // The largest whole number that the field can hold exactly.
+    Spec::whole("seed", "Seed").default("0").range(0.0, 9_007_199_254_740_991.0),
+    Spec::text("hadoop_version", "Hadoop version").absent("3.4.2"),
+];
+const SECTIONS: [Group; 13] = [
+    Group::IntraQueuePreemption,
+    Group::OtherPreemption,
+    Group::Containers,
+    Group::Apps,
+    Group::Users,
+    Group::Ordering,
+    Group::Placement,
+    Group::Access,
+    Group::Heartbeat,
+    Group::Labels,
+    Group::AutoCreation,
+    Group::Capacity,
+    Group::Other,
+];
+
+pub fn editor() -> AnyView {
+    let (desk, top, properties) = (use_desk(), Form::new(""), Form::properties());
+    let rows = Memo::new(move |_| {
+        let mut rows = rows::of_cluster(&desk.store.scenario.read().properties);
+        rows.retain(|row| row.key != PREEMPTION_SWITCH);
+        rows
+    });
+    let holds = move |place| matches!(place, Place::Property(key) if rows.read().iter().any(|row| row.key == key && row.group == Some(Group::Preemption)));
+    let mut sections = vec![section(
+        "Preemption's pace",
+        Callback::new(holds),
+        Callback::new(move |()| settings(rows, Some(Group::Preemption))),
+    )];
+    sections.extend(SECTIONS.into_iter().map(|group| settings_section(rows, group, false, more)));
+    sections.push(top.section("Changes while it runs", &["changes"], changes));
+    sections.push(raw::table());
+    stack(vec![
+        top.field(&TITLE),
+        top.fields(RUN),
+        top.note(run_note),
+        properties.setting(PREEMPTION_SWITCH),
+        view! { <div class="sections">{sections}</div> }.into_any(),
+        raw::suggestions(),
+    ])
+}
+
+fn run_note(top: Form) -> String {
+    let length = duration(top.number("duration_s").unwrap_or(0.0) as u64);
+    match top.text("hadoop_version").as_str() {
+        "" => format!("Simulates {length}. The seed is the source of all chance."),
+        version if Version::parse(version).is_none() => {
+            format!("“{version}” is no version, such as 3.3.6, so it is passed over.")
+        }
+        _ => format!(
+            "Simulates {length} by the rules of 3.4.2. Fixes and exports keep to settings that your version has."
+        ),
+    }
+}
+
+fn more(group: Group) -> Option<AnyView> {
+    let form = Form::properties();
+    let add =
+        move |user: String| form.add_key(format!("yarn.scheduler.capacity.user.{user}.max-parallel-apps"));
+    (group == Group::Users)
+        .then(|| form.adder("Limit one user's parallel apps", "user name", Callback::new(add)))
+}
+
+fn changes(top: Form) -> AnyView {
+    const AT: Spec = Spec::seconds("at_s", "At second");
+    let change = |change: Form| {
+        stack(vec![
+            change.field(&AT),
+            change.pairs_with("properties", "yarn.scheduler.capacity.root.…", unsetting),
+        ])
+    };
+    view! {
+        <p class="small muted">"Each is applied as refreshQueues would apply it. One that Hadoop refuses is dropped whole."</p>
+        {top.list("changes", "Change", r#"{"at_s":60,"properties":{}}"#, change)}
+    }
+    .into_any()
+}
+
+/// Lets a change take a key away, rather than set it.
+fn unsetting(value: Form) -> Option<AnyView> {
+    let is_unset = move || value.get("").is_some_and(|value| value.is_null());
+    let toggle =
+        move |event| value.set_json("", Some(if event_target_checked(&event) { "null" } else { "\"\"" }));
+    let checkbox = view! { <label class="check"><input type="checkbox" prop:checked=is_unset on:change=toggle />"Unset the key instead"</label> };
+    Some(checkbox.into_any())
+}

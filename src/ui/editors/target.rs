@@ -1,0 +1,56 @@
+//! Which editor has the field for a place.
+
+use super::form::binding::{Step, steps};
+use crate::config::edit::Outline;
+use crate::config::table::{Scope, lookup};
+use crate::scenario::Place;
+
+/// An editor, and what must be selected in it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Target {
+    /// A queue's path, and the label to show, if the setting has one for each.
+    Queue(String, Option<String>),
+    Nodes(Option<usize>),
+    Work(Option<usize>),
+    Settings,
+}
+
+impl Target {
+    pub fn of(place: &Place, outline: &Outline) -> Self {
+        match place {
+            Place::Property(key) => match (outline.owner(key), lookup(key)) {
+                (Some((queue, _)), found) => {
+                    let per_label =
+                        found.filter(|found| found.property.per_label && found.template.is_none());
+                    let label = per_label.map(|found| found.label.unwrap_or("").to_owned());
+                    Self::Queue(outline.queues[queue].path.clone(), label)
+                }
+                (_, Some(found)) if found.property.scope == Scope::Node => Self::Nodes(None),
+                _ => Self::Settings,
+            },
+            Place::Field(path) => {
+                let steps = steps(path);
+                let index = steps
+                    .get(1)
+                    .and_then(|step| if let Step::Index(index) = step { Some(*index) } else { None });
+                match steps.first() {
+                    Some(Step::Key("node_groups" | "shared_labels" | "memory_monitor")) => Self::Nodes(index),
+                    Some(Step::Key("apps")) => Self::Work(index),
+                    _ => Self::Settings,
+                }
+            }
+            Place::Whole | Place::Line(_) => Self::Settings,
+        }
+    }
+}
+
+/// Whether `text` holds `sought`, whatever the case of their letters.
+pub fn matches(text: &str, sought: &str) -> bool {
+    if sought.is_ascii() {
+        // This runs for each of a million apps, so it takes no memory.
+        sought.is_empty()
+            || text.as_bytes().windows(sought.len()).any(|part| part.eq_ignore_ascii_case(sought.as_bytes()))
+    } else {
+        text.to_lowercase().contains(&sought.to_lowercase())
+    }
+}

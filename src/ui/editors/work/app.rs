@@ -1,0 +1,185 @@
+//! The form of one app.
+
+use leptos::prelude::*;
+
+use super::{edits, list};
+use crate::scenario::limits;
+use crate::scenario::units::clock;
+use crate::scheduler::Request;
+use crate::ui::editors::desk::use_desk;
+use crate::ui::editors::effects::Arrival;
+use crate::ui::editors::form::{Form, Kind, Spec, effect_note, heading, stack};
+use crate::ui::widgets::{SelectField, TextField};
+
+const USER: Spec = Spec::text("user", "User");
+const SUBMIT: Spec = Spec::seconds("submit_s", "Submitted at").default("0");
+const SERIES: Spec = Spec::new("repeat", "Repeat it", Kind::Object(r#"{"count":5,"every_s":60}"#));
+const REPEAT: &[Spec] = &[
+    Spec::whole("repeat.count", "Apps in all").range(0.0, limits::APPS as f64),
+    Spec::seconds("repeat.every_s", "One every"),
+];
+const TERMS: &[Spec] = &[
+    Spec::whole("priority", "Priority").absent("the queue's").range(i32::MIN as f64, i32::MAX as f64),
+    Spec::seconds("lifetime_s", "Lifetime").absent("the queue's"),
+    Spec::switch("admitted", "Already admitted")
+        .help("It goes to the queue that it names, past mappings and ACLs."),
+];
+const SIZE: &[Spec] = &[Spec::memory("memory_mb", "Memory"), Spec::whole("vcores", "Vcores").default("1")];
+const TASKS: &[Spec] = &[Spec::whole("count", "Tasks"), Spec::seconds("duration_s", "Each runs for")];
+const PLACES: &[Spec] = &[
+    Spec::whole("parallelism", "Most at once").absent("all").range(1.0, limits::NUMBER as f64),
+    Spec::new("locality.nodes", "Preferred nodes", Kind::List).absent("any"),
+    Spec::new("locality.racks", "Preferred racks", Kind::List).absent("any"),
+    Spec::switch("locality.strict", "Run nowhere else"),
+];
+const FIRST_STAGE: &str = r#"{"count":100,"memory_mb":2048,"duration_s":60}"#;
+
+pub fn form(app: Form) -> AnyView {
+    let (desk, store, index) = (use_desk(), app.store, app.index());
+    let duplicate = move |()| {
+        _ = store.scenario.get().apps.get(index).map(|original| list::add(desk, index + 1, original))
+    };
+    let remove = move |()| store.edit(|scenario| edits::rename_or_remove(scenario, index, None));
+    let rename = move |name: String| {
+        store.edit(|scenario| edits::rename_or_remove(scenario, index, Some(name.trim())))
+    };
+    let check = |name: String| name.trim().is_empty().then(|| "An app needs a name.".to_owned());
+    let arrival = move |_: Option<&_>| {
+        Some(desk.effects.read().as_ref()?.arrival(store.scenario.read().apps.get(index)?))
+    };
+    let arrival = Memo::new_with_compare(arrival, |_, _| true);
+    provide_context(arrival);
+    let sections =
+        vec![app.section("Priority and lifetime", &["priority", "lifetime_s", "admitted"], |app| {
+            app.fields(TERMS)
+        })];
+    view! {
+        <section class="stack details" aria-label="Selected app">
+            {heading(app, "app", Callback::new(duplicate), Callback::new(remove))}
+            <div class="columns">
+                <TextField label="Name" value=Signal::derive(move || app.text("name")) place=app.place("name") lazy=true check on_change=rename />
+                {app.field(&USER)}
+            </div>
+            <div class="columns">{queue(app)} {app.field(&SUBMIT)}</div>
+            {effect_note(Signal::derive(move || arrival.read().as_ref().map(|arrival| arrival.sentence.clone()).unwrap_or_default()))}
+            {app.field(&SERIES)}
+            {app.when(|app| app.get("repeat").is_some(), series)}
+            {app.when(|app| app.get("spark").is_none() && app.get("mapreduce").is_none(), stages)}
+            <div class="sections">{sections}</div>
+        </section>
+    }
+    .into_any()
+}
+
+/// A choice of leaves; or a text, where queues are created as apps name them.
+fn queue(app: Form) -> AnyView {
+    let desk = use_desk();
+    let creates_queues = Memo::new(move |_| {
+        desk.outline.with(|outline| (0..outline.queues.len()).any(|queue| outline.creates_children(queue)))
+    });
+    let value = Memo::new(move |_| app.text("queue"));
+    let options = Memo::new(move |_| {
+        let (outline, named) = (desk.outline.read(), value.get());
+        let option = |leaf: usize| {
+            let name = outline.reference(leaf).to_owned();
+            (if outline.resolve(&named) == Some(leaf) { named.clone() } else { name.clone() }, name)
+        };
+        let mut options: Vec<_> =
+            (0..outline.queues.len()).filter(|&queue| outline.is_leaf(queue)).map(option).collect();
+        options.extend(
+            outline
+                .resolve("default")
+                .is_none()
+                .then(|| ("default".to_owned(), "default (as mapped)".to_owned())),
+        );
+        options
+    });
+    let choice = move || {
+        let on_change = move |queue: String| _ = app.set("queue", Some(queue.into()));
+        view! { <SelectField label="Queue" value options place=app.place("queue") on_change /> }.into_any()
+    };
+    (move || {
+        if creates_queues.get() {
+            untrack(|| app.field(&Spec::text("queue", "Queue")))
+        } else {
+            untrack(choice)
+        }
+    })
+    .into_any()
+}
+
+fn series(app: Form) -> AnyView {
+    let last = |app: Form| {
+        let [submit_s, count, every_s] =
+            ["submit_s", "repeat.count", "repeat.every_s"].map(|path| app.number(path).unwrap_or(0.0));
+        let last_s = (submit_s + (count - 1.0).max(0.0) * every_s) as u32;
+        match app.get("repeat.pattern") {
+            None if last_s > app.store.scenario.read().duration_s => {
+                format!("The last is due at {}, after the run has ended.", clock(last_s))
+            }
+            None => format!("The last is submitted at {}.", clock(last_s)),
+            Some(_) => String::new(),
+        }
+    };
+    stack(vec![app.fields(REPEAT), app.note(last)])
+}
+
+fn stages(app: Form) -> AnyView {
+    view! {
+        <div class="item" role="group" aria-label="ApplicationMaster">
+            <div class="item-title"><strong>"ApplicationMaster"</strong></div>
+            {master(app.at("am"))}
+        </div>
+        {app.list("stages", "Stage", FIRST_STAGE, stage)}
+    }
+    .into_any()
+}
+
+fn master(master: Form) -> AnyView {
+    stack(vec![
+        master.fields(SIZE),
+        granted(master),
+        master.section("Label and resources", &["label", "resources"], needs),
+    ])
+}
+
+fn stage(stage: Form) -> AnyView {
+    let places = |stage: Form| stack(vec![needs(stage), stage.fields(PLACES), stage.problem("locality")]);
+    stack(vec![
+        stage.fields(TASKS),
+        stage.fields(SIZE),
+        granted(stage),
+        stage.section(
+            "Label, resources and locality",
+            &["label", "resources", "locality", "parallelism"],
+            places,
+        ),
+    ])
+}
+
+/// The label and the custom resources of a request.
+fn needs(request: Form) -> AnyView {
+    let desk = use_desk();
+    let labels = Signal::derive(move || {
+        let mut options =
+            vec![(String::new(), "The queue's default".to_owned()), (" ".to_owned(), "No label".to_owned())];
+        options.extend(desk.labels.get().into_iter().skip(1).map(|label| (label.clone(), label)));
+        options
+    });
+    stack(vec![request.choice("label", "Node label", labels), request.resources()])
+}
+
+/// What Hadoop makes of the size that is asked for.
+fn granted(request: Form) -> AnyView {
+    let (desk, arrival) = (use_desk(), expect_context::<Memo<Option<Arrival>>>());
+    let sentence = move || {
+        let amount = |path: &str| request.number(path).map(|amount| amount as u32);
+        let custom = |name: String| amount(&format!("resources.{name}")).map(|amount| (name, amount));
+        let resources = request.keys("resources").into_iter().filter_map(custom).collect();
+        let label = request.text("label");
+        let plain = Request::plain(amount("memory_mb").unwrap_or(0), amount("vcores").unwrap_or(1));
+        let asked = Request { resources: &resources, label: Some(&label), ..plain };
+        Some(desk.effects.read().as_ref()?.grant(&asked, arrival.read().as_ref()?))
+    };
+    effect_note(Signal::derive(move || sentence().unwrap_or_default()))
+}

@@ -1,0 +1,156 @@
+//! The tab of work: a list of any length, and under it the form of the selected app.
+
+use leptos::html;
+use leptos::prelude::*;
+
+use super::scroll::{ROWS_IN_VIEW, Scroll};
+use super::{app, edits};
+use crate::scenario::units::{clock, count, plural};
+use crate::scenario::{App, Place};
+use crate::ui::editors::desk::{Desk, use_desk};
+use crate::ui::editors::form::{Form, action, each, search, try_edit};
+
+pub fn editor() -> AnyView {
+    let desk = use_desk();
+    let scenario = desk.store.scenario;
+    let sought = RwSignal::new(String::new());
+    let found = Memo::new(move |_| edits::search(&scenario.read().apps, &sought.read()));
+    let selected =
+        Memo::new(move |_| scenario.read().apps.len().checked_sub(1).map(|last| desk.app.get().min(last)));
+    let total = move || {
+        let apps = &scenario.read().apps;
+        let all: u64 =
+            apps.iter().map(|app| app.repeat.as_ref().map_or(1, |series| u64::from(series.count))).sum();
+        match found.read().len() {
+            _ if apps.is_empty() => "No apps yet: the cluster stays idle.".to_owned(),
+            shown if shown < apps.len() => {
+                format!("{} of {} entries", count(shown as u64), count(apps.len() as u64))
+            }
+            _ => plural(all, "app"),
+        }
+    };
+    let add_new = move || {
+        let outline = desk.outline.get();
+        let leaf = outline.subtree(desk.queue.get()).find(|&queue| outline.is_leaf(queue));
+        sought.set(String::new());
+        add(desk, usize::MAX, &edits::starter(leaf.map_or("default", |leaf| outline.reference(leaf))));
+    };
+    let path =
+        Signal::derive(move || selected.get().map(|index| format!("apps[{index}]")).into_iter().collect());
+    view! {
+        <div class="stack">
+            <div class="row spread"><p class="totals" role="status">{total}</p> {action("plus", "Add app", add_new)}</div>
+            {Form::new("").problem("apps")}
+            {search("app-search", "Find by name, user or queue", sought)}
+            {list(desk, found, selected)}
+            {each(path, Callback::new(|path: String| app::form(Form::new(&path))))}
+        </div>
+    }
+    .into_any()
+}
+
+/// Adds an app at `index`, and goes to its name.
+pub fn add(desk: Desk, index: usize, app: &App) {
+    let index = index.min(desk.store.scenario.read().apps.len());
+    let outcome = try_edit(desk.store, &mut |scenario| {
+        edits::insert(scenario, index, app);
+        Ok(())
+    });
+    match outcome {
+        Ok(()) => desk.store.reveal.set(Some(Place::Field(format!("apps[{index}].name")))),
+        Err(cause) => desk.store.warn(cause),
+    }
+}
+
+fn list(desk: Desk, found: Memo<Vec<u32>>, selected: Memo<Option<usize>>) -> AnyView {
+    let (frame, top_px) = (NodeRef::<html::Div>::new(), RwSignal::new(0.0));
+    let scroll = move || Scroll(found.read().len());
+    let position = Memo::new(move |_| found.read().binary_search(&(selected.get()? as u32)).ok());
+    let window = Memo::new(move |_| scroll().window(top_px.get()));
+    Effect::new(move |_| {
+        let (row, frame) = (position.get()?, frame.get()?);
+        frame.set_scroll_top(untrack(scroll).showing(row, frame.scroll_top().into()) as i32);
+        Some(())
+    });
+    let on_key = move |event: web_sys::KeyboardEvent| {
+        let (now, page) = (position.get(), ROWS_IN_VIEW as isize);
+        let by = match event.key().as_str() {
+            "ArrowUp" => -1,
+            "ArrowDown" => 1,
+            "PageUp" => -page,
+            "PageDown" => page,
+            "Home" => isize::MIN,
+            "End" => isize::MAX,
+            _ => return,
+        };
+        event.prevent_default();
+        let to = now.map_or(0, |now| now.saturating_add_signed(by));
+        _ = found.with(|found| found.get(to).or(found.last()).copied()).map(|app| desk.app.set(app as usize));
+    };
+    let rows = move || {
+        let (scenario, found) = (desk.store.scenario.read(), found.read());
+        let row = |row: usize| {
+            let index = *found.get(row)? as usize;
+            Some(view_row(
+                desk,
+                scenario.apps.get(index)?,
+                index,
+                (row, found.len()),
+                selected.get() == Some(index),
+            ))
+        };
+        window.get().0.filter_map(row).collect_view()
+    };
+    let px = |length: f64| format!("{length}px");
+    view! {
+        <div hidden=move || found.read().is_empty()>
+            <div class="app-row app-titles" aria-hidden="true">
+                <span>"App"</span> <span>"User"</span> <span>"Queue"</span> <span>"Submitted"</span>
+            </div>
+            <div
+                class="app-list"
+                node_ref=frame
+                role="listbox"
+                tabindex="0"
+                aria-label="Apps"
+                aria-activedescendant=move || position.get().filter(|row| window.read().0.contains(row)).map(|row| format!("app-{row}"))
+                style:height=move || px(scroll().view_px())
+                on:scroll=move |event| top_px.set(event_target::<web_sys::Element>(&event).scroll_top().into())
+                on:keydown=on_key
+            >
+                <div style:height=move || px(scroll().height_px()) style:padding-top=move || px(window.read().1.max(0.0))>{rows}</div>
+            </div>
+        </div>
+    }
+    .into_any()
+}
+
+fn view_row(
+    desk: Desk,
+    app: &App,
+    index: usize,
+    (row, rows): (usize, usize),
+    is_selected: bool,
+) -> impl IntoView + use<> {
+    let series = app.repeat.as_ref().map(|series| format!(" ×{}", count(series.count))).unwrap_or_default();
+    let outline = desk.outline.read();
+    let color = outline
+        .resolve(&app.queue)
+        .map(|queue| desk.store.queue_color(&outline.queues[queue].path).to_string());
+    view! {
+        <div
+            class="app-row"
+            id=format!("app-{row}")
+            role="option"
+            aria-selected=is_selected.to_string()
+            aria-posinset=(row + 1).to_string()
+            aria-setsize=rows.to_string()
+            on:click=move |_| desk.app.set(index)
+        >
+            <span>{format!("{}{series}", app.name)}</span>
+            <span>{app.user.clone()}</span>
+            <span><i class="swatch" style:background=color.unwrap_or_default() />{app.queue.clone()}</span>
+            <span>{clock(app.submit_s)}</span>
+        </div>
+    }
+}
