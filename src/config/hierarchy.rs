@@ -31,7 +31,7 @@ fn add(queue: ListedQueue, queues: &mut Vec<ListedQueue>, reader: &mut Reader) {
     queues.push(queue);
     for name in java::tokens(&list.unwrap_or_default(), ',').map(java::trim) {
         let child = queues.len();
-        if child > limits::QUEUES {
+        if child > limits::QUEUES + 1 {
             return;
         }
         queues[index].children.push(child);

@@ -1,3 +1,4 @@
 //! Every test that needs neither Java nor a browser, as one program so that it links once.
 mod models;
 mod cases;
+mod config;

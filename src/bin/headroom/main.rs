@@ -1,5 +1,6 @@
 //! The `headroom` command: the page's engine, for scripts and CI.
 
+mod check;
 mod compare;
 mod io;
 mod link;
@@ -15,6 +16,7 @@ use clap::Parser;
 #[command(name = "headroom", version, after_help = EXIT_STATUS)]
 enum Command {
     Run(run::Args),
+    Check(check::Args),
     Compare(compare::Args),
     Link(link::Args),
 }
@@ -25,6 +27,7 @@ const EXIT_STATUS: &str =
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Run(args) => run::run(&args),
+        Command::Check(args) => check::run(&args),
         Command::Compare(args) => compare::run(&args),
         Command::Link(args) => link::run(&args),
     };

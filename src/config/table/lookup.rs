@@ -1,7 +1,7 @@
 //! From a full key to its property.
 
-use super::{Property, full_key_properties, queue_properties};
-use crate::config::{LABELS_INFIX, MANAGED_TEMPLATE, PREFIX, TEMPLATES};
+use super::{Property, Value, Version, full_key_properties, queue_properties};
+use crate::config::{LABELS_INFIX, MANAGED_TEMPLATE, PREFIX, TEMPLATES, java};
 
 /// A full key, taken apart.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,6 +15,27 @@ pub struct Found<'a> {
     pub label: Option<&'a str>,
     /// What stands for the `*` of the property's key.
     pub name: Option<&'a str>,
+}
+
+impl Found<'_> {
+    /// The first line of releases that reads the key with this value.
+    pub fn since(&self, value: &str) -> Version {
+        let value = java::trim(value);
+        let is_capacity = self.property.value == Value::Capacity;
+        let is_unlimited_factor =
+            self.property.key == "user-limit-factor" && java::parse_float(value) == Some(-1.0);
+        let (major, minor) = match self.template {
+            _ if is_unlimited_factor || (is_capacity && value.contains(['%', 'w'])) => (3, 4),
+            Some(template) if template != MANAGED_TEMPLATE => (3, 4),
+            Some(_) => (3, 1),
+            None if is_capacity && value.starts_with('[') => (3, 1),
+            None if self.label.is_some() && !is_capacity => (2, 8),
+            None if self.label.is_some() => (2, 6),
+            None if value.ends_with("utilization") => (2, 9),
+            None => (0, 0),
+        };
+        self.property.since.max(Version { major, minor })
+    }
 }
 
 /// The property that Hadoop would read from `key`.

@@ -180,6 +180,13 @@ impl Property {
         !matches!(self.scope, Scope::Cluster | Scope::Node)
     }
 
+    /// What makes a change take effect on a cluster of this version. Before 3.1, a refresh left monitors alone.
+    pub fn needs_on(&self, version: Option<Version>) -> Needs {
+        let is_of_monitor = self.key.starts_with("yarn.resourcemanager.") && self.key.contains("monitor");
+        let is_old = version.is_some_and(|version| version < Version { major: 3, minor: 1 });
+        if is_of_monitor && is_old { Needs::RestartResourceManager } else { self.needs }
+    }
+
     const fn new(scope: Scope, group: Group, key: &'static str, value: Value, default: &'static str) -> Self {
         let (fidelity, needs) = match scope {
             Scope::Node => (Fidelity::Modelled, Needs::RestartNodeManagers),

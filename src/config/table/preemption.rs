@@ -14,7 +14,7 @@ macro_rules! key {
 
 #[rustfmt::skip]
 pub(super) static PROPERTIES: &[P] = &[
-    P::new(Cluster, Preemption, MONITORS_KEY, Flag, "false").restart()
+    P::new(Cluster, Preemption, MONITORS_KEY, Flag, "false")
         .says("Preemption", "Kills containers of queues above their share, for queues below their guarantee."),
     P::new(Cluster, Preemption, key!("monitoring_interval"), Whole("ms"), "3000")
         .says("Interval", "The time between rounds of preemption."),
@@ -56,6 +56,6 @@ pub(super) static PROPERTIES: &[P] = &[
         .says("Age of such a reservation", "How long it must have waited first."),
     P::new(Cluster, More, "yarn.scheduler.capacity.ordering-policy.priority-utilization.underutilized-preemption.allow-move-reservation", Flag, "false").since(2, 9).modelled()
         .says("Move such a reservation", "Lets it move to a node where room can be cleared."),
-    P::new(Cluster, More, POLICIES_KEY, List, PREEMPTION_POLICY).restart().modelled()
+    P::new(Cluster, More, POLICIES_KEY, List, PREEMPTION_POLICY).modelled()
         .says("Monitors", "The policies that the preemption switch turns on. Those of preemption, queue management and queue deletion are simulated."),
 ];

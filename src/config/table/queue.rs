@@ -83,8 +83,18 @@ pub(super) static PROPERTIES: &[P] = &[
         .says("Partitions ordered apart", "The labels that fifo-with-partitions orders by themselves."),
     P::new(Leaf, Other, "reservable", Flag, "false").since(2, 6).not_simulated()
         .says("Reservable", "Lets the reservation system book its capacity ahead. It runs here as a plain leaf."),
-    P::new(Leaf, Other, "reservation-*", Text, "").since(2, 6).not_simulated()
-        .says("Reservation settings", "The reservation system's agent, policy, planner and windows."),
+    P::new(Leaf, Other, "reservation-agent", Text, "").since(2, 6).not_simulated()
+        .says("Reservation agent", "The class that places bookings in the plan."),
+    P::new(Leaf, Other, "reservation-policy", Text, "").since(2, 6).not_simulated()
+        .says("Reservation policy", "The class that admits bookings."),
+    P::new(Leaf, Other, "reservation-planner", Text, "").since(2, 6).not_simulated()
+        .says("Reservation planner", "The class that drops bookings when the cluster shrinks."),
+    P::new(Leaf, Other, "reservation-window", Text, "").since(2, 6).not_simulated()
+        .says("Reservation window", "The time over which a user's bookings are averaged."),
+    P::new(Leaf, Other, "reservation-enforcement-window", Text, "").since(2, 6).not_simulated()
+        .says("Enforcement window", "How far ahead the planner looks."),
+    P::new(Leaf, Other, "reservation-move-on-expiry", Text, "").since(2, 6).not_simulated()
+        .says("Move on expiry", "Moves, not kills, the apps of a booking that has ended."),
     P::new(Leaf, Other, "acl_*_reservations", Acl, "*").since(2, 8).not_simulated()
         .says("Reservation access", "Who may submit, list or administer reservations."),
     P::new(Leaf, Other, "average-capacity", Number, "100").since(2, 6).not_simulated()

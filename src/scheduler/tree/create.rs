@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{QueueId, QueueTree, Rejection};
 use crate::config::siblings::Mode;
 use crate::config::{
-    MANAGED_TEMPLATE, Origin, QueueConfig, QueueKind, QueueState, Resources, TEMPLATES, java, queue_key,
+    MANAGED_TEMPLATE, Origin, QueueConfig, QueueKind, QueueState, TEMPLATES, java, queue_key,
 };
 use crate::scenario::{Place, limits};
 
@@ -131,10 +131,9 @@ impl QueueTree {
         let fault = |suffix: &str, cause: &str| {
             Err((queue_key(&above.path, &[template, suffix].concat()), cause.to_owned()))
         };
-        let is_weighed = config.capacities.iter().all(|own| own.share == 0.0 && own.min == Resources::NONE);
         if config.configured_state == Some(QueueState::Running) && self[parent].state != QueueState::Running {
             fault("state", "its parent is stopped")
-        } else if config.origin == Origin::Created && self.config.legacy_mode && !is_weighed {
+        } else if config.origin == Origin::Created && self.config.legacy_mode && !config.can_have_weight() {
             fault(
                 "capacity",
                 "in legacy queue mode its capacity must be a weight, and a real ResourceManager would crash",

@@ -1,0 +1,142 @@
+//! A scenario's configuration, with all that its author should know of it.
+
+mod keys;
+mod queues;
+mod unknown;
+mod values;
+
+use std::collections::BTreeSet;
+
+use super::table::Version;
+use super::{Checked, Config, hierarchy, load};
+use crate::scenario::{Place, Problem, Properties, Scenario, Severity, apply_edits};
+
+/// A generated file repeats its fault, so only this many problems of each severity are listed.
+const LISTED: usize = 200;
+
+/// Loads a scenario's properties, and warns of what Hadoop would ignore or misread, of what the
+/// scenario's own version of Hadoop lacks, and of what is not simulated.
+pub fn check(scenario: &Scenario) -> Checked {
+    let Checked { config, mut problems } = load(&scenario.properties);
+    if problems.iter().any(|problem| problem.severity == Severity::Error) {
+        return Checked { config, problems };
+    }
+    let version = version(scenario, &mut problems);
+    let later_queues = queues_of_changes(scenario);
+    let mut notes = keys::Notes::new(&scenario.properties, config.as_ref(), version, &later_queues);
+    scenario.properties.keys().for_each(|key| notes.key(key));
+    problems.append(&mut notes.problems);
+    if let Some(config) = &config {
+        problems.extend(queues::warnings(config));
+        problems.extend(cluster_warnings(scenario, config));
+    }
+    problems.extend(warnings_of_changes(scenario, version, &later_queues));
+    problems.sort_by_key(|problem| problem.severity);
+    Checked { config, problems: shortened(problems) }
+}
+
+fn version(scenario: &Scenario, problems: &mut Vec<Problem>) -> Option<Version> {
+    let text = scenario.hadoop_version.as_ref()?;
+    let version = Version::parse(text);
+    if version.is_none() {
+        let message = format!("`{text}` is not a version such as 3.3.6, so it is not used");
+        problems.push(Problem::new(Severity::Warning, Place::Field("hadoop_version".to_owned()), message));
+    }
+    version
+}
+
+/// Calls `visit` with each change's place in the list, and the properties in force after it.
+fn after_each_change(scenario: &Scenario, visit: &mut dyn FnMut(usize, &Properties)) {
+    let mut order: Vec<_> = (0..scenario.changes.len()).collect();
+    order.sort_by_key(|&index| scenario.changes[index].at_s);
+    let mut in_force = None;
+    for index in order {
+        let properties = in_force.get_or_insert_with(|| scenario.properties.clone());
+        apply_edits(properties, &scenario.changes[index].properties);
+        visit(index, properties);
+    }
+}
+
+/// The paths of the queues that are listed at any time, if that ever changes.
+fn queues_of_changes(scenario: &Scenario) -> BTreeSet<String> {
+    let mut paths = BTreeSet::new();
+    after_each_change(scenario, &mut |index, properties| {
+        if scenario.changes[index].properties.keys().any(|key| key.ends_with(".queues")) {
+            paths.extend(hierarchy(properties).into_iter().map(|queue| queue.path));
+        }
+    });
+    paths
+}
+
+/// Whether Hadoop refuses a change depends on the run, which reports that.
+fn warnings_of_changes(
+    scenario: &Scenario,
+    version: Option<Version>,
+    later_queues: &BTreeSet<String>,
+) -> Vec<Problem> {
+    let mut warnings = Vec::new();
+    after_each_change(scenario, &mut |index, properties| {
+        let change = &scenario.changes[index];
+        let mut notes = keys::Notes::new(properties, None, version, later_queues);
+        for key in change.properties.keys() {
+            notes.changed_key(key);
+        }
+        for problem in notes.problems {
+            let message = format!("from second {}, {problem}", change.at_s);
+            warnings.push(Problem::new(
+                problem.severity,
+                Place::Field(format!("changes[{index}].properties")),
+                message,
+            ));
+        }
+    });
+    warnings
+}
+
+/// What nodes and apps count on, and the properties do not give.
+fn cluster_warnings(scenario: &Scenario, config: &Config) -> Vec<Problem> {
+    const LABELS_KEY: &str = "yarn.node-labels.enabled";
+    let mut warnings = Vec::new();
+    let offered = scenario.node_groups.iter().map(|group| &group.resources);
+    let asked = scenario
+        .apps
+        .iter()
+        .flat_map(|app| app.stages.iter().map(|stage| &stage.resources).chain([&app.am.resources]));
+    let mut undeclared = BTreeSet::new();
+    undeclared.extend(
+        offered
+            .chain(asked)
+            .flat_map(|amounts| amounts.keys())
+            .filter(|name| config.resource_kind(name).is_none()),
+    );
+    for name in undeclared {
+        let message =
+            format!("`{name}` is not listed here, so Hadoop ignores what nodes offer and apps ask of it");
+        warnings.push(warning("yarn.resource-types", message));
+    }
+    let has_labels = scenario.node_groups.iter().any(|group| !group.label.is_empty());
+    if has_labels && super::Reader::new(&scenario.properties).flag(LABELS_KEY) == Some(false) {
+        let message = "node labels are always on here, but the real cluster would have none".to_owned();
+        warnings.push(super::reader::with_value(warning(LABELS_KEY, message), LABELS_KEY, Some("true")));
+    }
+    warnings
+}
+
+fn warning(key: &str, message: String) -> Problem {
+    Problem::new(Severity::Warning, Place::Property(key.to_owned()), message)
+}
+
+fn shortened(problems: Vec<Problem>) -> Vec<Problem> {
+    if problems.len() <= LISTED {
+        return problems;
+    }
+    let mut listed = Vec::new();
+    for same in problems.chunk_by(|a, b| a.severity == b.severity) {
+        listed.extend_from_slice(&same[..same.len().min(LISTED)]);
+        if same.len() > LISTED {
+            let message = format!("and {} more of this kind", same.len() - LISTED);
+            listed.push(Problem::new(same[0].severity, Place::Whole, message));
+        }
+    }
+    listed
+}

@@ -1,0 +1,158 @@
+//! Values that Hadoop loads, but not as they were meant.
+
+use super::keys::Notes;
+use super::warning;
+use crate::config::monitors::{POLICIES_KEY, SIMULATED_POLICIES};
+use crate::config::reader::with_value;
+use crate::config::table::{Found, Value};
+use crate::config::{Config, QueueConfig, Resources, java, units, vector};
+use crate::scenario::{Place, Problem, Severity};
+
+/// What is wrong with a value, and what it should be if that is plain.
+type Slip = (String, Option<String>);
+
+impl Notes<'_> {
+    /// `queue` is the listed queue whose own key it is.
+    pub(super) fn value(&mut self, key: &str, found: &Found, queue: Option<&QueueConfig>, text: &str) {
+        let slip = match found.property.value {
+            Value::Flag => flag(text, found.property.default),
+            Value::Fraction => fraction(text),
+            Value::Percent => percent(text),
+            Value::Acl => acl(text),
+            Value::Capacity => {
+                self.config.and_then(|config| list(text, config).or_else(|| capacity(found, queue?, config)))
+            }
+            _ if found.property.key == "maximum-allocation" => {
+                queue.zip(self.config).and_then(|(queue, config)| allocation(queue, config))
+            }
+            _ if found.property.key.ends_with("user-limit-factor") => factor(text),
+            _ => None,
+        };
+        if let Some((message, meant)) = slip {
+            let problem = warning(key, message);
+            self.problems.push(if meant.is_some() {
+                with_value(problem, key, meant.as_deref())
+            } else {
+                problem
+            });
+        }
+        let policies = java::trimmed_list(text).take_while(|_| key == POLICIES_KEY);
+        for policy in policies.filter(|policy| !SIMULATED_POLICIES.contains(policy)) {
+            let message = format!("the monitor {policy} has no effect here");
+            self.problems.push(Problem::new(
+                Severity::NotSimulated,
+                Place::Property(key.to_owned()),
+                message,
+            ));
+        }
+    }
+}
+
+fn flag(text: &str, default: &str) -> Option<Slip> {
+    if java::parse_bool(text).is_some() || java::trim(text).is_empty() {
+        return None;
+    }
+    let meant = match java::trim(text).to_ascii_lowercase().as_str() {
+        "yes" | "on" | "1" | "enabled" => Some("true".to_owned()),
+        "no" | "off" | "0" | "disabled" => Some("false".to_owned()),
+        _ => None,
+    };
+    let taken = if default.is_empty() { "its parent's value" } else { default };
+    Some((format!("`{text}` is neither true nor false, so Hadoop takes {taken}"), meant))
+}
+
+fn fraction(text: &str) -> Option<Slip> {
+    let value = java::parse_double(text).filter(|&value| value > 1.0)?;
+    let meant = (value <= 100.0).then(|| ((value * 1e4).round() / 1e6).to_string());
+    Some((format!("this is a fraction, so {value} means {}%", (value * 1e6).round() / 1e4), meant))
+}
+
+fn percent(text: &str) -> Option<Slip> {
+    let value = java::parse_double(text).filter(|value| !(0.0..=100.0).contains(value))?;
+    Some((format!("{value} is not a percentage from 0 to 100, though Hadoop loads it"), None))
+}
+
+fn factor(text: &str) -> Option<Slip> {
+    let value = java::parse_double(text).filter(|&value| value <= 0.0 && value != -1.0)?;
+    Some((format!("at {value}, a user may have no apps; -1 is no limit"), Some("-1".to_owned())))
+}
+
+fn acl(text: &str) -> Option<Slip> {
+    let (users, rest) =
+        text.split_once(' ').filter(|(users, rest)| users.ends_with(',') && !java::trim(rest).is_empty())?;
+    let message =
+        format!("the first space ends the list of users, so Hadoop takes `{}` for groups", java::trim(rest));
+    Some((message, Some([users, rest.trim_start()].concat().replace(", ", ","))))
+}
+
+/// A capacity in brackets, of which Hadoop drops or misreads a part.
+fn list(text: &str, config: &Config) -> Option<Slip> {
+    let inner = java::trim(text).strip_prefix('[')?.strip_suffix(']')?.replace(' ', "");
+    if config.legacy_mode && vector::resource_list(text).is_none() {
+        let mended = Some(format!("[{inner}]")).filter(|mended| vector::resource_list(mended).is_some());
+        let cause =
+            if mended.is_some() { "with a space outside its brackets" } else { "with percentages in it" };
+        return Some((format!("in legacy queue mode, Hadoop reads nothing from a list {cause}"), mended));
+    }
+    for (name, amount) in vector::pairs(&inner) {
+        let (digits, unit) = units::split(amount);
+        let binary = ["Ki", "Mi", "Gi", "Ti"]
+            .into_iter()
+            .find(|known| unit.get(..1).is_some_and(|first| known[..1].eq_ignore_ascii_case(first)));
+        let mended = binary.map(|binary| text.replace(amount, &[digits, binary].concat()));
+        let read = if config.legacy_mode { "0" } else { digits };
+        if config.capacity_kind(name).is_none() {
+            return Some((
+                format!("Hadoop drops `{name}`, which is not memory, vcores or one of yarn.resource-types"),
+                None,
+            ));
+        } else if unit == "m" {
+            return Some((format!("`m` means thousandths, so Hadoop reads `{amount}` as 0"), mended));
+        } else if !units::is_known(unit) && (unit != "w" || config.legacy_mode) {
+            return Some((
+                format!("`{unit}` is not a unit that Hadoop knows, so it reads `{amount}` as {read}"),
+                mended,
+            ));
+        }
+    }
+    let has_memory = vector::pairs(&inner).any(|(name, _)| config.capacity_kind(name) == Some(0));
+    (!has_memory).then(|| ("Hadoop reads nothing from a list without memory".to_owned(), None))
+}
+
+fn capacity(found: &Found, queue: &QueueConfig, config: &Config) -> Option<Slip> {
+    let own = queue.capacity(found.label.unwrap_or_default())?;
+    let has_max_amounts = own.max != Resources::NONE;
+    let message = if found.property.key == "capacity" {
+        if queue.accessible_labels.allows(&own.label) || own.share == 0.0 {
+            return None;
+        }
+        format!(
+            "`{}` is not among the accessible-node-labels of {}, so it cannot use this",
+            own.label, queue.path
+        )
+    } else if config.legacy_mode && queue.absolute && own.max_share != 1.0 {
+        "in legacy queue mode, Hadoop ignores a percentage here, since the capacity is absolute".to_owned()
+    } else if config.legacy_mode && !queue.absolute && has_max_amounts && queue.parent.is_some() {
+        "in legacy queue mode, Hadoop ignores resources here, since the capacity is not absolute".to_owned()
+    } else if own.max_share > 1.0 {
+        "it is above 100%, but no queue can have more than its parent".to_owned()
+    } else if own.max_share < own.share && queue.parent.is_some() {
+        "it is below the capacity, so the queue can never have all of its guarantee".to_owned()
+    } else {
+        return None;
+    };
+    Some((message, None))
+}
+
+fn allocation(queue: &QueueConfig, config: &Config) -> Option<Slip> {
+    let read = config.describe(&queue.maximum_allocation);
+    let is_empty = queue.maximum_allocation.0[..2].contains(&0);
+    is_empty.then(|| {
+        (
+            format!(
+                "Hadoop reads it as {read}: a resource left out is 0, and `memory` without M or G is in bytes"
+            ),
+            None,
+        )
+    })
+}
