@@ -1,6 +1,6 @@
 //! The most that Headroom takes. Input past a limit is refused by name, before memory is taken.
 
-use super::{Place, Problem, Properties, Scenario, Seconds, apply_edits};
+use super::{Place, Problem, Properties, Scenario, Seconds, apply_edits, units};
 
 /// Nodes in all groups together.
 pub const NODES: u32 = 20_000;
@@ -58,7 +58,7 @@ pub fn check_queues(properties: &Properties) -> Result<(), Problem> {
         for child in list.split(',').map(str::trim).filter(|child| !child.is_empty()) {
             queues += 1;
             let cause = if queues > QUEUES {
-                format!("there are more queues than the limit of {}", grouped(QUEUES as u64))
+                format!("there are more queues than the limit of {}", units::count(QUEUES as u64))
             } else if depth == QUEUE_DEPTH {
                 format!("queues are nested deeper than the limit of {QUEUE_DEPTH}")
             } else {
@@ -90,15 +90,6 @@ fn at_most(place: Place, count: u64, limit: u64, things: &str) -> Result<(), Pro
     }
     Err(Problem::error(
         place,
-        format!("{} {things} are over the limit of {}", grouped(count), grouped(limit)),
+        format!("{} {things} are over the limit of {}", units::count(count), units::count(limit)),
     ))
-}
-
-/// A number with commas between its thousands.
-pub fn grouped(number: u64) -> String {
-    if number < 1000 {
-        number.to_string()
-    } else {
-        format!("{},{:03}", grouped(number / 1000), number % 1000)
-    }
 }

@@ -6,7 +6,7 @@ use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 use serde::{Deserialize, Serialize};
 
 use super::lesson::Progress;
-use super::{Place, Problem, Scenario, Seconds, is_default, json, limits};
+use super::{Place, Problem, Scenario, Seconds, is_default, json, limits, units};
 
 /// The version of the link format, which is the `1` of `#v1.`.
 const VERSION: u64 = 1;
@@ -84,7 +84,7 @@ pub fn encode(link: &Link) -> Result<String, Problem> {
     let deflated = miniz_oxide::deflate::compress_to_vec_zlib(&json, 6);
     let fragment = format!("#v{VERSION}.{}", URL_SAFE_NO_PAD.encode(deflated));
     if fragment.len() > LONGEST_BYTES {
-        let longest = limits::grouped(LONGEST_BYTES as u64);
+        let longest = units::count(LONGEST_BYTES as u64);
         return Err(too_large(format!("the address would have more than {longest} characters")));
     }
     Ok(fragment)

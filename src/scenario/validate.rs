@@ -5,7 +5,8 @@ mod models;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Arguments;
 
-use super::limits::{self, NUMBER, grouped};
+use super::limits::{self, NUMBER};
+use super::units::count;
 use super::{App, Locality, NodeGroup, Place, Problem, Scenario, Severity, json};
 
 /// A generated file repeats its fault, so only this many of each severity are listed.
@@ -66,13 +67,13 @@ impl<'a> Checks<'a> {
         if group.racks.iter().any(String::is_empty) {
             self.error(format_args!("{at}.racks"), "a rack needs a name");
         }
-        self.racks.extend(group.racks.iter().take(group.count as usize).map(String::as_str));
+        self.racks.extend(group.racks.iter().take(group.slots() as usize).map(String::as_str));
         self.racks.extend(group.racks.is_empty().then_some("default-rack"));
         if group.leave_s.is_some_and(|leave_s| leave_s <= group.join_s) {
             self.warn(format_args!("{at}.leave_s"), "this is not after `join_s`, so the nodes never leave");
         }
         if group.price_per_hour.is_some_and(|price| !(0.0..=f64::from(NUMBER)).contains(&price)) {
-            let rule = format!("a price is from 0 to {}", grouped(NUMBER.into()));
+            let rule = format!("a price is from 0 to {}", count(NUMBER));
             self.error(format_args!("{at}.price_per_hour"), &rule);
         }
         if group.machine.is_some_and(|machine| machine.memory_mb == 0 || machine.cores == 0) {
@@ -91,7 +92,7 @@ impl<'a> Checks<'a> {
         if let Some(series) = &app.repeat {
             let last_s = series.every_s.saturating_mul(series.count.saturating_sub(1));
             if last_s.saturating_add(app.submit_s) > NUMBER {
-                let cause = format!("the series goes on past second {}", grouped(NUMBER.into()));
+                let cause = format!("the series goes on past second {}", count(NUMBER));
                 self.error(format_args!("{at}.repeat"), &cause);
             }
         }
@@ -124,8 +125,8 @@ impl<'a> Checks<'a> {
 
     fn has_node(&self, name: &str) -> bool {
         let Some((group, digits)) = name.rsplit_once('-') else { return false };
-        let count = self.node_counts.get(group).copied().unwrap_or(0);
-        !digits.starts_with(['0', '+']) && digits.parse().is_ok_and(|number: u32| number <= count)
+        let nodes = self.node_counts.get(group).copied().unwrap_or(0);
+        !digits.starts_with(['0', '+']) && digits.parse().is_ok_and(|number: u32| number <= nodes)
     }
 
     fn logged_name(&mut self, at: Arguments, name: &str) {
@@ -153,7 +154,7 @@ impl<'a> Checks<'a> {
 
     fn number(&mut self, at: Arguments, field: &str, value: u32) {
         if value > NUMBER {
-            let cause = format!("{} is over the limit of {}", grouped(value.into()), grouped(NUMBER.into()));
+            let cause = format!("{} is over the limit of {}", count(value), count(NUMBER));
             self.error(format_args!("{at}.{field}"), &cause);
         }
     }

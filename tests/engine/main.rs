@@ -2,3 +2,4 @@
 mod models;
 mod cases;
 mod config;
+mod scenario;

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt::Arguments;
 
 use super::Checks;
-use crate::scenario::limits::{NUMBER, grouped};
+use crate::scenario::limits::NUMBER;
+use crate::scenario::units;
 use crate::scenario::{Action, App, Master, NodeGroup, Pattern, Repeat, Scenario, Shape, Spread, Uses};
 
 impl Checks<'_> {
@@ -120,7 +121,7 @@ impl Checks<'_> {
 
     fn amount(&mut self, at: Arguments, field: &str, value: f64, most: u32) {
         if !(0.0..=f64::from(most)).contains(&value) {
-            self.error(format_args!("{at}.{field}"), &format!("this is from 0 to {}", grouped(most.into())));
+            self.error(format_args!("{at}.{field}"), &format!("this is from 0 to {}", units::count(most)));
         }
     }
 

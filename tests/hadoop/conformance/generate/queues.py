@@ -130,7 +130,10 @@ def maximum(draft: Draft, style: str, permille: int, queue: Queue, label: str) -
         # A child's maximum may not be above its parent's, so only leaves get a tight one.
         tight = queue.kind == "leaf"
         return absolute(draft, min(1.0, queue.share[label] * draft.pick(1, 1.5, 2)) if tight else 1.0, label)
-    return f"{draft.pick(max(permille, 100), draft.randint(max(permille, 100), 1000), 1000, -10) / 10:g}"
+    least = max(permille, 100)
+    # -1 stands for 100, but not under a label.
+    unlimited = 1000 if label else -10
+    return f"{draft.pick(least, draft.randint(least, 1000), draft.randint(least, 1000), unlimited) / 10:g}"
 
 
 def absolute(draft: Draft, share: float, label: str) -> str:

@@ -46,7 +46,7 @@ def queue_name(draft: Draft, home: Queue) -> str:
     if draft.chance(0.015):
         return draft.pick("nowhere", "root", "default", home.name.upper())
     mapped = CS + "queue-mappings" in draft.properties or draft.has("json-mappings")
-    if (home.kind == "managed" and draft.chance(0.9)) or (mapped and draft.chance(0.3)):
+    if (home.kind == "managed" and draft.chance(0.9)) or (mapped and draft.chance(0.2)):
         return "default"
     if home.kind != "leaf":
         return f"{home.path}.{draft.pick('d1', 'd1', 'd2', 'd3', 'p.d1', 'p.d4', 'p.q.deep')}"

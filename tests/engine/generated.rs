@@ -1,0 +1,44 @@
+//! Generated scenarios with the logs that Hadoop gave for them. `tests/hadoop/conform freeze` makes the file.
+
+use std::fs;
+use std::process::Command;
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+const CASES: &[u8] = include_bytes!("../generated/cases.jsonl.gz");
+/// A gzip header that holds no file name.
+const HEADER_BYTES: usize = 10;
+
+#[derive(Deserialize)]
+struct Case {
+    name: String,
+    scenario: Box<RawValue>,
+    log: String,
+}
+
+#[test]
+fn generated_scenarios_give_hadoops_logs() {
+    let lines = miniz_oxide::inflate::decompress_to_vec(&CASES[HEADER_BYTES..]).unwrap();
+    let cases: Vec<Case> =
+        serde_json::Deserializer::from_slice(&lines).into_iter().map(Result::unwrap).collect();
+    assert!(cases.len() >= 300);
+    let differing: Vec<_> = cases.iter().filter_map(difference).collect();
+    assert!(differing.is_empty(), "{} of {} differ:\n{}", differing.len(), cases.len(), differing.join("\n"));
+}
+
+/// Where Headroom's log leaves Hadoop's. The scenario's file then stays, for `conform shrink`.
+fn difference(case: &Case) -> Option<String> {
+    let file = format!("{}/generated-{}.json", env!("CARGO_TARGET_TMPDIR"), case.name);
+    fs::write(&file, case.scenario.get()).unwrap();
+    let run =
+        Command::new(env!("CARGO_BIN_EXE_headroom")).args(["run", &file, "--decisions"]).output().unwrap();
+    let log = String::from_utf8(run.stdout).unwrap();
+    if log == case.log {
+        fs::remove_file(&file).unwrap();
+        return None;
+    }
+    let same = log.lines().zip(case.log.lines()).take_while(|(ours, theirs)| ours == theirs).count();
+    let [theirs, ours] = [&case.log, &log].map(|log| log.lines().nth(same).unwrap_or("no more"));
+    Some(format!("{file}: Hadoop has {theirs}; Headroom has {ours}"))
+}
