@@ -141,7 +141,10 @@ FEATURES: dict[str, Removal] = {
     "series": fields(apps, "repeat"),
     "requests for a label": fields(requests, "label"),
     "shared labels": fields(top, "shared_labels"),
-    "capacities per label": values(r"root\..*\.accessible-node-labels\.\w+\.capacity", "1w"),
+    "capacities per label": both(
+        values(r"root\..*\.accessible-node-labels\.\w+\.capacity", "1w"),
+        keys(r"accessible-node-labels\.\w+\.maximum-capacity"),
+    ),
     "default label expressions": keys("default-node-label-expression"),
     "custom resources": fields(requests, "resources"),
     "legacy mappings": keys(r"queue-mappings|queue-placement-rules\.app-name"),

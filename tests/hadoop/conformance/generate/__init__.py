@@ -32,6 +32,12 @@ FOCUSES = (
     "absolute lifetimes",
     "mixed app-limits",
     "weights large",
+    "preemption protected",
+    "preemption labels",
+    "preemption for-reserved large weights",
+    "preemption by-priority queue-priorities large bursts",
+    "preemption intra priority-first app-priorities crowded user-limits",
+    "preemption intra user-limits drf intra-conservative core-bound crowded fair",
 )
 
 

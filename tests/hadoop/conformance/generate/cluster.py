@@ -10,7 +10,9 @@ def add_nodes(draft: Draft) -> None:
     labels = draft.sample(["fast", "SSD", "core_2"], draft.pick(1, 1, 2)) if draft.has("labels", 0.12) else []
     names = draft.sample(["worker", "big", "m4.xl", "spot-a", "N"], len(labels) + draft.pick(1, 2, 2, 3))
     draft.groups = [group(draft, name, 4 if len(names) > 2 else 6) for name in names]
-    if len(names) < 3:
+    if "large" in draft.focus:
+        draft.groups[0]["count"] += 2
+    elif len(names) < 3:
         draft.groups[0]["count"] += 1
     for labelled, label in zip(draft.groups[1:], labels, strict=False):
         labelled["label"] = label

@@ -123,7 +123,14 @@ def add_acls(draft: Draft) -> None:
         users = ",".join(draft.sample(draft.users, draft.randint(1, len(draft.users))))
         group = draft.choice(GROUPS)
         draft.maybe(
-            0.95, queue.key("acl_submit_applications"), "*", "*", users, users, f"{users} {group}", f" {group}"
+            0.95,
+            queue.key("acl_submit_applications"),
+            "*",
+            "*",
+            users,
+            users,
+            f"{users} {group}",
+            f" {group}",
         )
         draft.maybe(0.2, queue.key("acl_administer_queue"), draft.choice(draft.users), f" {group}")
         if draft.has("app-priorities") and queue.kind == "leaf":

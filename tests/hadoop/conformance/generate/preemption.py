@@ -16,6 +16,9 @@ def add_preemption(draft: Draft) -> None:
     draft.maybe(0.7, PREEMPTION + "total_preemption_per_round", 0.05, 0.2, 0.35, 0.5, 1, 1)
     draft.maybe(0.5, PREEMPTION + "max_ignored_over_capacity", 0, 0, 0.02, 0.3, 0.6, 1)
     draft.maybe(0.8, PREEMPTION + "natural_termination_factor", 0.1, 0.5, 0.75, 1, 1, 1)
+    if "large" in draft.focus:
+        # Room for a large container is made only if one round may take it all.
+        draft.set(PREEMPTION + "total_preemption_per_round", 0.3, 0.5, 1)
     switches = {
         "observe-only": (0.01, PREEMPTION + "observe_only"),
         "lazy": (0.1, CS + "lazy-preemption-enabled"),
@@ -39,7 +42,7 @@ def add_preemption(draft: Draft) -> None:
         add_intra_queue(draft)
     if draft.has("protected", 0.25):
         for queue in draft.root.walk():
-            draft.maybe(0.35, queue.key("disable_preemption"), "true", "true", "true", "false")
+            draft.maybe(0.5, queue.key("disable_preemption"), "true", "true", "true", "false")
 
 
 def add_intra_queue(draft: Draft) -> None:

@@ -51,7 +51,7 @@ def add_queue_settings(draft: Draft, queue: Queue) -> None:
         if queue.children:
             draft.maybe(0.9, queue.key("ordering-policy"), "priority-utilization")
         if below_root:
-            draft.maybe(0.8, queue.key("priority"), 0, 1, 2, 3, 9)
+            draft.maybe(0.9, queue.key("priority"), *range(7))
     if draft.has("stopped", 0.06) and below_root:
         draft.maybe(0.2, queue.key("state"), "STOPPED")
     if draft.has("queue-maximums", 0.12) and (below_root or draft.chance(0.2)):

@@ -56,7 +56,7 @@ def queue_name(draft: Draft, home: Queue) -> str:
 
 def stage(draft: Draft, home: Queue, early: bool) -> Json:
     memory_mb = draft.pick(512, 1024, 1024, 1024, 1536, 2048, 2048, 3072, draft.randint(300, 3000))
-    if draft.has("large") and not early and draft.chance(0.6):
+    if draft.has("large") and not early and draft.chance(0.75):
         memory_mb = draft.pick(3072, 4096, 4096, draft.randint(3000, 5000))
     vcores = draft.pick(1, 1, 2, 2, 3) if draft.has("core-bound") else draft.pick(*[1] * 14, 2, 2, 2, 2, 3, 4)
     if draft.chance(0.9):
