@@ -1,8 +1,8 @@
 //! Generated scenarios with the logs that Hadoop gave for them. `tests/hadoop/conform freeze` makes the file.
 
 use std::fs;
-use std::process::Command;
 
+use headroom::scenario::Scenario;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
@@ -27,17 +27,15 @@ fn generated_scenarios_give_hadoops_logs() {
     assert!(differing.is_empty(), "{} of {} differ:\n{}", differing.len(), cases.len(), differing.join("\n"));
 }
 
-/// Where Headroom's log leaves Hadoop's. The scenario's file then stays, for `conform shrink`.
+/// Where Headroom's log leaves Hadoop's. The scenario is then written out, for `conform shrink`.
 fn difference(case: &Case) -> Option<String> {
-    let file = format!("{}/generated-{}.json", env!("CARGO_TARGET_TMPDIR"), case.name);
-    fs::write(&file, case.scenario.get()).unwrap();
-    let run =
-        Command::new(env!("CARGO_BIN_EXE_headroom")).args(["run", &file, "--decisions"]).output().unwrap();
-    let log = String::from_utf8(run.stdout).unwrap();
+    let scenario = Scenario::from_json(case.scenario.get().as_bytes()).unwrap();
+    let log = headroom::sim::decisions(&scenario).unwrap();
     if log == case.log {
-        fs::remove_file(&file).unwrap();
         return None;
     }
+    let file = format!("{}/generated-{}.json", env!("CARGO_TARGET_TMPDIR"), case.name);
+    fs::write(&file, case.scenario.get()).unwrap();
     let same = log.lines().zip(case.log.lines()).take_while(|(ours, theirs)| ours == theirs).count();
     let [theirs, ours] = [&case.log, &log].map(|log| log.lines().nth(same).unwrap_or("no more"));
     Some(format!("{file}: Hadoop has {theirs}; Headroom has {ours}"))
