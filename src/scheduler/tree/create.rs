@@ -99,7 +99,10 @@ impl QueueTree {
         {
             Some((
                 limit,
-                format!("Headroom simulates at most {} queues", limits::grouped(limits::QUEUES as u64)),
+                format!(
+                    "Headroom simulates at most {} queues",
+                    crate::scenario::units::count(limits::QUEUES as u64)
+                ),
             ))
         } else if is_managed && self.is_full(parent) {
             let suffix = "auto-create-child-queue.fail-on-exceeding-parent-capacity";
