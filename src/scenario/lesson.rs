@@ -144,6 +144,11 @@ pub struct Progress {
 }
 
 impl Step {
+    /// Whether it asks nothing of the learner.
+    pub fn is_only_text(&self) -> bool {
+        self.predict.is_none() && self.checks.is_empty()
+    }
+
     /// Sets the values of `setup`.
     pub fn set_up(&self, scenario: &mut Scenario) -> Result<(), Problem> {
         self.setup.iter().try_for_each(|(name, value)| setting::set(scenario, name, value))

@@ -1,6 +1,7 @@
 //! The document that people edit, save and share.
 
 mod app;
+pub mod binding;
 pub mod catalogue;
 mod framework;
 mod group;

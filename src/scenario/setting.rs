@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Place, Problem, Scenario};
+use super::{Place, Problem, Scenario, binding, parse};
 
 /// Where the setting `name` is.
 pub fn place(name: &str) -> Place {
@@ -14,57 +14,26 @@ pub fn place(name: &str) -> Place {
 pub fn get(scenario: &Scenario, name: &str) -> Option<Value> {
     match place(name) {
         Place::Property(key) => scenario.properties.get(&key).cloned().map(Value::String),
-        _ => document(scenario).pointer_mut(&pointer(name)).map(Value::take),
+        _ => binding::read(&binding::excerpt(scenario, name), name).cloned(),
     }
 }
 
-/// Sets a value; `null` leaves it out, and the place just past a list's end adds to the list.
-/// On failure the scenario is as it was.
+/// Sets a value; `null` leaves it out. A text stands for the number or flag that it spells, where the
+/// field takes one. On failure the scenario is as it was.
 pub fn set(scenario: &mut Scenario, name: &str, value: &Value) -> Result<(), Problem> {
+    let value = Some(value).filter(|value| !value.is_null());
     if let Place::Property(key) = place(name) {
         match value {
-            Value::Null => scenario.properties.remove(&key),
-            _ => scenario.properties.insert(key, text(value)),
+            Some(value) => scenario.properties.insert(key, binding::text(value)),
+            None => scenario.properties.remove(&key),
         };
         return Ok(());
     }
-    let mut document = document(scenario);
-    put(&mut document, &pointer(name), value.clone())
-        .ok_or_else(|| Problem::error(place(name), "the scenario has no such field"))?;
-    *scenario = Scenario::from_json(document.to_string().as_bytes())?;
-    Ok(())
-}
-
-/// A value as a person would type it.
-pub fn text(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), str::to_owned)
-}
-
-/// What a person typed, as a value: JSON if it is that, and otherwise text.
-pub fn typed(text: &str) -> Value {
-    super::parse(text.as_bytes()).unwrap_or_else(|_| text.into())
-}
-
-fn document(scenario: &Scenario) -> Value {
-    // By way of text, so that the page carries one writer of scenarios and not two.
-    super::parse(&serde_json::to_vec(scenario).expect("a scenario's keys are strings")).unwrap_or_default()
-}
-
-/// `apps[0].user` as `/apps/0/user`.
-fn pointer(field: &str) -> String {
-    format!("/{}", field.replace(['.', '['], "/").replace(']', ""))
-}
-
-fn put(document: &mut Value, pointer: &str, value: Value) -> Option<()> {
-    let (parent, last) = pointer.rsplit_once('/')?;
-    match document.pointer_mut(parent)? {
-        Value::Object(fields) if value.is_null() => drop(fields.remove(last)),
-        Value::Object(fields) => drop(fields.insert(last.to_owned(), value)),
-        Value::Array(items) => {
-            let index = last.parse().ok().filter(|&index| index <= items.len())?;
-            items.splice(index..items.len().min(index + 1), (!value.is_null()).then_some(value));
-        }
-        _ => return None,
-    }
-    Some(())
+    binding::write(scenario, name, value.cloned())
+        .or_else(|cause| {
+            let spelled =
+                value.and_then(Value::as_str).and_then(|text| parse(text.as_bytes()).ok()).ok_or(cause)?;
+            binding::write(scenario, name, Some(spelled))
+        })
+        .map_err(|cause| Problem::error(place(name), cause))
 }

@@ -13,7 +13,7 @@ pub mod widgets;
 #[cfg(target_arch = "wasm32")]
 pub use {
     frame::{start, worker_url},
-    store::{Panel, Store, use_store},
+    store::{Mode, Panel, Store, use_store},
 };
 
 pub mod editors;
@@ -25,6 +25,8 @@ pub mod export;
 pub mod findings;
 
 pub mod import;
+
+pub mod lessons;
 
 pub mod plan;
 

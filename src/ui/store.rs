@@ -6,9 +6,11 @@ use leptos::prelude::*;
 
 use super::history::History;
 use super::palette::{Palette, Rgb};
-use crate::config::{self, Checked};
-use crate::scenario::link::View;
-use crate::scenario::{Place, Problem, Scenario, validate};
+use crate::config::Checked;
+use crate::scenario::lesson::Progress;
+use crate::scenario::link::{Link, View};
+use crate::scenario::{Place, Problem, Scenario};
+use crate::sim;
 
 /// The dialogs that the header opens. At most one is open.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,6 +20,42 @@ pub enum Panel {
     Plan,
     Share,
     Help,
+    Teach,
+}
+
+/// How much of the page is shown.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Mode {
+    #[default]
+    Full,
+    /// The lesson and the results, for a frame in another page.
+    Embed,
+    /// The same, in large type.
+    Projector,
+}
+
+/// All that is kept of the page at one moment.
+#[derive(Clone)]
+pub(super) struct Work {
+    pub scenario: Arc<Scenario>,
+    pub pinned: Option<Arc<Scenario>>,
+    view: View,
+    progress: Option<Progress>,
+    /// Counts the scenarios that have been opened. Edits leave it as it is.
+    pub document: u32,
+    /// Whether the user has made or changed it, unlike an example or a link that was only looked at.
+    pub is_own: bool,
+}
+
+impl Work {
+    pub fn link(&self) -> Link {
+        Link {
+            scenario: Scenario::clone(&self.scenario),
+            view: self.view.clone(),
+            pinned: self.pinned.as_deref().cloned(),
+            progress: self.progress.clone().filter(|_| self.scenario.lesson.is_some()),
+        }
+    }
 }
 
 /// A message at the foot of the page.
@@ -52,9 +90,14 @@ pub struct Store {
     pub reveal: RwSignal<Option<Place>>,
     /// Whether a lesson hides results, findings and fixes until the learner has predicted.
     pub concealed: RwSignal<bool>,
+    /// How far the learner is in the scenario's lesson; none before it has begun.
+    pub progress: RwSignal<Option<Progress>>,
+    pub mode: RwSignal<Mode>,
     pub notices: RwSignal<Vec<Notice>>,
     set_scenario: WriteSignal<Arc<Scenario>>,
     history: RwSignal<History>,
+    /// The number of scenarios opened, and the last of them unless it is the user's own.
+    opened: RwSignal<(u32, Option<Arc<Scenario>>)>,
     /// The gesture that [`Store::edit`] is part of, during [`Store::merging`].
     gesture: StoredValue<Option<String>>,
 }
@@ -65,9 +108,9 @@ pub fn use_store() -> Store {
 }
 
 impl Store {
-    pub(super) fn new(first: Scenario) -> Self {
-        let (scenario, set_scenario) = signal(Arc::new(first));
-        let checked = Memo::new_with_compare(move |_| check(&scenario.read()), |_, _| true);
+    pub(super) fn new() -> Self {
+        let (scenario, set_scenario) = signal(Arc::<Scenario>::default());
+        let checked = Memo::new_with_compare(move |_| sim::check(&scenario.read()), |_, _| true);
         Self {
             scenario,
             checked,
@@ -80,6 +123,9 @@ impl Store {
             dropped: RwSignal::new_local(Vec::new()),
             reveal: RwSignal::default(),
             concealed: RwSignal::default(),
+            progress: RwSignal::default(),
+            mode: RwSignal::default(),
+            opened: RwSignal::default(),
             notices: RwSignal::default(),
             set_scenario,
             history: RwSignal::default(),
@@ -113,8 +159,35 @@ impl Store {
 
     /// Puts another scenario in this one's place, with a fresh view. Undo brings this one back.
     pub fn replace(self, scenario: Scenario) {
-        self.commit(scenario);
-        self.view.set(View::default());
+        self.open(scenario.into(), true);
+    }
+
+    /// Opens all that a link holds. Unless it `is_own`, it is not listed as recent work until it is changed.
+    pub fn open(self, link: Link, is_own: bool) {
+        let count = self.opened.read_untracked().0;
+        if link.scenario.lesson.is_some() {
+            self.progress.set(link.progress);
+        }
+        self.commit(link.scenario);
+        if count == 0 {
+            self.history.set(History::default());
+        }
+        self.view.set(link.view);
+        self.pinned.set(link.pinned.map(Arc::new));
+        self.opened.set((count + 1, (!is_own).then(|| self.scenario.get_untracked())));
+    }
+
+    pub(super) fn work(self) -> Work {
+        let (scenario, (document, untouched)) = (self.scenario.get(), self.opened.get());
+        let is_own = !untouched.is_some_and(|untouched| Arc::ptr_eq(&untouched, &scenario));
+        Work {
+            scenario,
+            pinned: self.pinned.get(),
+            view: self.view.get(),
+            progress: self.progress.get(),
+            document,
+            is_own,
+        }
     }
 
     pub fn undo(self) {
@@ -173,13 +246,4 @@ impl Store {
             self.set_scenario.set(Arc::new(scenario));
         }
     }
-}
-
-fn check(scenario: &Scenario) -> Checked {
-    let mut checked = config::check(scenario);
-    checked.problems.extend(validate(scenario));
-    checked.problems.extend(crate::nodes::problems(scenario));
-    checked.problems.extend(crate::workload::problems(scenario));
-    checked.problems.sort_by_key(|problem| problem.severity);
-    checked
 }

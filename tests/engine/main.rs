@@ -3,3 +3,5 @@ mod models;
 mod cases;
 mod config;
 mod scenario;
+mod lessons;
+mod page;

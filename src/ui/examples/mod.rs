@@ -1,8 +1,56 @@
-//! The scenarios of the Examples menu.
+//! The scenarios of the Examples menu. Each is a file here, which tests run.
 
 use crate::scenario::Scenario;
 
-/// The scenario that the page opens on.
-pub fn first() -> Scenario {
-    Scenario::from_json(include_bytes!("stuck-queue.json")).expect("a test reads every example")
+/// A scenario that comes with the page.
+pub struct Example {
+    /// Its name in addresses, which must never change.
+    pub name: &'static str,
+    pub title: &'static str,
+    pub summary: &'static str,
+    json: &'static str,
 }
+
+impl Example {
+    pub fn scenario(&self) -> Scenario {
+        Scenario::from_json(self.json.as_bytes()).expect("a test reads every example")
+    }
+
+    pub(super) const fn new(
+        name: &'static str,
+        title: &'static str,
+        summary: &'static str,
+        json: &'static str,
+    ) -> Self {
+        Self { name, title, summary, json }
+    }
+}
+
+/// The [`Example`] in the file `name.json`, beside the file that calls this.
+macro_rules! example {
+    ($name:literal, $title:literal, $summary:literal) => {
+        Example::new($name, $title, $summary, include_str!(concat!($name, ".json")))
+    };
+}
+pub(super) use example;
+
+/// What File, New starts from.
+pub const BLANK: Example = example!("blank", "", "");
+
+/// The page opens on the first.
+pub const ALL: &[Example] = &[
+    example!(
+        "shared-cluster",
+        "Three teams share a cluster",
+        "Nested queues on two sizes of node, and one job held back"
+    ),
+    example!("preemption", "A morning report takes its share back", "Preemption, and the work that it costs"),
+    example!("masters-limit", "Jobs wait on an idle cluster", "The default limit on ApplicationMasters"),
+    example!("spark", "Spark with dynamic allocation", "Executors come and go with the stages"),
+    example!(
+        "node-labels",
+        "Masters on core nodes, tasks anywhere",
+        "A node label as on EMR, and task nodes that leave"
+    ),
+    example!("working-day", "A working day", "24 hours of nightly, hourly and ad hoc work"),
+];

@@ -4,8 +4,8 @@ use leptos::ev;
 use leptos::prelude::*;
 use web_sys::DragEvent;
 
+use crate::ui::use_store;
 use crate::ui::widgets::Icon;
-use crate::ui::{Panel, use_store};
 
 fn carries_files(event: &DragEvent) -> bool {
     event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0))
@@ -32,8 +32,7 @@ pub fn DropZone() -> impl IntoView {
         let Some(files) = event.data_transfer().and_then(|data| data.files()) else { return };
         if files.length() > 0 {
             event.prevent_default();
-            store.dropped.set((0..files.length()).filter_map(|index| files.get(index)).collect());
-            store.panel.set(Some(Panel::Import));
+            super::files::open(store, &files);
         }
     });
     view! {

@@ -2,28 +2,68 @@
 
 use leptos::prelude::*;
 
+use super::files::FileMenu;
+use super::theme::ThemeItems;
+use crate::ui::examples::{self, Example};
 use crate::ui::results::CompareButton;
-use crate::ui::widgets::IconButton;
-use crate::ui::{Panel, use_store};
+use crate::ui::widgets::{Icon, IconButton, Menu};
+use crate::ui::{Mode, Panel, lessons, use_store};
 
 #[component]
 pub fn Header() -> impl IntoView {
     let store = use_store();
-    super::theme::follow(store);
+    let open = move |panel| move |_| store.panel.set(Some(panel));
     let opener = move |label: &'static str, panel| {
-        view! { <button type="button" class="button quiet" on:click=move |_| store.panel.set(Some(panel))>{label}</button> }
+        view! { <button type="button" class="button quiet" disabled=store.concealed on:click=open(panel)>{label}</button> }
     };
+    let (class, later) = lessons::ALL.split_at(lessons::IN_A_CLASS);
     view! {
         <header class="header">
             <h1 class="brand"><img src="icon.svg" alt="" width="22" height="22" />"Headroom"</h1>
-            <div class="header-actions">
+            <nav class="header-menus" aria-label="Scenarios">
+                <FileMenu />
+                <Menu label="Examples">{links("example", examples::ALL, None)}</Menu>
+                <Menu label="Lessons">
+                    <h2>"A one-hour class"</h2>
+                    {links("lesson", class, Some(1))}
+                    <h2>"Going further"</h2>
+                    {links("lesson", later, Some(class.len() + 1))}
+                    <hr />
+                    <button type="button" on:click=open(Panel::Teach)>
+                        "Write a lesson…"
+                        <small>"Add steps and checks to this scenario, and share it as a link"</small>
+                    </button>
+                </Menu>
+            </nav>
+            <div class="header-history">
                 <IconButton icon="undo" label="Undo" on_click=move || store.undo() disabled=Signal::derive(move || !store.can_undo()) />
                 <IconButton icon="redo" label="Redo" on_click=move || store.redo() disabled=Signal::derive(move || !store.can_redo()) />
+            </div>
+            <div class="header-tools">
                 {opener("Import", Panel::Import)}
                 {opener("Export", Panel::Export)}
                 <CompareButton />
                 {opener("Plan", Panel::Plan)}
             </div>
+            <div class="header-end">
+                <button type="button" class="button primary" on:click=open(Panel::Share)><Icon name="link" />"Share"</button>
+                <Menu label="More" icon="more" class="button quiet square">
+                    <button type="button" on:click=open(Panel::Help)>"About, and keys"</button>
+                    <button type="button" on:click=move |_| store.mode.set(Mode::Projector)>"Projector view"</button>
+                    <hr />
+                    <h2>"Theme"</h2>
+                    <ThemeItems />
+                </Menu>
+            </div>
         </header>
     }
+}
+
+/// A link to each of `all`, numbered from `first` if there is one.
+fn links(route: &'static str, all: &'static [Example], first: Option<usize>) -> impl IntoView {
+    let link = move |(index, example): (usize, &Example)| {
+        let number = first.map(|first| format!("{}. ", first + index)).unwrap_or_default();
+        view! { <a href=format!("#{route}.{}", example.name)>{number + example.title} <small>{example.summary}</small></a> }
+    };
+    all.iter().enumerate().map(link).collect_view()
 }

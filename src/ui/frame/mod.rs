@@ -1,27 +1,43 @@
 //! The frame around the editors and the results: header, notices, dialogs, and where the work is kept.
 
 mod drop_zone;
+mod files;
 mod header;
+mod heading;
+mod keeping;
 mod notices;
+mod share;
+mod shortcuts;
 mod theme;
 
 use leptos::prelude::*;
+
+pub(super) use share::address;
 
 use super::editors::Editors;
 use super::export::ExportDialog;
 use super::findings::Findings;
 use super::import::ImportDialog;
+use super::lessons::{LessonPanel, TeachDialog};
 use super::plan::PlanDialog;
 use super::results::Results;
+use super::widgets::{Icon, Segmented};
 use super::worker::Runs;
-use super::{Panel, Store, examples};
+use super::{Mode, Panel, Store, use_store};
 
 /// Shows the page.
 pub fn start() {
-    if let Some(splash) = document().get_element_by_id("splash") {
-        splash.remove();
-    }
-    leptos::mount::mount_to_body(App);
+    // A panic ends in a trap, on which `boot.js` shows the dialog that holds this text.
+    std::panic::set_hook(Box::new(|panic| {
+        document()
+            .get_element_by_id("crash-cause")
+            .inspect(|cause| cause.set_text_content(Some(&panic.to_string())));
+    }));
+    wasm_bindgen_futures::spawn_local(async {
+        let first = keeping::first().await;
+        document().get_element_by_id("splash").inspect(|splash| splash.remove());
+        leptos::mount::mount_to_body(move || view! { <App first /> });
+    });
 }
 
 /// The module that starts a worker from the very files that this page came from.
@@ -30,33 +46,109 @@ pub fn worker_url() -> String {
     script.and_then(|script| script.get_attribute("src")).expect("index.html loads the page through #boot")
 }
 
+/// The browser's lasting storage, unless it is blocked.
+fn storage() -> Option<web_sys::Storage> {
+    window().local_storage().ok()?
+}
+
 #[component]
-fn App() -> impl IntoView {
-    let store = Store::new(examples::first());
+fn App(first: keeping::Arrival) -> impl IntoView {
+    let store = Store::new();
     provide_context(store);
     Runs::provide(store);
+    keeping::keep(store, first);
+    shortcuts::listen(store);
+    store.mode.set(match window().location().search().unwrap_or_default().split(['?', '&', '=']).nth(1) {
+        Some("embed") => Mode::Embed,
+        Some("projector") => Mode::Projector,
+        _ => Mode::Full,
+    });
     let panel = Memo::new(move |_| store.panel.get());
-    let dialog = move || match panel.get()? {
-        Panel::Import => Some(view! { <ImportDialog /> }.into_any()),
-        Panel::Export => Some(view! { <ExportDialog /> }.into_any()),
-        Panel::Plan => Some(view! { <PlanDialog /> }.into_any()),
-        Panel::Share | Panel::Help => None,
+    let dialog = move || {
+        panel.get().map(|panel| match panel {
+            Panel::Import => view! { <ImportDialog /> }.into_any(),
+            Panel::Export => view! { <ExportDialog /> }.into_any(),
+            Panel::Plan => view! { <PlanDialog /> }.into_any(),
+            Panel::Share => view! { <share::ShareDialog /> }.into_any(),
+            Panel::Help => view! { <shortcuts::HelpDialog /> }.into_any(),
+            Panel::Teach => view! { <TeachDialog /> }.into_any(),
+        })
     };
     view! {
-        <div class="app">
+        <div
+            class="app"
+            class:embed=move || store.mode.get() == Mode::Embed
+            class:projector=move || store.mode.get() == Mode::Projector
+            class:has-lesson=move || store.scenario.read().lesson.is_some()
+        >
             <header::Header />
-            <main class="workspace">
-                <section class="pane editors-pane" aria-label="Scenario">
-                    <Editors />
-                </section>
-                <section class="pane results-pane" aria-label="Results">
-                    <Findings />
-                    <Results />
-                </section>
-            </main>
+            <WayBack />
+            <heading::Welcome />
+            <Workspace />
         </div>
         {dialog}
         <drop_zone::DropZone />
         <notices::Notices />
+    }
+}
+
+/// The editors beside the results, or on a phone either one.
+#[component]
+fn Workspace() -> impl IntoView {
+    let store = use_store();
+    let is_editing = RwSignal::new(false);
+    Effect::new(move |_| store.reveal.read().is_some().then(|| is_editing.set(true)));
+    view! {
+        <main class="workspace" class:editing=is_editing>
+            <div class="pane side-pane">
+                <LessonPanel />
+                <section class="editors-pane" aria-label="Scenario">
+                    <Editors />
+                </section>
+            </div>
+            <section class="pane results-pane" aria-label="Results" tabindex="0">
+                <heading::Heading />
+                <div class="concealed" hidden=move || !store.concealed.get()>
+                    <strong>"Predict first"</strong>
+                    "The results appear when you have chosen an answer."
+                </div>
+                <div class="stack" hidden=store.concealed>
+                    <Findings />
+                    <Results />
+                </div>
+            </section>
+            <div class="pane-switch">
+                <Segmented
+                    label="Pane"
+                    options=vec!["Results".to_owned(), "Edit scenario".to_owned()]
+                    selected=Signal::derive(move || usize::from(is_editing.get()))
+                    on_select=move |index| is_editing.set(index == 1)
+                />
+            </div>
+        </main>
+    }
+}
+
+/// In place of the header in the embed and projector views: the way to the whole page.
+#[component]
+fn WayBack() -> impl IntoView {
+    let store = use_store();
+    let open_in_tab = move |_| {
+        let fragment = crate::scenario::link::encode(&untrack(|| store.work()).link()).unwrap_or_default();
+        _ = window().open_with_url_and_target(&address(&fragment), "_blank");
+    };
+    move || {
+        let button = match store.mode.get() {
+            Mode::Full => return None,
+            Mode::Embed => view! {
+                <button type="button" class="button quiet small" on:click=open_in_tab><Icon name="expand" />"Open in Headroom"</button>
+            }
+            .into_any(),
+            Mode::Projector => view! {
+                <button type="button" class="button quiet small" on:click=move |_| store.mode.set(Mode::Full)>"Leave projector view"</button>
+            }
+            .into_any(),
+        };
+        Some(view! { <header class="way-back"><h1>"Headroom"</h1>{button}</header> })
     }
 }

@@ -3,11 +3,34 @@
 use gloo::events::EventListener;
 use leptos::prelude::*;
 
-use crate::ui::Store;
+use super::storage;
+use crate::ui::use_store;
 
-/// Keeps `store.dark` and the page's colours in step with the system and the user's choice.
-pub fn follow(store: Store) {
-    let Ok(Some(system)) = window().match_media("(prefers-color-scheme: dark)") else { return };
-    store.dark.set(system.matches());
-    EventListener::new(&system.clone(), "change", move |_| store.dark.set(system.matches())).forget();
+const KEY: &str = "headroom.theme";
+/// Values of the root's `data-theme`, with their names.
+const THEMES: [(&str, &str); 3] = [("", "As the system"), ("light", "Light"), ("dark", "Dark")];
+
+/// A menu's items for the theme. They keep `store.dark` and the page's colours in step with the choice.
+#[component]
+pub fn ThemeItems() -> impl IntoView {
+    let store = use_store();
+    let chosen = RwSignal::new(storage().and_then(|storage| storage.get_item(KEY).ok()?).unwrap_or_default());
+    let system_is_dark = RwSignal::new(false);
+    if let Ok(Some(system)) = window().match_media("(prefers-color-scheme: dark)") {
+        system_is_dark.set(system.matches());
+        EventListener::new(&system.clone(), "change", move |_| system_is_dark.set(system.matches())).forget();
+    }
+    Effect::new(move |_| {
+        let theme = chosen.get();
+        store.dark.set(theme == "dark" || (theme != "light" && system_is_dark.get()));
+        document().document_element().map(|root| root.set_attribute("data-theme", &theme));
+    });
+    let item = move |(theme, name): (&'static str, &'static str)| {
+        let choose = move |_| {
+            chosen.set(theme.to_owned());
+            storage().map(|storage| storage.set_item(KEY, theme));
+        };
+        view! { <button type="button" aria-pressed=move || (chosen.get() == theme).to_string() on:click=choose>{name}</button> }
+    };
+    THEMES.into_iter().map(item).collect_view()
 }

@@ -7,7 +7,8 @@ use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::{JsFuture, spawn_local};
 use web_sys::HtmlAnchorElement;
 
-use crate::ui::Store;
+use super::{Field, Icon, unique_id};
+use crate::ui::{Store, use_store};
 
 /// How long the browser has to start reading a download.
 const DOWNLOAD_MS: u32 = 60_000;
@@ -38,4 +39,21 @@ pub fn copy_text(store: Store, what: &'static str, text: &str) {
             _ => store.warn("The browser did not allow copying. Select the text and copy it yourself."),
         }
     });
+}
+
+/// A text that can't be edited, with a button that copies it.
+#[component]
+pub fn CopyField(label: &'static str, text: String, #[prop(optional)] help: &'static str) -> impl IntoView {
+    let store = use_store();
+    let id = unique_id();
+    let select = |event: web_sys::MouseEvent| event_target::<web_sys::HtmlInputElement>(&event).select();
+    view! {
+        <Field id=id.clone() label help>
+            <input type="text" readonly aria-describedby=format!("{id}-notes") id=id.clone() prop:value=text.clone() on:click=select />
+            <button type="button" class="button" aria-label=format!("Copy: {label}") on:click=move |_| copy_text(store, label, &text)>
+                <Icon name="copy" />
+                "Copy"
+            </button>
+        </Field>
+    }
 }

@@ -136,6 +136,7 @@ impl Input {
                 id=id.clone()
                 aria-describedby=format!("{id}-notes")
                 autocomplete="off"
+                data-draft=move || error.read().is_some() || (lazy && shown() != value.get())
                 placeholder=placeholder
                 prop:value=shown
                 on:input=move |event| take(event_target_value(&event), !lazy)

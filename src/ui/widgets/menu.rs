@@ -14,12 +14,14 @@ pub fn Menu(
     #[prop(optional)]
     icon: Option<&'static str>,
     #[prop(default = "button quiet")] class: &'static str,
+    #[prop(optional, into)] on_open: Option<Callback<()>>,
     children: Children,
 ) -> impl IntoView {
     let id = unique_id();
     let list = NodeRef::<html::Div>::new();
     let (left_px, top_px) = (RwSignal::new(0.0), RwSignal::new(0.0));
     let place = move |event: web_sys::MouseEvent| {
+        on_open.inspect(|on_open| on_open.run(()));
         let button = event.current_target().map(JsCast::unchecked_into::<web_sys::Element>);
         if let Some(bounds) = button.map(|button| button.get_bounding_client_rect()) {
             left_px.set(bounds.left());

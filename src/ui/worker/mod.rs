@@ -42,4 +42,5 @@ const KNOWN: &[Entry] = &[
     entry::<looks::KillTime>(),
     entry::<looks::Rows>(),
     entry::<looks::Csv>(),
+    entry::<super::lessons::Figures>(),
 ];

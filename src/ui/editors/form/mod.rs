@@ -5,10 +5,10 @@
 //! stage.section("Real use", &["uses"], |stage| stage.fields(FIELDS))
 //! ```
 
-pub mod binding;
 pub mod rows;
 mod spec;
 
+pub use crate::scenario::binding;
 pub use spec::{Kind, Spec};
 
 #[cfg(target_arch = "wasm32")]

@@ -6,10 +6,10 @@
 
 use serde_json::{Map, Value};
 
-use crate::scenario::{Scenario, parse};
+use super::{Scenario, parse};
 
 /// Maps whose keys hold dots, so that all that follows them in a path is one key.
-const MAPS: [&str; 2] = ["properties", "resources"];
+const MAPS: [&str; 3] = ["properties", "resources", "setup"];
 
 /// Objects that mean nothing once they are empty.
 const OPTIONAL_OBJECTS: [&str; 3] = ["locality", "uses", "am_uses"];
@@ -43,6 +43,8 @@ pub fn steps(mut path: &str) -> Vec<Step<'_>> {
 enum Part {
     App(usize),
     Group(usize),
+    /// The whole list of apps.
+    Apps,
     /// All but the apps, the groups and the properties.
     Rest,
 }
@@ -53,6 +55,7 @@ fn locate(path: &str) -> (Part, Vec<Step<'_>>) {
     let part = match steps.as_mut_slice() {
         [Step::Key("apps"), Step::Index(index), ..] => Part::App(std::mem::take(index)),
         [Step::Key("node_groups"), Step::Index(index), ..] => Part::Group(std::mem::take(index)),
+        [Step::Key("apps")] => Part::Apps,
         _ => Part::Rest,
     };
     (part, steps)
@@ -64,6 +67,7 @@ pub fn excerpt(scenario: &Scenario, path: &str) -> Value {
     match locate(path).0 {
         Part::App(index) => small.apps.extend(scenario.apps.get(index).cloned()),
         Part::Group(index) => small.node_groups.extend(scenario.node_groups.get(index).cloned()),
+        Part::Apps => small.apps.clone_from(&scenario.apps),
         Part::Rest => copy_rest(scenario, &mut small),
     }
     serde_json::from_str(&small.to_json()).unwrap_or_default()
@@ -76,6 +80,7 @@ fn copy_rest(from: &Scenario, to: &mut Scenario) {
     to.shared_labels.clone_from(&from.shared_labels);
     to.changes.clone_from(&from.changes);
     to.seed = from.seed;
+    to.lesson.clone_from(&from.lesson);
     to.hadoop_version.clone_from(&from.hadoop_version);
     to.am_limit = from.am_limit;
     to.memory_monitor = from.memory_monitor;
@@ -103,6 +108,10 @@ pub fn write(scenario: &mut Scenario, path: &str, value: Option<Value>) -> Resul
         Part::App(index) => scenario.apps.get_mut(index).zip(small.apps.pop()).map(|(old, new)| *old = new),
         Part::Group(index) => {
             scenario.node_groups.get_mut(index).zip(small.node_groups.pop()).map(|(old, new)| *old = new)
+        }
+        Part::Apps => {
+            scenario.apps = small.apps;
+            Some(())
         }
         Part::Rest => {
             copy_rest(&small, scenario);

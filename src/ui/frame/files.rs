@@ -1,0 +1,78 @@
+//! The File menu: a new scenario, files, and recent work.
+
+use leptos::prelude::*;
+use wasm_bindgen::JsValue;
+
+use super::keeping::shelf;
+use crate::scenario::Scenario;
+use crate::ui::widgets::{Menu, download};
+use crate::ui::{Panel, Store, examples, use_store};
+
+/// Saves `scenario` as a file named after it.
+pub fn save(store: Store, scenario: &Scenario) {
+    let name = scenario.name.to_lowercase();
+    let words: Vec<_> =
+        name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(8).collect();
+    let file_name =
+        format!("{}.json", if words.is_empty() { "scenario".to_owned() } else { words.join("-") });
+    download(&file_name, "application/json", scenario.to_json());
+    store.notify(format!("Saved as {file_name}."));
+}
+
+/// Asks for files to open.
+pub fn choose() {
+    if let Some(input) = document().get_element_by_id("open-files") {
+        wasm_bindgen::JsCast::unchecked_into::<web_sys::HtmlElement>(input).click();
+    }
+}
+
+/// Hands files to the import dialog, which reads scenarios too.
+pub fn open(store: Store, files: &web_sys::FileList) {
+    store.dropped.set((0..files.length()).filter_map(|index| files.get(index)).collect());
+    store.panel.set(Some(Panel::Import));
+}
+
+#[component]
+pub fn FileMenu() -> impl IntoView {
+    let store = use_store();
+    let looked = Trigger::new();
+    let chosen = move |event| {
+        let input = event_target::<web_sys::HtmlInputElement>(&event);
+        input.files().filter(|files| files.length() > 0).inspect(|files| open(store, files));
+        // So that choosing the same file again is a change too.
+        input.set_value("");
+    };
+    let forget = move |_| {
+        shelf::entries().iter().for_each(|entry| shelf::remove(&entry.fragment));
+        store.notify("Recent work was removed from this browser's storage.");
+    };
+    let recent = move || {
+        looked.track();
+        let entries = shelf::entries();
+        (!entries.is_empty()).then(|| {
+            view! {
+                <hr />
+                <h2>"Recent work in this browser"</h2>
+                {entries.into_iter().map(recent_entry).collect_view()}
+                <button type="button" class="muted" on:click=forget>"Forget recent work"</button>
+            }
+        })
+    };
+    view! {
+        <Menu label="File" on_open=move || looked.notify()>
+            <button type="button" on:click=move |_| store.open(examples::BLANK.scenario().into(), false)>"New scenario"</button>
+            <button type="button" on:click=move |_| choose()>"Open a file…"</button>
+            <button type="button" on:click=move |_| save(store, &store.scenario.get_untracked())>"Save as a file"</button>
+            {recent}
+        </Menu>
+        <input id="open-files" type="file" multiple hidden on:change=chosen />
+    }
+}
+
+fn recent_entry(entry: shelf::Entry) -> impl IntoView {
+    let saved = js_sys::Date::new(&JsValue::from_f64(entry.saved_ms as f64));
+    let when = String::from(saved.to_locale_string("default", &JsValue::UNDEFINED));
+    // Only ever a fragment, whatever else wrote to this origin's storage.
+    let address = format!("#{}", entry.fragment.trim_start_matches('#'));
+    view! { <a href=address>{entry.title} <small>{when}</small></a> }
+}

@@ -1,0 +1,62 @@
+//! The Share dialog.
+
+use leptos::prelude::*;
+
+use super::files;
+use crate::scenario::link::{self, Link};
+use crate::ui::widgets::{CopyField, Dialog, copy_text};
+use crate::ui::{Store, use_store};
+
+/// Many mail and chat programs cut an address off beyond about this length.
+const LONG_LINK_BYTES: usize = 8_000;
+
+/// The address of this page with `rest` after its path.
+pub fn address(rest: &str) -> String {
+    let location = window().location();
+    [&location.origin().unwrap_or_default(), &location.pathname().unwrap_or_default(), rest].concat()
+}
+
+fn shared(store: Store, is_anonymous: bool) -> Link {
+    let link = untrack(|| store.work()).link();
+    _ = is_anonymous;
+    link
+}
+
+/// Opening it copies the link, or saves a scenario that is too large for one.
+#[component]
+pub fn ShareDialog() -> impl IntoView {
+    let store = use_store();
+    let is_anonymous = RwSignal::new(false);
+    let link = Memo::new(move |_| {
+        link::encode(&shared(store, is_anonymous.get())).map(|fragment| address(&fragment))
+    });
+    let save = move || files::save(store, &shared(store, is_anonymous.get_untracked()).scenario);
+    Effect::new(move |_| match link.get() {
+        Ok(address) => {
+            copy_text(store, if is_anonymous.get() { "Link with replaced names" } else { "Link" }, &address)
+        }
+        Err(_) => save(),
+    });
+    let body = move || match link.get() {
+        Ok(address) => {
+            let help = if address.len() > LONG_LINK_BYTES {
+                "This link is long, and some mail and chat programs would cut it off. A file is safer there."
+            } else {
+                "The link itself holds the scenario and what you are looking at. Nothing is uploaded."
+            };
+            view! { <CopyField label="Link" text=address help /> }.into_any()
+        }
+        Err(problem) => {
+            view! { <p class="callout warning">{problem.message} " The file has been saved."</p> }.into_any()
+        }
+    };
+    view! {
+        <Dialog title="Share" on_close=move || store.panel.set(None)>
+            {body}
+            <footer>
+                <button type="button" class="button" on:click=move |_| save()>"Save as a file"</button>
+                <button type="button" class="button primary" on:click=move |_| store.panel.set(None)>"Done"</button>
+            </footer>
+        </Dialog>
+    }
+}

@@ -1,0 +1,79 @@
+//! Keys that work anywhere on the page, and the dialog that lists them.
+
+use leptos::ev;
+use leptos::prelude::*;
+
+use super::files;
+use crate::ui::widgets::Dialog;
+use crate::ui::{Panel, Store, use_store};
+
+const KEYS: [(&str, &str); 6] = [
+    ("Ctrl Z", "Undo"),
+    ("Ctrl Shift Z", "Redo"),
+    ("Ctrl O", "Open a file"),
+    ("Ctrl S", "Save as a file"),
+    ("Ctrl K", "Share a link"),
+    ("Ctrl /", "This help"),
+];
+
+pub fn listen(store: Store) {
+    window_event_listener(ev::keydown, move |event| {
+        let target = event_target::<web_sys::Element>(&event);
+        let is_within = |selector| matches!(target.closest(selector), Ok(Some(_)));
+        if !(event.ctrl_key() || event.meta_key())
+            || event.alt_key()
+            || event.default_prevented()
+            || is_within("dialog")
+        {
+            return;
+        }
+        match event.key().to_lowercase().as_str() {
+            // Text that is not in the scenario yet is the browser's to undo.
+            "z" | "y" if is_within("textarea, [data-draft]") => return,
+            "z" if !event.shift_key() => store.undo(),
+            "z" | "y" => store.redo(),
+            "o" => files::choose(),
+            "s" => files::save(store, &store.scenario.get_untracked()),
+            "k" => store.panel.set(Some(Panel::Share)),
+            "/" => store.panel.set(Some(Panel::Help)),
+            _ => return,
+        }
+        event.prevent_default();
+    });
+}
+
+#[component]
+pub fn HelpDialog() -> impl IntoView {
+    let store = use_store();
+    let row = |(keys, action): (&'static str, &'static str)| {
+        view! { <tr><th scope="row">{action}</th><td class="number"><kbd>{keys}</kbd></td></tr> }
+    };
+    view! {
+        <Dialog title="About Headroom" on_close=move || store.panel.set(None)>
+            <p>
+                "Headroom simulates Hadoop YARN's Capacity Scheduler, a second at a time. Describe queues, nodes and work, \
+                 or drop your cluster's files on the page. Each change runs again by itself."
+            </p>
+            <h3>"How far to trust it"</h3>
+            <p>
+                <strong>"Checked: "</strong>
+                "allocation, limits and preemption are tested against Hadoop 3.4.2's own scheduler, decision for decision."
+            </p>
+            <p>
+                <strong>"Modelled: "</strong>
+                "memory kills, CPU sharing, scaling, and what Spark and MapReduce ask for follow their source code, but \
+                 are not run against it. Disks, networks and data skew are left out. A setting that has no effect here says so."
+            </p>
+            <h3>"Your data"</h3>
+            <p>
+                "Nothing leaves your browser, and the page works offline. The address holds the whole scenario, so anyone \
+                 with the link can read it. Scenario files follow this "
+                <a href="scenario.schema.json" target="_blank">"JSON Schema"</a>
+                "."
+            </p>
+            <h3>"Keys"</h3>
+            <table class="table"><tbody>{KEYS.into_iter().map(row).collect_view()}</tbody></table>
+            <p class="muted small">{concat!("On a Mac, use ⌘ for Ctrl. Version ", env!("CARGO_PKG_VERSION"), ", Apache License 2.0.")}</p>
+        </Dialog>
+    }
+}

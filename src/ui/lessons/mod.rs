@@ -1,0 +1,67 @@
+//! The lessons that come with the page, the panel that plays any lesson, and the editor that writes one.
+
+#[cfg(target_arch = "wasm32")]
+mod control;
+#[cfg(target_arch = "wasm32")]
+mod course;
+#[cfg(target_arch = "wasm32")]
+mod panel;
+#[cfg(target_arch = "wasm32")]
+mod step;
+#[cfg(target_arch = "wasm32")]
+mod teach;
+
+#[cfg(target_arch = "wasm32")]
+pub use {panel::LessonPanel, teach::TeachDialog};
+
+use serde::{Deserialize, Serialize};
+
+use super::examples::{Example, example};
+use super::worker::{Lab, Query};
+use crate::analysis::lesson::figures;
+
+/// So many lessons, from the first, make a class of one hour.
+pub const IN_A_CLASS: usize = 4;
+
+/// In the order in which they build on each other.
+pub const ALL: &[Example] = &[
+    example!(
+        "guarantees",
+        "Guarantees, borrowing and maximums",
+        "What a queue's capacity promises, and what it doesn't"
+    ),
+    example!(
+        "preemption",
+        "Getting it back: waiting or preemption",
+        "What each of preemption's settings does"
+    ),
+    example!("user-limit", "The queue stuck at 10%", "The user limit, and the one container past it"),
+    example!(
+        "masters",
+        "A queue full of ApplicationMasters",
+        "A deadlock, MAPREDUCE-3897, and today's limit"
+    ),
+    example!("vcores", "When vcores count", "Calculators, minimums, and requests that are refused"),
+    example!("enforcement", "YARN reserves nothing", "Memory kills, cgroups, and threads against vcores"),
+    example!("node-sizes", "m4.xlarge beside m4.2xlarge", "Packing, rounding, and an upscale gone wrong"),
+    example!(
+        "many-users",
+        "Many users in one queue",
+        "User limits, fair ordering, and preemption within a queue"
+    ),
+];
+
+/// Asks for the figures of the lesson's checks, by step. The answer repeats the number given, which
+/// tells the page which edit it is for.
+#[derive(Serialize, Deserialize)]
+pub struct Figures(pub u32);
+
+impl Query for Figures {
+    const NAME: &'static str = "lesson";
+    type Answer = (u32, Vec<Vec<Option<f64>>>);
+
+    fn answer(self, lab: &mut Lab) -> Option<Self::Answer> {
+        let session = lab.current.as_ref()?;
+        Some((self.0, figures(&session.scenario, session.run())))
+    }
+}
