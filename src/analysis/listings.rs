@@ -150,6 +150,8 @@ pub fn kills(run: &Run, kills: Range<usize>) -> Table<'_> {
 pub fn cause_name(cause: KillCause) -> &'static str {
     match cause {
         KillCause::Preempted => "preempted",
+        KillCause::Memory(_) => "over memory",
+        KillCause::ForMaps => "killed for maps",
         KillCause::NodeLost => "node left",
         KillCause::MasterLost => "ended with its ApplicationMaster",
     }

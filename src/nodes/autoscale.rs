@@ -1,7 +1,7 @@
 //! Growing and shrinking a group by the memory that is pending on its label.
 
 use super::Settings;
-use super::fleet::{Fleet, NodeChange, State};
+use super::fleet::{Fleet, NodeChange, State, leave_s};
 use crate::scenario::{Autoscale, Scenario, Seconds};
 use crate::scheduler::NodeId;
 
@@ -24,11 +24,13 @@ pub(super) struct Scaler {
     next_look_s: Option<Seconds>,
     last_pending_mb: Option<u64>,
     cool_s: Seconds,
+    /// Whether its group has left.
+    is_over: bool,
 }
 
 impl Scaler {
     pub fn new(group: u32, from_s: Seconds) -> Self {
-        Self { group, next_look_s: Some(from_s), last_pending_mb: None, cool_s: 0 }
+        Self { group, next_look_s: Some(from_s), last_pending_mb: None, cool_s: 0, is_over: false }
     }
 
     pub fn next_s(&self) -> Option<Seconds> {
@@ -37,15 +39,15 @@ impl Scaler {
 }
 
 impl Fleet {
-    /// Lets each autoscaler look, at the end of a second in which anything happened.
+    /// Lets each autoscaler look, at the start of a second in which anything happens.
     pub fn autoscale(&mut self, scenario: &Scenario, now_s: Seconds, metrics: &dyn Metrics) {
         for index in 0..self.scalers.len() {
             let mut scaler = self.scalers[index].clone();
             let group = &scenario.node_groups[scaler.group as usize];
             let nodes = self.groups[scaler.group as usize].clone();
-            let is_open = !nodes.is_empty() && group.leave_s.is_none_or(|leave_s| now_s < leave_s);
+            let is_open = !nodes.is_empty() && leave_s(group).is_none_or(|leave_s| now_s < leave_s);
             let Some(rule) = group.autoscale.filter(|_| is_open) else {
-                self.scalers[index].next_look_s = None;
+                self.scalers[index] = Scaler { next_look_s: None, is_over: true, ..scaler };
                 continue;
             };
             let look_s = now_s.max(group.join_s).checked_next_multiple_of(LOOK_EVERY_S);
@@ -61,7 +63,7 @@ impl Fleet {
 
     /// Whether autoscaling would still add nodes, if the pending memory stayed as it is.
     pub fn may_scale_out(&self, scenario: &Scenario, metrics: &dyn Metrics) -> bool {
-        self.scalers.iter().filter(|scaler| scaler.next_look_s.is_some()).any(|scaler| {
+        self.scalers.iter().filter(|scaler| !scaler.is_over).any(|scaler| {
             let first = NodeId(self.groups[scaler.group as usize].start);
             scenario.node_groups[scaler.group as usize].autoscale.is_some_and(|rule| {
                 self.size(scaler.group) < rule.max && metrics.pending_mb(first) > rule.pending_mb.into()

@@ -89,6 +89,8 @@ pub struct Fleet {
     pub(super) scalers: Vec<Scaler>,
     agenda: BTreeSet<(Seconds, Due)>,
     draining: BTreeSet<u32>,
+    /// The nodes that are on their way.
+    coming: u32,
     /// What has been decided and not yet taken.
     pub(super) events: Vec<NodeEvent>,
 }
@@ -105,6 +107,11 @@ pub fn price_per_hour(group: &NodeGroup, index: u32) -> Option<f64> {
     group.spot.filter(|_| is_spot(group, index)).and_then(|spot| spot.price_per_hour).or(group.price_per_hour)
 }
 
+/// When a group's nodes leave. Nothing can leave before it has joined.
+pub(super) fn leave_s(group: &NodeGroup) -> Option<Seconds> {
+    group.leave_s.filter(|&leave_s| leave_s > group.join_s)
+}
+
 impl Fleet {
     pub fn new(scenario: &Scenario) -> Self {
         let mut fleet = Self::default();
@@ -114,10 +121,10 @@ impl Fleet {
             fleet.slots.resize((first + group.slots()) as usize, Slot { group: index, ..Slot::default() });
             fleet.scalers.extend(group.autoscale.map(|_| Scaler::new(index, group.join_s)));
             fleet.agenda.insert((group.join_s, Due::Open(index)));
-            fleet.agenda.extend(group.leave_s.map(|leave_s| (leave_s, Due::Close(index))));
+            fleet.agenda.extend(leave_s(group).map(|leave_s| (leave_s, Due::Close(index))));
             let events = (0..)
                 .zip(&group.events)
-                .filter(|(_, event)| group.leave_s.is_none_or(|at_s| event.at_s < at_s));
+                .filter(|(_, event)| leave_s(group).is_none_or(|at_s| event.at_s < at_s));
             fleet.agenda.extend(events.map(|(number, event)| (event.at_s, Due::Event(index, number))));
         }
         fleet
@@ -133,10 +140,6 @@ impl Fleet {
         self.slots[node.index()].is_amiss
     }
 
-    pub fn is_draining(&self, node: NodeId) -> bool {
-        self.slots[node.index()].state == State::Draining
-    }
-
     /// The next second at which something is due.
     pub fn next_s(&self) -> Option<Seconds> {
         self.agenda
@@ -149,7 +152,7 @@ impl Fleet {
 
     /// Whether any node is on its way.
     pub fn is_growing(&self) -> bool {
-        self.slots.iter().any(|slot| slot.state == State::Coming)
+        self.coming > 0
     }
 
     /// Decides all that is due at the start of second `now_s`.
@@ -277,6 +280,8 @@ impl Fleet {
             self.agenda.remove(&(old_s, Due::Timer(node)));
         }
         self.agenda.extend(timer_s.map(|at_s| (at_s, Due::Timer(node))));
+        self.coming =
+            self.coming + u32::from(state == State::Coming) - u32::from(slot.state == State::Coming);
         slot.state = state;
         if state == State::Draining {
             self.draining.insert(node);

@@ -4,10 +4,33 @@ use super::cpu::Claim;
 use super::memory::{Footprint, MemoryKill, MemoryLimit, first_true};
 use super::{MemoryPolicy, Settings};
 use crate::scenario::Seconds;
-use crate::scheduler::ContainerId;
+use crate::scheduler::{AppId, Container, ContainerId};
 
 /// Work left below this is done; it absorbs the rounding of speeds.
 const DONE_S: f64 = 1e-6;
+
+/// The job that a container has in its app.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    Master,
+    /// A task of the plain stage at this place.
+    Stage(u32),
+    Map,
+    Reduce,
+    Executor,
+}
+
+impl Role {
+    pub fn name(self) -> String {
+        match self {
+            Self::Master => "AM".to_owned(),
+            Self::Stage(index) => format!("stage {}", index + 1),
+            Self::Map => "map".to_owned(),
+            Self::Reduce => "reducer".to_owned(),
+            Self::Executor => "executor".to_owned(),
+        }
+    }
+}
 
 /// A task within a container.
 #[derive(Clone, Copy, Debug)]
@@ -22,12 +45,13 @@ pub struct Work {
 #[derive(Clone, Debug)]
 pub struct Tenant {
     pub container: ContainerId,
+    pub app: AppId,
+    pub role: Role,
     pub footprint: Footprint,
     pub vcores: u32,
     /// Its running tasks, each of which can keep `footprint.uses.cores` busy.
     pub works: Vec<Work>,
-    /// Whether it exits when a task is done. An executor does not.
-    pub exits: bool,
+
     /// The cores that it gets now.
     pub cores: f64,
     /// The sum over time of the cores that it got.
@@ -38,14 +62,23 @@ pub struct Tenant {
 impl Tenant {
     /// A container that has no task yet.
     pub fn new(
-        container: ContainerId,
+        id: ContainerId,
+        container: &Container,
+        role: Role,
         footprint: Footprint,
-        vcores: u32,
-        exits: bool,
         policy: &MemoryPolicy,
     ) -> Self {
-        let doom = policy.doom(&footprint);
-        Self { container, footprint, vcores, works: Vec::new(), exits, cores: 0.0, core_seconds: 0.0, doom }
+        Self {
+            container: id,
+            app: container.app,
+            role,
+            footprint,
+            vcores: container.size.vcores() as u32,
+            works: Vec::new(),
+            cores: 0.0,
+            core_seconds: 0.0,
+            doom: policy.doom(&footprint),
+        }
     }
 
     /// The cores that it could keep busy.
@@ -101,7 +134,7 @@ impl Host {
         while let Some(tenant) = self.tenants.get_mut(index) {
             let mut has_exited = false;
             for work in tenant.works.extract_if(.., |work| work.left_s <= DONE_S) {
-                has_exited = tenant.exits;
+                has_exited = tenant.role != Role::Executor;
                 if !has_exited {
                     reports.push(Report::Done { container: tenant.container, tag: work.tag });
                 }

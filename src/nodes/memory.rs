@@ -4,8 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{exit, key};
+use super::key;
 use crate::scenario::{Seconds, Uses};
+use crate::scheduler::Exit;
 
 /// What polices memory on a node.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -57,11 +58,11 @@ pub struct MemoryKill {
 const MB: u64 = 1 << 20;
 
 impl MemoryKill {
-    pub fn exit_status(&self) -> i32 {
+    pub fn exit(&self) -> Exit {
         match self.limit {
-            MemoryLimit::Physical => exit::OVER_PHYSICAL_MEMORY,
-            MemoryLimit::Virtual => exit::OVER_VIRTUAL_MEMORY,
-            MemoryLimit::Cgroup | MemoryLimit::Elastic | MemoryLimit::Machine => exit::SIGKILL,
+            MemoryLimit::Physical => Exit::OVER_PHYSICAL_MEMORY,
+            MemoryLimit::Virtual => Exit::OVER_VIRTUAL_MEMORY,
+            MemoryLimit::Cgroup | MemoryLimit::Elastic | MemoryLimit::Machine => Exit::SIGKILL,
         }
     }
 
@@ -106,7 +107,7 @@ impl fmt::Display for MemoryKill {
         let mb = |mb: u32| amount(u64::from(mb) * MB);
         let (resident, granted) = (mb(self.resident_mb), mb(self.granted_mb));
         let (together, limit) = (mb(self.node_used_mb), mb(self.node_limit_mb));
-        write!(f, "Exit {}: ", self.exit_status())?;
+        write!(f, "Exit {}: ", self.exit().0)?;
         match self.limit {
             MemoryLimit::Physical | MemoryLimit::Virtual => {
                 let kind = if self.limit == MemoryLimit::Virtual { "virtual" } else { "physical" };
@@ -163,6 +164,12 @@ impl Footprint {
 
     pub fn virtual_mb(&self, at_s: Seconds) -> u32 {
         self.uses.virtual_mb.map_or(0, |base_mb| base_mb.saturating_add(self.extra_mb(at_s)))
+    }
+
+    /// The most resident memory that it has had by second `at_s`.
+    pub fn peak_mb(&self, at_s: Seconds) -> u32 {
+        let spike_s = self.spike_s().map_or(at_s, |[_, until_s]| until_s.saturating_sub(1).min(at_s));
+        self.resident_mb(spike_s).max(self.resident_mb(at_s))
     }
 
     /// The seconds at which its spike begins and is over.

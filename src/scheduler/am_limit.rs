@@ -87,6 +87,9 @@ impl Scheduler {
     /// Whether not even the smallest ApplicationMaster fits, so that a long backlog need not be read.
     fn has_no_room_for_masters(&self, queue: QueueId) -> bool {
         let leaf = &self.leaves[queue.index()];
+        if self.counts_apps() {
+            return self.check_app_count(queue, None).is_err();
+        }
         let is_full = |masters: &MasterUsage| {
             masters.used.memory_mb() > 0 && masters.used.memory_mb() >= masters.limit.limit.memory_mb()
         };
@@ -136,6 +139,9 @@ impl Scheduler {
     #[inline]
     pub(super) fn check_queue_masters(&self, id: AppId) -> Result<(), Reason> {
         let app = &self.apps[id];
+        if self.counts_apps() {
+            return self.check_app_count(app.queue, None);
+        }
         let (partition, asked) = (app.master_partition, app.master_size);
         let &MasterUsage { used, limit, .. } = &self.leaves[app.queue.index()].masters[partition];
         if self.rules.fits(&(used + asked), &limit.limit) || self.is_first_master(app.queue, partition) {
@@ -147,6 +153,9 @@ impl Scheduler {
     #[inline]
     pub(super) fn check_user_masters(&self, id: AppId) -> Result<(), Reason> {
         let app = &self.apps[id];
+        if self.counts_apps() {
+            return self.check_app_count(app.queue, Some(app.seat));
+        }
         let (partition, asked, leaf) =
             (app.master_partition, app.master_size, &self.leaves[app.queue.index()]);
         let Some(limit) = leaf.masters[partition].user_limit else { return Ok(()) };

@@ -1,10 +1,13 @@
 //! The limits on ApplicationMasters that count apps, whatever their size, as Hadoop did up to 2.6.0.
 //! Agrees with `CSQueueUtils` in 0.23.1 and 2.2.0, 32-bit floats included.
 
+use serde::{Deserialize, Serialize};
+
+use super::{PartitionId, QueueId, Reason, Scheduler};
 use crate::scenario::AmLimit;
 
 /// What the limits follow from. Shares are fractions of the cluster.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct AppCountBasis {
     pub cluster_mb: i64,
     pub minimum_allocation_mb: i64,
@@ -39,5 +42,44 @@ impl AppCountBasis {
             at_least_one(user_base as f32 * (self.user_limit_percent / 100.0) * self.user_limit_factor);
         // Those releases have no factor of -1; today it means no limit for a user.
         Some(AppCountLimit { queue, user: if self.user_limit_factor < 0.0 { queue } else { user } })
+    }
+}
+
+impl Scheduler {
+    /// Chooses the rule that limits ApplicationMasters, before any app is submitted.
+    pub fn set_am_limit(&mut self, rule: AmLimit) {
+        self.rules.am_limit = rule;
+    }
+
+    #[inline]
+    pub(super) fn counts_apps(&self) -> bool {
+        self.rules.am_limit != AmLimit::Resources
+    }
+
+    /// Whether a leaf, or the user with this seat in it, may have another active app. Those releases knew
+    /// no labels, so the whole cluster counts.
+    pub(super) fn check_app_count(&self, queue: QueueId, seat: Option<u32>) -> Result<(), Reason> {
+        let (config, quota) = (&self.tree[queue].config, self.tree.quota(queue, PartitionId::UNLABELLED));
+        let basis = AppCountBasis {
+            cluster_mb: self.rules.cluster.memory_mb(),
+            minimum_allocation_mb: self.rules.minimum_allocation.memory_mb(),
+            am_share: quota.am_share,
+            absolute_capacity: quota.absolute_capacity,
+            absolute_maximum: quota.absolute_max_capacity,
+            user_limit_percent: config.user_limit_percent,
+            user_limit_factor: config.user_limit_factor,
+        };
+        let (Some(limits), leaf) = (basis.limit(self.rules.am_limit), self.leaf(queue)) else {
+            return Ok(());
+        };
+        let (active, limit) = match seat {
+            Some(seat) => (leaf.users.seat(seat).active_apps.max(0) as u32, limits.user),
+            None => (leaf.active.len() as u32, limits.queue),
+        };
+        if active < limit {
+            Ok(())
+        } else {
+            Err(Reason::AppCountLimit { is_users: seat.is_some(), active, limit, basis })
+        }
     }
 }

@@ -34,6 +34,19 @@ impl Exit {
     pub const RELEASED: Self = Self(-105);
     /// Ended with its ApplicationMaster.
     pub const ORPHANED: Self = Self(-107);
+    pub const OVER_VIRTUAL_MEMORY: Self = Self(-103);
+    pub const OVER_PHYSICAL_MEMORY: Self = Self(-104);
+    /// An ApplicationMaster gave up its attempt.
+    pub const ERROR: Self = Self(1);
+    /// The kernel killed it for memory.
+    pub const SIGKILL: Self = Self(137);
+    /// A reducer that its ApplicationMaster killed, to make room for maps.
+    pub const SIGTERM: Self = Self(143);
+
+    /// Whether it was killed for its memory, which counts as a failure of its task.
+    pub fn is_for_memory(self) -> bool {
+        matches!(self, Self::OVER_VIRTUAL_MEMORY | Self::OVER_PHYSICAL_MEMORY | Self::SIGKILL)
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{AppId, MasterLimit, NodeId, PartitionId, QueueId, UserLimit, UserMasterLimit};
+use super::{AppCountBasis, AppId, MasterLimit, NodeId, PartitionId, QueueId, UserLimit, UserMasterLimit};
 use crate::config::Resources;
 
 /// Why an app does not have all that it asks for. `asked` is always one container, as it would be granted.
@@ -14,6 +14,8 @@ pub enum Reason {
     QueueMasterLimit { partition: PartitionId, used: Resources, asked: Resources, limit: MasterLimit },
     /// Its ApplicationMaster would take its user's past their limit.
     UserMasterLimit { partition: PartitionId, used: Resources, asked: Resources, limit: UserMasterLimit },
+    /// Under an `am_limit` that counts apps, its queue or its user has as many active as it may.
+    AppCountLimit { is_users: bool, active: u32, limit: u32, basis: AppCountBasis },
     /// Its user holds more than `weight` times the limit.
     UserLimit { partition: PartitionId, used: Resources, weight: f32, limit: UserLimit },
     /// The container would take its queue, or one above, past its maximum.

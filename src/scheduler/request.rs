@@ -96,7 +96,7 @@ impl Scheduler {
     }
 
     /// The size of a request that is not too large. Agrees with Hadoop's `SchedulerUtils`.
-    pub(super) fn valid_size(
+    pub fn valid_size(
         &self,
         queue: Option<QueueId>,
         request: &Request,

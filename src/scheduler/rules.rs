@@ -1,6 +1,7 @@
 //! The arithmetic that nearly every rule needs at hand.
 
 use crate::config::{Calculator, Config, Resources};
+use crate::scenario::AmLimit;
 
 /// The calculator, with the cluster that it takes shares of and the step that it rounds to.
 #[derive(Clone, Copy, Debug)]
@@ -11,6 +12,7 @@ pub struct Rules {
     pub minimum_allocation: Resources,
     /// `reservations-continue-look-all-nodes`.
     pub continue_looking: bool,
+    pub am_limit: AmLimit,
 }
 
 impl Rules {
@@ -21,6 +23,7 @@ impl Rules {
             cluster: Resources::NONE,
             minimum_allocation: config.minimum_allocation,
             continue_looking: config.continue_looking,
+            am_limit: AmLimit::Resources,
         }
     }
 

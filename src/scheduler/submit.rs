@@ -31,6 +31,8 @@ pub enum Refusal {
     Placement(Rejection),
     /// Its ApplicationMaster's request is not valid in this queue, or in the cluster.
     Master(InvalidRequest, Option<QueueId>),
+    /// Spark's client does not submit it: its executor or its ApplicationMaster is above the cluster's maximum.
+    SparkClient(InvalidRequest),
     /// `maximum-applications` of a leaf or, without one, of the cluster.
     TooManyApps {
         queue: Option<QueueId>,
@@ -49,6 +51,7 @@ impl Refusal {
         match self {
             Self::Placement(rejection) => rejection.sentence(),
             Self::Master(invalid, _) => invalid.sentence(),
+            Self::SparkClient(invalid) => ["Spark refuses to submit it. ", &invalid.sentence()].concat(),
             Self::TooManyApps { queue, limit } => {
                 let whose = if queue.is_some() { "Its queue" } else { "The cluster" };
                 format!("{whose} takes at most {limit} apps, running or waiting.")

@@ -3,28 +3,47 @@
 use std::collections::BTreeSet;
 
 use super::{Event, Outcome, Setup, Simulation};
-use crate::scenario::Seconds;
+use crate::scenario::{Scenario, Seconds};
 use crate::scheduler::{AppId, Exit, InvalidRequest, Phase, Window};
-use crate::workload::{self, Arrival, Link, Master, Turn};
+use crate::workload::{self, Arrival, Dependents, Link, Master, Turn};
 
 #[derive(Clone, Default)]
 pub struct Apps {
     /// Those that have been accepted and have not ended.
-    masters: Window<Master>,
+    pub masters: Window<Master>,
+    pub dependents: Dependents,
+    /// Whether any app keeps output on nodes, and so cares when one leaves.
+    pub keeps_output: bool,
     /// The setup's arrivals that have been submitted.
     arrived: usize,
     submitted: u32,
     alarms: BTreeSet<(Seconds, AppId)>,
     expiries: BTreeSet<(Seconds, AppId)>,
-    /// Room for the apps whose turn it is.
-    awake: Vec<AppId>,
+    /// The apps to wake in this second, beside those that the scheduler has news for.
+    pub awake: Vec<AppId>,
 }
 
 impl Apps {
+    pub fn new(scenario: &Scenario) -> Self {
+        let keeps_output = scenario.apps.iter().any(|app| app.mapreduce.is_some());
+        Self { dependents: Dependents::new(scenario), keeps_output, ..Self::default() }
+    }
+
+    /// The next app to be submitted, by the clock or by another app.
+    fn next_arrival(&self, setup: &Setup) -> Option<Arrival> {
+        setup.arrivals.get(self.arrived).copied().into_iter().chain(self.dependents.first()).min()
+    }
+
+    /// Sets off what waited for an app that has ended, or was rejected.
+    fn follow_end(&mut self, app: AppId, arrival: Arrival, has_completed: bool, now_s: Seconds) {
+        let launcher = self.dependents.ended(app, arrival, has_completed, now_s);
+        self.alarms.extend(launcher.map(|launcher| (now_s + 1, launcher)));
+    }
+
     /// The next second in which an app arrives, wakes or expires.
     pub fn next_s(&self, setup: &Setup) -> Option<Seconds> {
         let timers = [&self.alarms, &self.expiries].into_iter().filter_map(|timers| Some(timers.first()?.0));
-        timers.chain(setup.arrivals.get(self.arrived).map(|arrival| arrival.submit_s)).min()
+        timers.chain(self.next_arrival(setup).map(|arrival| arrival.submit_s)).min()
     }
 }
 
@@ -36,16 +55,18 @@ fn pop_due(timers: &mut BTreeSet<(Seconds, AppId)>, now_s: Seconds) -> Option<Ap
 impl Simulation {
     pub(super) fn expire_apps(&mut self, now_s: Seconds) {
         while let Some(app) = pop_due(&mut self.apps.expiries, now_s) {
-            self.end_app(app, Outcome::Expired, None);
+            self.end_app(app, Outcome::Expired, None, String::new());
             self.scheduler.kill_app(app);
         }
     }
 
     pub(super) fn submit_apps(&mut self, now_s: Seconds) {
-        while let Some(&arrival) =
-            self.setup.arrivals.get(self.apps.arrived).filter(|due| due.submit_s <= now_s)
-        {
-            self.apps.arrived += 1;
+        while let Some(arrival) = self.apps.next_arrival(&self.setup).filter(|due| due.submit_s <= now_s) {
+            if self.apps.dependents.first() == Some(arrival) {
+                self.apps.dependents.pop();
+            } else {
+                self.apps.arrived += 1;
+            }
             self.submit(arrival);
         }
     }
@@ -54,12 +75,14 @@ impl Simulation {
         let (app, scenario) = (AppId(self.apps.submitted), &*self.setup.scenario);
         self.apps.submitted += 1;
         let user = self.scheduler.user(&arrival.user(scenario));
-        let queue = self
-            .scheduler
-            .submit(app, &workload::submission(arrival.app(scenario), &arrival.name(scenario), user));
+        let queue =
+            workload::submit(&mut self.scheduler, app, arrival.app(scenario), &arrival.name(scenario), user);
+        self.apps.dependents.submitted(app, arrival);
         if let Some(accepted) = self.scheduler.app(app) {
             self.apps.masters.push(app, Master::new(arrival));
             self.apps.expiries.extend(accepted.expires_s.map(|at_s| (at_s, app)));
+        } else {
+            self.apps.follow_end(app, arrival, false, self.scheduler.now_s());
         }
         self.events.push(Event::Submitted { app, arrival, user, queue });
     }
@@ -71,42 +94,60 @@ impl Simulation {
         awake.extend(std::iter::from_fn(|| pop_due(&mut self.apps.alarms, now_s)));
         awake.sort_unstable();
         awake.dedup();
-        awake.drain(..).for_each(|app| self.beat_master(app));
+        awake.drain(..).for_each(|app| self.beat_master(app, now_s));
         self.apps.awake = awake;
         self.scheduler.answer_idle_masters();
     }
 
-    fn beat_master(&mut self, app: AppId) {
+    fn beat_master(&mut self, app: AppId, now_s: Seconds) {
         let Some(master) = self.apps.masters.get_mut(app) else { return };
         match self.scheduler.apps[app].phase {
             Phase::Running => {}
             Phase::Granted => {
-                self.scheduler.start_master(app);
-                master.start_attempt();
+                let container = self.scheduler.start_master(app);
+                master.start_attempt(&self.setup.scenario, now_s);
+                self.watch_master(app, container);
             }
             _ => return,
         }
-        match master.heartbeat(&self.setup.scenario, &mut Link::new(&mut self.scheduler, app)) {
+        let link = &mut Link::new(&mut self.scheduler, &mut self.cluster.hosts, app);
+        match self.apps.masters[app].heartbeat(&self.setup.scenario, link) {
             Turn::Waits(until_s) => self.apps.alarms.extend(until_s.map(|at_s| (at_s, app))),
-            Turn::Completes => self.finish(app, Outcome::Completed, None),
-            Turn::Refused(request) => self.finish(app, Outcome::Failed, Some(request)),
+            Turn::Completes => self.complete(app, now_s),
+            Turn::Refused(request) => self.finish(app, Outcome::Failed, Some(request), String::new()),
+            Turn::Fails(cause) => self.finish(app, Outcome::Failed, None, cause),
+            Turn::Crashes(cause) => self.crash(app, &cause),
         }
     }
 
     /// Ends an app at its ApplicationMaster's word. That container ends in the next second.
-    fn finish(&mut self, app: AppId, outcome: Outcome, invalid_request: Option<InvalidRequest>) {
-        self.end_app(app, outcome, invalid_request);
+    pub(super) fn finish(
+        &mut self,
+        app: AppId,
+        outcome: Outcome,
+        invalid_request: Option<InvalidRequest>,
+        cause: String,
+    ) {
+        self.end_app(app, outcome, invalid_request, cause);
         self.scheduler.unregister(app);
         if let Some(container) = self.scheduler.apps[app].master {
             self.scheduler.end_at(container, 0, Exit::SUCCESS);
         }
     }
 
-    fn end_app(&mut self, app: AppId, outcome: Outcome, invalid_request: Option<InvalidRequest>) {
-        self.apps.masters.remove(app);
+    pub(super) fn end_app(
+        &mut self,
+        app: AppId,
+        outcome: Outcome,
+        invalid_request: Option<InvalidRequest>,
+        cause: String,
+    ) {
+        if let Some(master) = self.apps.masters.remove(app) {
+            self.apps.follow_end(app, master.arrival, outcome == Outcome::Completed, self.scheduler.now_s());
+        }
         if let Some(at_s) = self.scheduler.apps[app].expires_s {
             self.apps.expiries.remove(&(at_s, app));
         }
-        self.events.push(Event::Ended { app, outcome, invalid_request });
+        self.events.push(Event::Ended { app, outcome, invalid_request, cause });
     }
 }

@@ -1,13 +1,14 @@
 //! Nodes joining and leaving.
 
 use super::{Event, Simulation};
-use crate::nodes::{Fleet, NodeChange, Settings};
+use crate::nodes::{Fleet, Hosts, Metrics, NodeChange, Settings};
 use crate::scenario::{Scenario, Seconds};
-use crate::scheduler::{NodeId, PartitionId, Scheduler};
+use crate::scheduler::{NodeId, PartitionId, QueueId, Scheduler};
 
 #[derive(Clone)]
 pub struct Cluster {
     pub fleet: Fleet,
+    pub hosts: Hosts,
     /// By group: the settings of its nodes, and of those that miss them.
     settings: Vec<[Settings; 2]>,
 }
@@ -22,7 +23,11 @@ impl Cluster {
             }
         }
         let settings = |group| [Settings::of_group(scenario, group), Settings::missed(scenario, group)];
-        Self { fleet: Fleet::new(scenario), settings: scenario.node_groups.iter().map(settings).collect() }
+        Self {
+            fleet: Fleet::new(scenario),
+            hosts: Hosts::new(scenario, scheduler),
+            settings: scenario.node_groups.iter().map(settings).collect(),
+        }
     }
 
     /// How a node runs.
@@ -31,12 +36,41 @@ impl Cluster {
     }
 }
 
+impl Metrics for Scheduler {
+    fn pending_mb(&self, node: NodeId) -> u64 {
+        let own = self.nodes()[node.index()].partition;
+        let lent_to = self.topology().is_shared(own).then_some(PartitionId::UNLABELLED);
+        let pending_mb = |partition| self.usage(QueueId::ROOT, partition).pending.memory_mb().max(0) as u64;
+        pending_mb(own) + lent_to.map_or(0, pending_mb)
+    }
+
+    fn is_empty(&self, node: NodeId) -> bool {
+        self.nodes()[node.index()].containers.is_empty()
+    }
+}
+
 impl Simulation {
+    /// Whether nodes are on their way, or autoscaling is about to order some.
+    pub(super) fn expects_nodes(&self) -> bool {
+        self.cluster.fleet.is_growing()
+            || self.cluster.fleet.may_scale_out(&self.setup.scenario, &self.scheduler)
+    }
+
     pub(super) fn join_and_leave(&mut self, now_s: Seconds) {
         self.cluster.fleet.start_second(&self.setup.scenario, now_s);
+        self.move_nodes();
+        self.cluster.fleet.release_drained(now_s, &|node| self.scheduler.is_empty(node));
+        self.cluster.fleet.autoscale(&self.setup.scenario, now_s, &self.scheduler);
+        self.move_nodes();
+    }
+
+    /// Does what the fleet has decided.
+    fn move_nodes(&mut self) {
         for event in self.cluster.fleet.take_events() {
+            self.events.push(Event::Fleet(event));
             if event.change.is_departure() || event.change == NodeChange::Restarted {
                 self.scheduler.leave(event.node);
+                self.report_lost(event.node, event.at_s);
                 self.events.push(Event::Node { node: event.node, is_live: false });
             }
             match event.change {
@@ -49,7 +83,8 @@ impl Simulation {
 
     fn join(&mut self, node: NodeId) {
         let group = &self.setup.scenario.node_groups[self.cluster.fleet.group_of(node)];
-        let settings = self.cluster.settings(node);
+        let settings = *self.cluster.settings(node);
+        self.cluster.hosts.join(node, settings);
         let size = self.scheduler.resources(settings.memory_mb, settings.vcores, &group.resources);
         if self.scheduler.join(node, size) {
             self.events.push(Event::Node { node, is_live: true });

@@ -70,7 +70,7 @@ impl Observer for DecisionLog {
         }
         for event in span.events {
             match event {
-                Event::Node { .. } => {}
+                Event::Node { .. } | Event::Fleet(_) | Event::MemoryKill { .. } => {}
                 Event::ChangeRefused(_) => self.note("refused", None),
                 Event::Submitted { app, arrival, queue, .. } => {
                     self.apps.push(arrival.name(scenario).into_owned());
@@ -93,6 +93,7 @@ impl Observer for DecisionLog {
             let word = match container.exit {
                 None => "allocated,",
                 Some(Exit::PREEMPTED) => "preempted,",
+                Some(exit) if exit.is_for_memory() || exit == Exit::SIGTERM => "killed,",
                 Some(_) => continue,
             };
             let start = self.pending.len();

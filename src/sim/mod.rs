@@ -2,7 +2,10 @@
 
 mod apps;
 mod cluster;
+mod deadlock;
 mod decisions;
+mod modelled;
+mod models;
 mod observer;
 mod record;
 mod recorder;
@@ -13,7 +16,9 @@ mod tracks;
 
 use std::sync::Arc;
 
+pub use deadlock::{Deadlock, DeadlockKind};
 pub use decisions::DecisionLog;
+pub use modelled::{GroupChange, GroupRecord, Measured, Modelled, RealUse};
 pub use observer::{Event, Observer, Span};
 pub use record::*;
 pub use recorder::Recorder;

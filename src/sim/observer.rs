@@ -1,8 +1,11 @@
 //! What a simulation tells those who watch it.
 
 use super::{Outcome, Simulation};
+use crate::nodes::{MemoryKill, NodeEvent};
 use crate::scenario::{Problem, Seconds};
-use crate::scheduler::{AppId, ContainerEvent, InvalidRequest, NodeId, QueueId, Refusal, UserId};
+use crate::scheduler::{
+    AppId, ContainerEvent, ContainerId, InvalidRequest, NodeId, QueueId, Refusal, UserId,
+};
 use crate::workload::Arrival;
 
 /// Something that happened, other than to a container.
@@ -20,11 +23,20 @@ pub enum Event {
         user: UserId,
         queue: Result<QueueId, Refusal>,
     },
+    /// What was decided for a node, whether or not the ResourceManager takes it.
+    Fleet(NodeEvent),
+    /// A node is about to report a container as killed.
+    MemoryKill {
+        container: ContainerId,
+        kill: MemoryKill,
+    },
     /// An app that had been accepted has ended.
     Ended {
         app: AppId,
         outcome: Outcome,
         invalid_request: Option<InvalidRequest>,
+        /// Why it failed, unless the request says.
+        cause: String,
     },
 }
 

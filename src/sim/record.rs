@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Modelled;
 use crate::config::Resources;
+use crate::nodes::MemoryKill;
 use crate::scenario::Seconds;
 use crate::scheduler::{AppId, InvalidRequest, NodeId, PartitionId, QueueId, Refusal, UserId};
 
@@ -32,6 +34,8 @@ pub struct Run {
     pub kills: Vec<Kill>,
     /// Changes of properties that Hadoop would refuse, with the second and the cause.
     pub refused_changes: Vec<(Seconds, String)>,
+    /// Real use, cost and deadlocks.
+    pub modelled: Modelled,
 }
 
 /// A value that holds from each point's second until the next point's. It is the default before the first.
@@ -204,4 +208,7 @@ pub enum KillCause {
     NodeLost,
     /// It ended with its ApplicationMaster, or with its app's lifetime.
     MasterLost,
+    Memory(MemoryKill),
+    /// A reducer that its own job killed, to make room for maps.
+    ForMaps,
 }

@@ -1,13 +1,17 @@
 //! Builds a run's record as it goes.
 
+use std::collections::BTreeMap;
+
 use super::decisions::node_names;
+use super::modelled::Keeper;
 use super::tracks::Tracks;
 use super::{
     AppEnd, AppRecord, Event, Kill, KillCause, NodeRecord, Observer, Outcome, PartitionRecord, Run,
     Simulation, Span, Wait,
 };
+use crate::nodes::MemoryKill;
 use crate::scenario::Seconds;
-use crate::scheduler::{AppId, ContainerEvent, Exit, Reason, Scheduler, Survey};
+use crate::scheduler::{AppId, ContainerEvent, ContainerId, Exit, Reason, Scheduler, Survey};
 
 /// With more live apps than this, they are asked why they wait only every few seconds.
 const APPS_ASKED_EACH_SECOND: usize = 256;
@@ -16,6 +20,9 @@ pub struct Recorder {
     run: Run,
     tracks: Tracks,
     survey: Survey,
+    keeper: Keeper,
+    /// The numbers of the memory kills of this second.
+    memory_kills: BTreeMap<ContainerId, MemoryKill>,
     /// The apps that hold containers, with the memory and vcores that they hold.
     holders: Vec<(AppId, u64, u64)>,
     next_inquiry_s: Seconds,
@@ -29,7 +36,7 @@ impl Recorder {
         let scheduler = simulation.scheduler();
         let labels = scheduler.topology().labels().iter();
         let nodes = node_names(simulation.scenario()).zip(scheduler.nodes());
-        let run = Run {
+        let mut run = Run {
             resolution_s: 1,
             resource_names: scheduler.config().resource_types.clone(),
             partitions: labels
@@ -45,8 +52,18 @@ impl Recorder {
                 .collect(),
             ..Run::default()
         };
-        let (tracks, survey) = Default::default();
-        Self { run, tracks, survey, holders: Vec::new(), next_inquiry_s: 0, inquired: 0 }
+        let (tracks, survey, memory_kills) = Default::default();
+        let keeper = Keeper::new(simulation, &mut run.modelled);
+        Self {
+            run,
+            tracks,
+            survey,
+            keeper,
+            memory_kills,
+            holders: Vec::new(),
+            next_inquiry_s: 0,
+            inquired: 0,
+        }
     }
 
     /// The record so far.
@@ -63,6 +80,8 @@ impl Recorder {
         match event {
             Event::ChangeRefused(problem) => run.refused_changes.push((at_s, problem.to_string())),
             Event::Node { node, is_live } => run.nodes[node.index()].live.set(at_s, *is_live),
+            Event::Fleet(_) => {}
+            Event::MemoryKill { container, kill } => _ = self.memory_kills.insert(*container, *kill),
             Event::Submitted { arrival, user, queue, .. } => {
                 let refusal = queue.as_ref().err();
                 run.apps.push(AppRecord {
@@ -80,14 +99,14 @@ impl Recorder {
                     ..AppRecord::default()
                 });
             }
-            Event::Ended { app, outcome, invalid_request } => {
+            Event::Ended { app, outcome, invalid_request, cause } => {
                 let record = &mut run.apps[app.index()];
                 let cause = match (invalid_request, outcome) {
                     (Some(request), _) => request.sentence(),
                     (_, Outcome::Expired) => {
                         format!("It was killed at the end of its lifetime of {} s.", at_s - record.submit_s)
                     }
-                    _ => String::new(),
+                    _ => cause.clone(),
                 };
                 record.end = Some(AppEnd { at_s, outcome: *outcome, cause });
                 record.invalid_request = invalid_request.clone().map(Box::new);
@@ -116,7 +135,12 @@ impl Recorder {
             Exit::PREEMPTED => KillCause::Preempted,
             Exit::ABORTED => KillCause::NodeLost,
             Exit::ORPHANED if !has_completed => KillCause::MasterLost,
-            _ => return,
+            Exit::SIGTERM => KillCause::ForMaps,
+            _ if !exit.is_for_memory() => return,
+            _ => match self.memory_kills.remove(&event.container) {
+                Some(kill) => KillCause::Memory(kill),
+                None => return,
+            },
         };
         self.run.kills.push(Kill { at_s, started_s, app, node, memory_mb, vcores, is_master, cause });
     }
@@ -152,6 +176,7 @@ impl Observer for Recorder {
             memory_mb > 0
         });
         self.tracks.observe(&mut self.run, span);
+        self.keeper.observe(&mut self.run, span);
         self.ask_why(scheduler, span);
         let run = &mut self.run;
         run.users.extend_from_slice(&scheduler.user_names()[run.users.len()..]);
@@ -165,7 +190,9 @@ impl From<&Reason> for Wait {
     fn from(reason: &Reason) -> Self {
         match reason {
             Reason::ParallelApps { .. } => Self::ParallelApps,
-            Reason::QueueMasterLimit { .. } | Reason::UserMasterLimit { .. } => Self::MasterLimit,
+            Reason::QueueMasterLimit { .. }
+            | Reason::UserMasterLimit { .. }
+            | Reason::AppCountLimit { .. } => Self::MasterLimit,
             Reason::UserLimit { .. } => Self::UserLimit,
             Reason::QueueMaximum { .. } => Self::QueueMaximum,
             Reason::NoNode { .. } => Self::NoNode,

@@ -32,12 +32,14 @@ impl Simulation {
         let checked = check(&scenario);
         let Some(config) = checked.config else { return Err(checked.problems) };
         let mut scheduler = Scheduler::new(Arc::new(config), Arc::new(Topology::of(&scenario)));
+        scheduler.set_am_limit(scenario.am_limit);
         Ok(Self {
+            apps: Apps::new(&scenario),
             cluster: Cluster::new(&scenario, &mut scheduler),
             setup: Arc::new(Setup::new(scenario, checked.problems)),
             scheduler,
             policy: Policy::default(),
-            apps: Apps::default(),
+
             events: Vec::new(),
             changed: None,
             changes_made: 0,
@@ -125,9 +127,11 @@ impl Simulation {
         self.scheduler.maintain();
         self.expire_apps(now_s);
         self.submit_apps(now_s);
+        self.run_nodes();
         self.scheduler.beat_nodes();
         self.beat_masters(now_s);
         self.policy.run_due(&mut self.scheduler, now_s);
+        self.cluster.hosts.end_second(&self.scheduler);
     }
 
     fn next_busy_s(&self) -> Seconds {
@@ -137,6 +141,7 @@ impl Simulation {
             self.policy.next_needed_s(&self.scheduler),
             self.next_change_s(),
             self.cluster.fleet.next_s(),
+            self.cluster.hosts.next_s(),
             self.apps.next_s(&self.setup),
         ];
         due.into_iter().flatten().min().unwrap_or(Seconds::MAX)

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Arrival, arrivals_of};
 use crate::scenario::{Scenario, Seconds};
+use crate::scheduler::AppId;
 
 /// An app, by its entry and its number in that entry's series.
 type Key = (u32, u32);
@@ -16,6 +17,23 @@ struct Follower {
     is_paired: bool,
 }
 
+/// How far a launcher whose own work is done has got. Any other app is [`Launch::Done`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Launch {
+    Waiting,
+    Done,
+    ChildFailed,
+}
+
+/// A launcher that has launched.
+#[derive(Clone, Debug, Default)]
+struct Launcher {
+    /// Its children that have not ended, and those of them that have been submitted.
+    left: usize,
+    submitted: Vec<AppId>,
+    has_failed: bool,
+}
+
 /// The apps that wait to be submitted. It is empty for a scenario without any.
 #[derive(Clone, Debug, Default)]
 pub struct Dependents {
@@ -25,6 +43,9 @@ pub struct Dependents {
     held: BTreeMap<Key, (Seconds, u32)>,
     /// The entries that each launcher's entry submits.
     children: BTreeMap<u32, Vec<u32>>,
+    launchers: BTreeMap<AppId, Launcher>,
+    /// The launcher of each child that has not ended.
+    parents: BTreeMap<Key, AppId>,
     due: BTreeSet<Arrival>,
 }
 
@@ -60,20 +81,54 @@ impl Dependents {
         }
     }
 
-    /// Whether the apps of `entry` are launchers.
-    pub fn launches(&self, entry: u32) -> bool {
-        self.children.contains_key(&entry)
+    /// Has an app's children, if it has any, submitted in the next second, unless that has been done.
+    pub fn launch(&mut self, app: AppId, arrival: Arrival, now_s: Seconds) -> Launch {
+        let Some(children) = self.children.get(&arrival.entry) else { return Launch::Done };
+        let launcher = self.launchers.entry(app).or_insert_with(|| {
+            self.due.extend(children.iter().map(|&entry| Arrival { submit_s: now_s + 1, entry, ..arrival }));
+            self.parents.extend(children.iter().map(|&entry| ((entry, arrival.number), app)));
+            Launcher { left: children.len(), ..Launcher::default() }
+        });
+        match launcher {
+            Launcher { left: 1.., .. } => Launch::Waiting,
+            Launcher { has_failed: true, .. } => Launch::ChildFailed,
+            _ => Launch::Done,
+        }
     }
 
-    /// Has a launcher's children submitted in the next second, and gives their number.
-    pub fn launch(&mut self, launcher: Arrival, now_s: Seconds) -> u32 {
-        let children = self.children.get(&launcher.entry).map_or(&[][..], Vec::as_slice);
-        self.due.extend(children.iter().map(|&entry| Arrival { submit_s: now_s + 1, entry, ..launcher }));
-        children.len() as u32
+    /// The children that an app is waiting for.
+    pub fn children_of(&self, app: AppId) -> &[AppId] {
+        self.launchers.get(&app).map_or(&[], |launcher| &launcher.submitted)
+    }
+
+    /// Learns the id of an app that has been submitted.
+    pub fn submitted(&mut self, app: AppId, arrival: Arrival) {
+        let parent = self.parents.get(&(arrival.entry, arrival.number));
+        if let Some(launcher) = parent.and_then(|parent| self.launchers.get_mut(parent)) {
+            launcher.submitted.push(app);
+        }
+    }
+
+    /// Learns that an app has ended, or was rejected. Gives its launcher, if that has no other to wait for.
+    pub fn ended(
+        &mut self,
+        app: AppId,
+        arrival: Arrival,
+        has_completed: bool,
+        now_s: Seconds,
+    ) -> Option<AppId> {
+        self.launchers.remove(&app);
+        self.free_followers(arrival, now_s);
+        let parent = self.parents.remove(&(arrival.entry, arrival.number))?;
+        let launcher = self.launchers.get_mut(&parent)?;
+        launcher.submitted.retain(|&child| child != app);
+        launcher.has_failed |= !has_completed;
+        launcher.left -= 1;
+        (launcher.left == 0).then_some(parent)
     }
 
     /// Has the apps that waited only for `ended` submitted in the next second, or at their own time.
-    pub fn ended(&mut self, ended: Arrival, now_s: Seconds) {
+    fn free_followers(&mut self, ended: Arrival, now_s: Seconds) {
         let Some((left, followers)) = self.followers.get_mut(&ended.entry) else { return };
         *left = left.saturating_sub(1);
         for follower in followers {
@@ -96,7 +151,7 @@ impl Dependents {
     }
 
     /// The next app to submit.
-    pub fn next(&self) -> Option<Arrival> {
+    pub fn first(&self) -> Option<Arrival> {
         self.due.first().copied()
     }
 

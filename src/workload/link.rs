@@ -1,19 +1,21 @@
 //! An ApplicationMaster's line to the scheduler, for one heartbeat.
 
-use crate::config::Resources;
-use crate::scenario::Seconds;
+use crate::config::{Calculator, Resources};
+use crate::nodes::{Hosts, Role};
+use crate::scenario::{Seconds, Uses};
 use crate::scheduler::{
     AppId, Container, ContainerEvent, ContainerId, Exit, InvalidRequest, Request, Scheduler,
 };
 
 pub struct Link<'a> {
     scheduler: &'a mut Scheduler,
+    hosts: &'a mut Hosts,
     app: AppId,
 }
 
 impl<'a> Link<'a> {
-    pub fn new(scheduler: &'a mut Scheduler, app: AppId) -> Self {
-        Self { scheduler, app }
+    pub fn new(scheduler: &'a mut Scheduler, hosts: &'a mut Hosts, app: AppId) -> Self {
+        Self { scheduler, hosts, app }
     }
 
     pub fn now_s(&self) -> Seconds {
@@ -39,18 +41,58 @@ impl<'a> Link<'a> {
         self.scheduler.container(container)
     }
 
-    /// Starts a granted container, for `duration_s` or until it is released. Its end will carry `tag`.
+    /// The containers that have ended since the last heartbeat, oldest first.
+    pub fn ended(&mut self) -> Vec<(ContainerId, Exit)> {
+        let ended = self.scheduler.apps[self.app].ended.drain(..);
+        ended.filter_map(|end| Some((end.container, end.exit?))).collect()
+    }
+
+    /// The containers that have been granted since they were last collected. Each must be started or declined.
+    pub fn granted(&mut self) -> Vec<ContainerId> {
+        std::mem::take(&mut self.scheduler.apps[self.app].granted)
+    }
+
+    pub fn has_grants(&self) -> bool {
+        !self.scheduler.apps[self.app].granted.is_empty()
+    }
+
+    /// The tasks that executors have just done, by their tags.
+    pub fn done(&mut self) -> Vec<(ContainerId, u32)> {
+        self.hosts.take_done(self.app)
+    }
+
+    /// Starts a granted container for `duration_s`.
     #[inline]
-    pub fn start(&mut self, container: ContainerId, tag: u32, duration_s: Option<Seconds>) {
+    pub fn start(&mut self, container: ContainerId, duration_s: Seconds) {
+        self.scheduler.start(container, 0);
+        self.scheduler.end_at(container, self.now_s().saturating_add(duration_s), Exit::SUCCESS);
+    }
+
+    /// Starts a granted container that has no task yet. Its end will carry `tag`.
+    pub fn start_idle(&mut self, container: ContainerId, tag: u32, role: Role, uses: Option<Uses>) {
         self.scheduler.start(container, tag);
-        if let Some(duration_s) = duration_s {
+        if uses.is_some() || role == Role::Executor {
+            self.hosts.admit(self.scheduler, container, role, uses.unwrap_or_default());
+        }
+    }
+
+    /// Gives a started container a task that takes `duration_s` at full speed. All but an executor end with it.
+    pub fn work(&mut self, container: ContainerId, tag: u32, duration_s: Seconds) {
+        if !self.hosts.work(self.scheduler, container, tag, duration_s) {
             self.scheduler.end_at(container, self.now_s().saturating_add(duration_s), Exit::SUCCESS);
         }
     }
 
-    /// Gives a container back. If it had started, its end is reported at the next heartbeat.
-    pub fn release(&mut self, container: ContainerId) {
-        self.scheduler.kill(container, Exit::RELEASED);
+    /// Ends a started container.
+    pub fn stop(&mut self, container: ContainerId, exit: Exit) {
+        self.scheduler.kill(container, exit);
+    }
+
+    /// Gives back a granted container that is no longer wanted.
+    pub fn decline(&mut self, container: ContainerId) {
+        // Hadoop would ask again for one that was killed before it had been collected.
+        self.scheduler.start(container, 0);
+        self.stop(container, Exit::RELEASED);
     }
 
     /// Sets the number of containers wanted at a priority. Lower priorities are served first.
@@ -61,6 +103,14 @@ impl<'a> Link<'a> {
     /// Says that it will not ask at this priority again.
     pub fn forget(&mut self, priority: i32) {
         self.scheduler.forget_ask(self.app, priority);
+    }
+
+    pub fn maximum_allocation(&self) -> Resources {
+        self.scheduler.maximum_allocation(Some(self.scheduler.apps[self.app].queue))
+    }
+
+    pub fn counts_vcores(&self) -> bool {
+        self.scheduler.rules().calculator != Calculator::Memory
     }
 
     pub fn headroom(&self) -> Resources {

@@ -1,9 +1,12 @@
 //! The kinds of ApplicationMaster, behind one face.
 
 use super::stages::Stages;
-use super::{Arrival, Link};
+use super::{Arrival, Link, mapreduce, parts, spark};
+use crate::config::Config;
 use crate::scenario::{App, Scenario, Seconds};
-use crate::scheduler::{InvalidRequest, Request, Submission, UserId};
+use crate::scheduler::{
+    AppId, InvalidRequest, NodeId, QueueId, Refusal, Request, Scheduler, Submission, UserId,
+};
 
 /// What an ApplicationMaster does after a heartbeat.
 #[derive(Clone, Debug)]
@@ -13,39 +16,110 @@ pub enum Turn {
     Completes,
     /// The scheduler has refused its request.
     Refused(InvalidRequest),
+    /// It ends the app as failed, for this cause.
+    Fails(String),
+    /// It exits with an error, for this cause. YARN starts another if attempts are left.
+    Crashes(String),
+}
+
+#[derive(Clone, Debug)]
+enum Kind {
+    Stages(Stages),
+    Spark(Box<spark::Driver>),
+    MapReduce(Box<mapreduce::Job>),
 }
 
 /// What an app's ApplicationMasters know, from one attempt to the next.
 #[derive(Clone, Debug)]
 pub struct Master {
     pub arrival: Arrival,
-    stages: Stages,
+    /// None until the first attempt starts.
+    kind: Option<Kind>,
+    /// The attempts that have ended by their own fault.
+    failures: u32,
 }
 
 impl Master {
     pub fn new(arrival: Arrival) -> Self {
-        Self { arrival, stages: Stages::default() }
+        Self { arrival, kind: None, failures: 0 }
     }
 
     /// Begins an attempt, which has no containers and has asked for none.
-    pub fn start_attempt(&mut self) {
-        self.stages.start_attempt();
+    pub fn start_attempt(&mut self, scenario: &Scenario, now_s: Seconds) {
+        match &mut self.kind {
+            Some(Kind::Stages(stages)) => stages.start_attempt(),
+            Some(Kind::Spark(driver)) => driver.restart(now_s),
+            Some(Kind::MapReduce(job)) => job.restart(now_s),
+            None => self.kind = Some(self.first_attempt(scenario, now_s)),
+        }
+    }
+
+    fn first_attempt(&self, scenario: &Scenario, now_s: Seconds) -> Kind {
+        let (app, stream) = (self.arrival.app(scenario), self.arrival.stream(scenario));
+        match (&app.spark, &app.mapreduce) {
+            (Some(spark), _) => Kind::Spark(Box::new(spark::Driver::new(
+                spark::Settings::new(&spark.properties),
+                stream,
+                now_s,
+            ))),
+            (_, Some(job)) => Kind::MapReduce(Box::new(mapreduce::Job::new(job, stream, now_s))),
+            _ => Kind::Stages(Stages::new(stream)),
+        }
     }
 
     #[inline]
     pub fn heartbeat(&mut self, scenario: &Scenario, link: &mut Link) -> Turn {
-        self.stages.heartbeat(&self.arrival.app(scenario).stages, link)
+        match (&mut self.kind, self.arrival.app(scenario)) {
+            (Some(Kind::Stages(stages)), app) => stages.heartbeat(&app.stages, link),
+            (Some(Kind::Spark(driver)), App { spark: Some(spark), .. }) => driver.beat(spark, link),
+            (Some(Kind::MapReduce(master)), App { mapreduce: Some(job), .. }) => master.beat(job, link),
+            _ => Turn::Waits(None),
+        }
+    }
+
+    /// Learns that a node has left, and tells whether that gives it something to do.
+    pub fn node_lost(&mut self, node: NodeId, now_s: Seconds) -> bool {
+        let Some(Kind::MapReduce(job)) = &mut self.kind else { return false };
+        job.node_lost(node, now_s)
+    }
+
+    /// Counts an attempt as failed. If it was the last, gives the number that have.
+    /// Agrees with Hadoop's `RMAppImpl`.
+    pub fn fail_attempt(&mut self, config: &Config) -> Option<u32> {
+        let asked = match &self.kind {
+            Some(Kind::Spark(driver)) => driver.max_attempts(),
+            Some(Kind::MapReduce(job)) => Some(job.max_attempts()),
+            _ => None,
+        };
+        let most =
+            asked.map_or(config.am_max_attempts.into(), i64::from).min(config.am_global_max_attempts.into());
+        self.failures += 1;
+        (i64::from(self.failures) >= most).then_some(self.failures)
     }
 }
 
-/// What the client of an app submits.
-pub fn submission<'a>(app: &'a App, name: &'a str, user: UserId) -> Submission<'a> {
-    let am = &app.am;
-    let master = Request {
+/// Submits an app, as its client does.
+pub fn submit(
+    scheduler: &mut Scheduler,
+    id: AppId,
+    app: &App,
+    name: &str,
+    user: UserId,
+) -> Result<QueueId, Refusal> {
+    let App { priority, lifetime_s, admitted, ref am, .. } = *app;
+    let mut master = Request {
         resources: &am.resources,
         label: am.label.as_deref(),
         ..Request::plain(am.memory_mb, am.vcores)
     };
-    let App { priority, lifetime_s, admitted, .. } = *app;
-    Submission { name, user, queue: &app.queue, priority, lifetime_s, master, admitted }
+    let parts = if app.spark.is_some() || app.mapreduce.is_some() { parts(app) } else { Vec::new() };
+    if let Some(own) = parts.first() {
+        master = Request { label: own.label.as_deref(), ..Request::plain(own.memory_mb, own.vcores) };
+    }
+    // Spark's client checks memory alone, and against the cluster's maximum rather than the queue's.
+    for part in parts.iter().rev().filter(|_| app.spark.is_some()) {
+        scheduler.valid_size(None, &Request::plain(part.memory_mb, 0)).map_err(Refusal::SparkClient)?;
+    }
+    scheduler
+        .submit(id, &Submission { name, user, queue: &app.queue, priority, lifetime_s, master, admitted })
 }

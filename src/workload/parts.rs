@@ -2,30 +2,8 @@
 
 use super::{mapreduce, spark};
 use crate::config::{Config, Resources};
+use crate::nodes::Role;
 use crate::scenario::{App, Uses};
-
-/// The job that a container has in its app.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Role {
-    Master,
-    /// A task of the plain stage at this place.
-    Stage(u32),
-    Map,
-    Reduce,
-    Executor,
-}
-
-impl Role {
-    pub fn name(self) -> String {
-        match self {
-            Self::Master => "AM".to_owned(),
-            Self::Stage(index) => format!("stage {}", index + 1),
-            Self::Map => "map".to_owned(),
-            Self::Reduce => "reducer".to_owned(),
-            Self::Executor => "executor".to_owned(),
-        }
-    }
-}
 
 /// One kind of container, as it is asked for.
 #[derive(Clone, Debug, PartialEq)]

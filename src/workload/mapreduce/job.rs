@@ -3,17 +3,17 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use super::{Counts, Settings, Standing, Task};
+use crate::nodes::Role;
 use crate::nodes::chance::Stream;
-use crate::nodes::exit;
 use crate::scenario::{MapReduce, Seconds};
-use crate::scheduler::{ContainerId, NodeId};
+use crate::scheduler::{Container, ContainerId, Exit, NodeId, Request};
 use crate::workload::backlog::Backlog;
-use crate::workload::{Grant, Request, Role, Verdict, Yarn};
+use crate::workload::{Link, Turn};
 
 /// Request priorities, most urgent first: a map that failed or whose output was lost, a reducer, a map.
-const RERUN: u32 = 5;
-const REDUCE: u32 = 10;
-const MAP: u32 = 20;
+const RERUN: i32 = 5;
+const REDUCE: i32 = 10;
+const MAP: i32 = 20;
 
 #[derive(Clone, Copy, Debug)]
 struct Attempt {
@@ -46,15 +46,15 @@ pub struct Job {
     /// The finished maps whose output each node holds.
     outputs: BTreeMap<NodeId, Vec<u32>>,
     /// The number last asked for at each priority, less the grants since.
-    asked: BTreeMap<u32, u32>,
+    asked: BTreeMap<i32, u32>,
     is_past_slow_start: bool,
 }
 
 impl Job {
-    pub fn new(settings: Settings, job: &MapReduce, stream: Stream, now_s: Seconds) -> Self {
+    pub fn new(job: &MapReduce, stream: Stream, now_s: Seconds) -> Self {
         let phase = |count| Phase { backlog: Backlog::new(count), ..Phase::default() };
         Self {
-            settings,
+            settings: Settings::new(&job.properties),
             stream,
             started_s: now_s,
             maps: phase(job.maps.count),
@@ -87,64 +87,64 @@ impl Job {
         true
     }
 
-    /// Whether none of its tasks runs.
-    pub fn is_starved(&self) -> bool {
-        self.maps.running.is_empty() && self.reduces.running.is_empty()
+    pub fn max_attempts(&self) -> u32 {
+        self.settings.master.max_attempts
     }
 
-    pub fn beat(&mut self, job: &MapReduce, yarn: &mut dyn Yarn) -> Verdict {
-        let (now_s, every_s) = (yarn.now_s(), self.settings.heartbeat_s);
+    pub fn beat(&mut self, job: &MapReduce, link: &mut Link) -> Turn {
+        let (now_s, every_s) = (link.now_s(), self.settings.heartbeat_s);
         let next_beat_s = now_s.saturating_add(every_s - (now_s - self.started_s) % every_s);
         if !(now_s - self.started_s).is_multiple_of(every_s) {
-            return Verdict::Continue(Some(next_beat_s));
+            return Turn::Waits(Some(next_beat_s));
         }
-        match self.exchange(job, yarn) {
-            Err(cause) => Verdict::Failed(cause),
+        match self.exchange(job, link) {
+            Err(turn) => turn,
             Ok(()) if self.maps.done == job.maps.count && self.reduces.done == job.reduces.count => {
-                Verdict::Completed
+                Turn::Completes
             }
             // While maps wait, what the reducers get follows the headroom, which changes without news.
             Ok(()) => {
                 let has_reducers = self.is_past_slow_start && self.reduces.done < job.reduces.count;
-                Verdict::Continue((has_reducers && self.waiting_maps() > 0).then_some(next_beat_s))
+                Turn::Waits((has_reducers && self.waiting_maps() > 0).then_some(next_beat_s))
             }
         }
     }
 
-    fn exchange(&mut self, job: &MapReduce, yarn: &mut dyn Yarn) -> Result<(), String> {
-        if yarn.now_s() == self.started_s {
-            self.check_sizes(job, yarn)?;
+    fn exchange(&mut self, job: &MapReduce, link: &mut Link) -> Result<(), Turn> {
+        if link.now_s() == self.started_s {
+            self.check_sizes(job, link).map_err(Turn::Fails)?;
         }
-        for (container, status) in yarn.take_ended() {
-            self.count_ended(job, container, status, yarn.now_s())?;
+        for (container, exit) in link.ended() {
+            self.count_ended(job, container, exit, link.now_s()).map_err(Turn::Fails)?;
         }
         if self.reduces.done == job.reduces.count && job.reduces.count > 0 {
             // Nothing is left to read the output of maps that were to run again.
             self.maps.done = job.maps.count;
             return Ok(());
         }
-        yarn.take_grants().into_iter().for_each(|grant| self.assign(job, yarn, grant));
+        link.granted().into_iter().for_each(|grant| self.assign(job, link, grant));
         if self.maps.done == job.maps.count {
             for (&container, attempt) in
                 self.reduces.running.iter_mut().filter(|(_, own)| own.working_s.is_none())
             {
-                attempt.working_s = Some(yarn.now_s());
-                let stream = self.stream.part(REDUCE.into()).part(attempt.task.into());
-                yarn.work(
+                attempt.working_s = Some(link.now_s());
+                let stream = self.stream.part(REDUCE as u64).part(attempt.task.into());
+                link.work(
                     container,
                     0,
                     stream.duration_s(job.reduces.duration_s, job.reduces.duration_spread),
                 );
             }
         }
-        let reducers = self.plan_reducers(job, yarn);
+        let reducers = self.plan_reducers(job, link);
         for (priority, count) in
             [(RERUN, self.reruns.len() as u32), (REDUCE, reducers), (MAP, self.maps.backlog.len())]
         {
             if self.asked.insert(priority, count).unwrap_or(0) != count {
                 let task = if priority == REDUCE { &self.settings.reduce } else { &self.settings.map };
                 let Task { memory_mb, vcores, .. } = *task;
-                yarn.ask(Request { priority, memory_mb, vcores, label: task.label.as_deref() }, count)?;
+                let request = Request { label: task.label.as_deref(), ..Request::plain(memory_mb, vcores) };
+                link.ask(priority, &request, count).map_err(Turn::Refused)?;
             }
         }
         Ok(())
@@ -154,9 +154,9 @@ impl Job {
         self.maps.backlog.len() + self.reruns.len() as u32
     }
 
-    fn check_sizes(&self, job: &MapReduce, yarn: &dyn Yarn) -> Result<(), String> {
+    fn check_sizes(&self, job: &MapReduce, link: &Link) -> Result<(), String> {
         let (most_mb, most_vcores) =
-            (yarn.maximum_allocation().memory_mb(), yarn.maximum_allocation().vcores());
+            (link.maximum_allocation().memory_mb(), link.maximum_allocation().vcores());
         let kinds = [
             ("map", &self.settings.map, job.maps.count),
             ("reducer", &self.settings.reduce, job.reduces.count),
@@ -176,7 +176,7 @@ impl Job {
         &mut self,
         job: &MapReduce,
         container: ContainerId,
-        status: i32,
+        exit: Exit,
         now_s: Seconds,
     ) -> Result<(), String> {
         let is_map = self.maps.running.contains_key(&container);
@@ -185,16 +185,16 @@ impl Job {
             false => ("reduce", &mut self.reduces, &self.settings.reduce),
         };
         let Some(Attempt { task, node, .. }) = phase.running.remove(&container) else { return Ok(()) };
-        if status == exit::SUCCESS {
+        if exit == Exit::SUCCESS {
             phase.done += 1;
             if is_map && job.reduces.count > 0 {
                 self.outputs.entry(node).or_default().push(task);
             }
             return Ok(());
         }
-        let has_failed = exit::is_own_fault(status);
+        let has_failed = exit.is_for_memory();
         if has_failed && phase.backlog.fail(task) >= settings.max_attempts {
-            let times = settings.max_attempts;
+            let (times, Exit(status)) = (settings.max_attempts, exit);
             return Err(format!(
                 "A {name} task failed {times} times (mapreduce.{name}.maxattempts), last with exit {status}."
             ));
@@ -208,7 +208,8 @@ impl Job {
         Ok(())
     }
 
-    fn assign(&mut self, job: &MapReduce, yarn: &mut dyn Yarn, Grant { container, node, priority }: Grant) {
+    fn assign(&mut self, job: &MapReduce, link: &mut Link, container: ContainerId) {
+        let &Container { node, priority, .. } = link.container(container);
         let asked = self.asked.entry(priority).or_default();
         let was_asked = std::mem::replace(asked, asked.saturating_sub(1)) > 0;
         let task = match priority {
@@ -217,22 +218,22 @@ impl Job {
             REDUCE => self.reduces.backlog.take(),
             _ => self.maps.backlog.take(),
         };
-        let Some(task) = task else { return yarn.release(container) };
-        let attempt = Attempt { task, node, started_s: yarn.now_s(), working_s: None };
+        let Some(task) = task else { return link.decline(container) };
+        let attempt = Attempt { task, node, started_s: link.now_s(), working_s: None };
         if priority == REDUCE {
             self.reduces.running.insert(container, attempt);
-            return yarn.start(container, Role::Reduce, job.reduces.uses);
+            return link.start_idle(container, 0, Role::Reduce, job.reduces.uses);
         }
         while self.waits.pop_front_if(|(_, count)| *count == 0).is_some() {}
         self.waits.front_mut().into_iter().for_each(|(_, count)| *count -= 1);
         self.maps.running.insert(container, attempt);
-        yarn.start(container, Role::Map, job.maps.uses);
-        let stream = self.stream.part(MAP.into()).part(task.into());
-        yarn.work(container, 0, stream.duration_s(job.maps.duration_s, job.maps.duration_spread));
+        link.start_idle(container, 0, Role::Map, job.maps.uses);
+        let stream = self.stream.part(MAP as u64).part(task.into());
+        link.work(container, 0, stream.duration_s(job.maps.duration_s, job.maps.duration_spread));
     }
 
     /// Kills reducers if maps need their room, and gives the number of reducers to ask for.
-    fn plan_reducers(&mut self, job: &MapReduce, yarn: &mut dyn Yarn) -> u32 {
+    fn plan_reducers(&mut self, job: &MapReduce, link: &mut Link) -> u32 {
         let counts = |phase: &Phase, total, asked| Counts {
             total,
             done: phase.done,
@@ -243,11 +244,11 @@ impl Job {
             settings: &self.settings,
             maps: counts(&self.maps, job.maps.count, self.waiting_maps()),
             reduces: counts(&self.reduces, job.reduces.count, self.asked.get(&REDUCE).copied().unwrap_or(0)),
-            headroom: yarn.headroom(),
-            counts_vcores: yarn.counts_vcores(),
+            headroom: link.headroom(),
+            counts_vcores: link.counts_vcores(),
         };
         self.is_past_slow_start |= standing.is_past_slow_start();
-        let waits = || self.waits.iter().map(|&(since_s, count)| (yarn.now_s() - since_s, count));
+        let waits = || self.waits.iter().map(|&(since_s, count)| (link.now_s() - since_s, count));
         let waiting_over =
             |delay_s| waits().filter(|&(wait_s, _)| wait_s > delay_s).map(|(_, count)| count).sum();
         let victims = standing.reducers_to_kill(waiting_over);
@@ -259,7 +260,7 @@ impl Job {
         for &(container, attempt) in reducers.iter().rev().take(victims as usize) {
             self.reduces.running.remove(&container);
             self.reduces.backlog.put_back(attempt.task);
-            yarn.kill_reducer(container);
+            link.stop(container, Exit::SIGTERM);
         }
         0
     }

@@ -6,11 +6,11 @@ use super::heartbeat::Heartbeat;
 use super::jobs::{Jobs, Next};
 use super::settings::NEVER_MS;
 use super::{Dynamic, Load, Ramp, Settings, key};
+use crate::nodes::Role;
 use crate::nodes::chance::Stream;
-use crate::nodes::exit;
 use crate::scenario::{Seconds, Spark};
-use crate::scheduler::ContainerId;
-use crate::workload::{Request, Role, Verdict, Yarn};
+use crate::scheduler::{ContainerId, Exit, InvalidRequest, Request};
+use crate::workload::{Link, Turn};
 
 #[derive(Clone, Debug, Default)]
 struct Executor {
@@ -68,67 +68,66 @@ impl Driver {
         }
     }
 
-    /// Whether it has tasks and no executor to run them.
-    pub fn is_starved(&self) -> bool {
-        self.executors.is_empty() && self.jobs.backlog.len() > 0
+    pub fn max_attempts(&self) -> Option<u32> {
+        self.settings.max_attempts
     }
 
-    pub fn beat(&mut self, spark: &Spark, yarn: &mut dyn Yarn) -> Verdict {
-        let now_s = yarn.now_s();
+    pub fn beat(&mut self, spark: &Spark, link: &mut Link) -> Turn {
+        let now_s = link.now_s();
         if let Some(before_s) = now_s.checked_sub(1) {
             self.heartbeat.beats(&self.settings, before_s, self.asked > 0);
         }
-        self.count_done(spark, yarn);
-        if let Err(verdict) = self.count_lost(yarn) {
-            return verdict;
+        self.count_done(spark, link);
+        if let Err(turn) = self.count_lost(link) {
+            return turn;
         }
         let stage_ms = match self.jobs.advance(spark, now_s) {
             Next::Tasks => None,
             Next::IdleUntil(until_s) => Some(u64::from(until_s) * 1000),
-            Next::End => return Verdict::Completed,
+            Next::End => return Turn::Completes,
         };
         let mut is_beat = self.heartbeat.beats(&self.settings, now_s, self.lacking() > 0);
-        self.fill_slots(spark, yarn, is_beat);
+        self.fill_slots(spark, link, is_beat);
         let old_target = self.ramp.target;
-        let dynamic_ms = self.settings.dynamic.and_then(|rule| self.resize(&rule, yarn));
+        let dynamic_ms = self.settings.dynamic.and_then(|rule| self.resize(&rule, link));
         if self.ramp.target != old_target {
             self.heartbeat.reset(&self.settings, now_s);
             is_beat = self.heartbeat.beats(&self.settings, now_s, true);
-            self.fill_slots(spark, yarn, is_beat);
+            self.fill_slots(spark, link, is_beat);
         }
-        if is_beat && let Err(cause) = self.ask(yarn) {
-            return Verdict::Failed(cause);
+        if is_beat && let Err(invalid) = self.ask(link) {
+            return Turn::Refused(invalid);
         }
-        let beat_ms = (yarn.has_grants() || self.asked != self.lacking()).then(|| self.heartbeat.next_ms());
+        let beat_ms = (link.has_grants() || self.asked != self.lacking()).then(|| self.heartbeat.next_ms());
         let wake_ms = [stage_ms, dynamic_ms, self.next_expiry_ms(now_s), beat_ms].into_iter().flatten().min();
-        Verdict::Continue(wake_ms.and_then(|wake_ms| wake_ms.div_ceil(1000).try_into().ok()))
+        Turn::Waits(wake_ms.and_then(|wake_ms| wake_ms.div_ceil(1000).try_into().ok()))
     }
 
     fn lacking(&self) -> u32 {
         self.ramp.target.saturating_sub(self.executors.len() as u32)
     }
 
-    fn count_done(&mut self, spark: &Spark, yarn: &mut dyn Yarn) {
-        for (container, task) in yarn.take_done() {
+    fn count_done(&mut self, spark: &Spark, link: &mut Link) {
+        for (container, task) in link.done() {
             let Some(executor) = self.executors.get_mut(&container) else { continue };
             executor.tasks.retain(|&running| running != task);
-            executor.idle_from_s = yarn.now_s();
+            executor.idle_from_s = link.now_s();
             executor.has_cache |= self.jobs.stage(spark).caches;
             executor.has_shuffle |= self.jobs.shuffles(spark);
-            if self.jobs.task_done(yarn.now_s()) && !self.jobs.shuffles(spark) {
+            if self.jobs.task_done(link.now_s()) && !self.jobs.shuffles(spark) {
                 self.executors.values_mut().for_each(|executor| executor.has_shuffle = false);
             }
         }
     }
 
     /// Agrees with Spark's `YarnAllocator` on which exits count to which limit.
-    fn count_lost(&mut self, yarn: &mut dyn Yarn) -> Result<(), Verdict> {
-        for (container, status) in yarn.take_ended() {
+    fn count_lost(&mut self, link: &mut Link) -> Result<(), Turn> {
+        for (container, exit @ Exit(status)) in link.ended() {
             let Some(executor) = self.executors.remove(&container) else { continue };
             let mut worst = 0;
             for task in executor.tasks {
                 self.jobs.backlog.put_back(task);
-                worst = worst.max(if exit::is_own_fault(status) { self.jobs.backlog.fail(task) } else { 0 });
+                worst = worst.max(if exit.is_for_memory() { self.jobs.backlog.fail(task) } else { 0 });
             }
             if worst >= self.settings.max_task_failures {
                 let (stage, key) = (self.jobs.stage_number(), key::TASK_FAILURES);
@@ -136,15 +135,15 @@ impl Driver {
                     format!("A task of stage {stage} failed {worst} times ({key}), last with exit {status}.");
                 // Outside YARN, nothing starts a failed driver again.
                 return Err(if self.settings.is_cluster_mode {
-                    Verdict::AttemptFailed(cause)
+                    Turn::Crashes(cause)
                 } else {
-                    Verdict::Failed(cause)
+                    Turn::Fails(cause)
                 });
             }
             self.executor_failures += u32::from(status > 0);
             if self.executor_failures >= self.settings.max_executor_failures {
                 let (count, key) = (self.executor_failures, key::EXECUTOR_FAILURES);
-                return Err(Verdict::AttemptFailed(format!(
+                return Err(Turn::Crashes(format!(
                     "{count} executors failed ({key}), the last with exit {status}."
                 )));
             }
@@ -153,16 +152,15 @@ impl Driver {
     }
 
     /// Starts the executors that a heartbeat brings, and deals waiting tasks to all executors in turn.
-    fn fill_slots(&mut self, spark: &Spark, yarn: &mut dyn Yarn, is_beat: bool) {
-        for grant in if is_beat { yarn.take_grants() } else { Vec::new() } {
+    fn fill_slots(&mut self, spark: &Spark, link: &mut Link, is_beat: bool) {
+        for container in if is_beat { link.granted() } else { Vec::new() } {
             self.asked = self.asked.saturating_sub(1);
             if self.lacking() == 0 {
-                yarn.release(grant.container);
+                link.decline(container);
                 continue;
             }
-            yarn.start(grant.container, Role::Executor, spark.uses);
-            self.executors
-                .insert(grant.container, Executor { idle_from_s: yarn.now_s(), ..Executor::default() });
+            link.start_idle(container, 0, Role::Executor, spark.uses);
+            self.executors.insert(container, Executor { idle_from_s: link.now_s(), ..Executor::default() });
         }
         let mut has_room = true;
         while std::mem::take(&mut has_room) {
@@ -171,15 +169,15 @@ impl Driver {
             {
                 let Some(task) = self.jobs.backlog.take() else { return };
                 executor.tasks.push(task);
-                yarn.work(container, task, self.jobs.duration_s(spark, self.stream, task));
+                link.work(container, task, self.jobs.duration_s(spark, self.stream, task));
                 has_room = true;
             }
         }
     }
 
     /// Moves the target and releases idle executors. Gives the time at which the target next grows.
-    fn resize(&mut self, rule: &Dynamic, yarn: &mut dyn Yarn) -> Option<u64> {
-        let now_ms = u64::from(yarn.now_s()) * 1000;
+    fn resize(&mut self, rule: &Dynamic, link: &mut Link) -> Option<u64> {
+        let now_ms = u64::from(link.now_s()) * 1000;
         let has_expired =
             |executor: &Executor| executor.expires_ms(rule).is_some_and(|at_ms| at_ms <= now_ms);
         self.ramp.is_initializing &= !self.executors.values().any(has_expired);
@@ -192,7 +190,7 @@ impl Driver {
         let grows_ms = self.ramp.update(rule, load, now_ms);
         let spare = load.executors.saturating_sub(self.ramp.target.max(rule.min));
         for (container, _) in self.executors.extract_if(.., |_, own| has_expired(own)).take(spare as usize) {
-            yarn.release(container);
+            link.stop(container, Exit::RELEASED);
         }
         grows_ms
     }
@@ -203,13 +201,13 @@ impl Driver {
         expiries_ms.filter(|&at_ms| at_ms > u64::from(now_s) * 1000).min()
     }
 
-    fn ask(&mut self, yarn: &mut dyn Yarn) -> Result<(), String> {
+    fn ask(&mut self, link: &mut Link) -> Result<(), InvalidRequest> {
         if self.asked == self.lacking() {
             return Ok(());
         }
         self.asked = self.lacking();
         let executor = &self.settings.executor;
-        let (memory_mb, label) = (executor.memory_mb(), executor.label.as_deref());
-        yarn.ask(Request { priority: 1, memory_mb, vcores: executor.cores, label }, self.asked)
+        let size = Request::plain(executor.memory_mb(), executor.cores);
+        link.ask(1, &Request { label: executor.label.as_deref(), ..size }, self.asked)
     }
 }

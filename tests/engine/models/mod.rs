@@ -2,9 +2,17 @@
 //! Spark's rules by arithmetic.
 
 mod arrivals;
+mod cpu;
+mod deadlocks;
+mod mapreduce;
+mod memory;
+mod problems;
 mod rules;
+mod scaling;
+mod spark;
 
 use headroom::scenario::{Properties, Scenario};
+use headroom::sim::{self, Run};
 use serde_json::{Value, json};
 
 /// One queue that any user may fill with tasks, under the fields in `over`. Properties are merged.
@@ -33,4 +41,54 @@ fn scenario(over: Value) -> Scenario {
 
 fn properties(pairs: &[(&str, &str)]) -> Properties {
     pairs.iter().map(|&(key, value)| (key.to_owned(), value.to_owned())).collect()
+}
+
+/// A plain app with an ApplicationMaster of 1,024 MB and one stage, under the fields in `over`.
+fn app(name: &str, stage: Value, over: Value) -> Value {
+    let mut app = json!({ "name": name, "user": "analyst", "am": { "memory_mb": 1024 }, "stages": [stage] });
+    app.as_object_mut().unwrap().extend(over.as_object().unwrap().clone());
+    app
+}
+
+/// A run's record and its decision log.
+struct Trial {
+    run: Run,
+    log: String,
+}
+
+impl Trial {
+    /// Runs the scenario, and checks that skipping quiet seconds changed nothing.
+    fn of(scenario: &Scenario) -> Self {
+        let log = sim::decisions(scenario).unwrap();
+        let mut slow = sim::Simulation::new(scenario.clone().into()).unwrap();
+        let mut slow_log = sim::DecisionLog::default();
+        slow.skip_nothing();
+        slow.run_to_end(&mut slow_log);
+        assert_eq!(log, slow_log.take());
+        Self { run: sim::run(scenario).unwrap(), log }
+    }
+
+    /// The fields of the log's lines for an event, of the apps whose names start with `app`.
+    fn lines(&self, event: &str, app: &str) -> Vec<Vec<&str>> {
+        let lines = self.log.lines().map(|line| line.split(',').collect::<Vec<_>>());
+        lines.filter(|fields| fields[1] == event && fields[2].starts_with(app)).collect()
+    }
+
+    fn times(&self, event: &str, app: &str) -> Vec<u32> {
+        self.lines(event, app).iter().map(|fields| fields[0].parse().unwrap()).collect()
+    }
+
+    /// Why the first app ended.
+    fn cause(&self) -> &str {
+        &self.run.apps[0].end.as_ref().unwrap().cause
+    }
+
+    /// The memory that all apps hold at the end of a second.
+    fn held_mb(&self, at_s: u32) -> i64 {
+        self.run.queues[0].tracks[0].used.at(at_s).memory_mb()
+    }
+}
+
+fn trial(over: Value) -> Trial {
+    Trial::of(&scenario(over))
 }

@@ -1,0 +1,191 @@
+//! Finds apps that wait for each other, so that none of them can ever go on.
+//!
+//! A leaf is frozen when none of its apps has a task, and all wait for something that only frozen leaves
+//! could give up. It is deadlocked if what they wait for is held by ApplicationMasters.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Simulation, Span};
+use crate::scenario::Seconds;
+use crate::scheduler::{AppId, Phase, QueueId, Reason, Scheduler, Survey};
+
+/// A standstill shorter than this is only containers on their way in or out.
+const SHORTEST_S: Seconds = 10;
+/// With more live apps than this, they are looked over only every few seconds.
+const APPS_EACH_SECOND: usize = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DeadlockKind {
+    /// ApplicationMasters hold the room that their own tasks need.
+    Masters,
+    /// Launchers hold the room that the apps that they wait for need.
+    Launchers,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Deadlock {
+    pub kind: DeadlockKind,
+    pub queue: QueueId,
+    pub from_s: Seconds,
+    /// When something from outside broke it, such as new nodes, new settings or a lifetime's end.
+    pub until_s: Option<Seconds>,
+    /// The apps whose running ApplicationMasters hold the room.
+    pub holders: Vec<AppId>,
+    /// The launchers' children, and the queue's other apps that can't start.
+    pub waiting: Vec<AppId>,
+    /// An app that must go on for it to end, and what holds that app.
+    pub blocked: (AppId, Reason),
+}
+
+/// Follows deadlocks through a run.
+#[derive(Default)]
+pub(super) struct Watch {
+    /// Those that stand, each with its place in the record once it has lasted.
+    open: BTreeMap<QueueId, (Deadlock, Option<usize>)>,
+    next_look_s: Seconds,
+    /// The scheduler's version at the last look.
+    seen: u64,
+    survey: Survey,
+}
+
+impl Watch {
+    pub fn observe(&mut self, record: &mut Vec<Deadlock>, span: &Span) {
+        let scheduler = span.simulation.scheduler();
+        let is_due = span.last_s >= self.next_look_s || span.simulation.is_done();
+        if is_due && (scheduler.version() != self.seen || !span.events.is_empty()) {
+            self.seen = scheduler.version();
+            self.look(record, span, self.next_look_s.clamp(span.first_s, span.last_s));
+        }
+        for (deadlock, place) in self.open.values_mut() {
+            if place.is_none() && span.last_s - deadlock.from_s >= SHORTEST_S {
+                *place = Some(record.len());
+                record.push(deadlock.clone());
+            }
+        }
+    }
+
+    fn look(&mut self, record: &mut [Deadlock], span: &Span, at_s: Seconds) {
+        let scheduler = span.simulation.scheduler();
+        let has_no_task = |queue: &QueueId| {
+            let leaf = scheduler.leaf(*queue);
+            let is_idle = |&app: &AppId| {
+                scheduler.apps[app].containers.len() <= usize::from(scheduler.apps[app].master.is_some())
+            };
+            leaf.active.len() + leaf.pending.len() + leaf.held.len() > 0 && leaf.active.iter().all(is_idle)
+        };
+        let still: Vec<QueueId> =
+            (0..scheduler.leaves.len() as u32).map(QueueId).filter(has_no_task).collect();
+        let mut found = BTreeMap::new();
+        if !still.is_empty() && !span.simulation.expects_nodes() {
+            self.next_look_s = at_s + 1 + (scheduler.apps.len() / APPS_EACH_SECOND) as Seconds;
+            found = deadlocks(span.simulation, &still, &mut self.survey, at_s);
+        }
+        for (queue, (old, place)) in std::mem::take(&mut self.open) {
+            match found.get_mut(&queue) {
+                Some((new, new_place)) => {
+                    (new.from_s, *new_place) = (old.from_s, place);
+                    place.into_iter().for_each(|place| record[place] = new.clone());
+                }
+                None => place.into_iter().for_each(|place| record[place].until_s = Some(at_s)),
+            }
+        }
+        self.open = found;
+    }
+}
+
+/// What a still leaf's apps wait for.
+#[derive(Default)]
+struct Standstill {
+    /// The queues in or below which some container would have to end.
+    needs: BTreeSet<QueueId>,
+    holders: Vec<AppId>,
+    waiting: BTreeSet<AppId>,
+    has_launchers: bool,
+    blocked: Option<(AppId, Reason)>,
+}
+
+fn deadlocks(
+    simulation: &Simulation,
+    still: &[QueueId],
+    survey: &mut Survey,
+    from_s: Seconds,
+) -> BTreeMap<QueueId, (Deadlock, Option<usize>)> {
+    let scheduler = simulation.scheduler();
+    let mut frozen: BTreeMap<_, _> =
+        still.iter().filter_map(|&queue| Some((queue, standstill(simulation, queue, survey)?))).collect();
+    while !frozen.is_empty() {
+        let is_moving =
+            |queue: &QueueId| !scheduler.leaf(*queue).active.is_empty() && !frozen.contains_key(queue);
+        let leaves = (0..scheduler.leaves.len() as u32).map(QueueId);
+        let moving: BTreeSet<QueueId> =
+            leaves.filter(is_moving).flat_map(|leaf| scheduler.lineage(leaf)).collect();
+        let before = frozen.len();
+        frozen.retain(|_, leaf| leaf.needs.is_disjoint(&moving));
+        if frozen.len() == before {
+            break;
+        }
+    }
+    let deadlock = |(queue, leaf): (QueueId, Standstill)| {
+        let kind = if leaf.has_launchers { DeadlockKind::Launchers } else { DeadlockKind::Masters };
+        let (holders, waiting) = (leaf.holders, leaf.waiting.into_iter().collect());
+        Some((
+            queue,
+            (Deadlock { kind, queue, from_s, until_s: None, holders, waiting, blocked: leaf.blocked? }, None),
+        ))
+    };
+    frozen.into_iter().filter_map(deadlock).collect()
+}
+
+/// None if any of the leaf's apps can go on by itself.
+fn standstill(simulation: &Simulation, queue: QueueId, survey: &mut Survey) -> Option<Standstill> {
+    let (scheduler, mut all) = (simulation.scheduler(), Standstill::default());
+    let leaf = scheduler.leaf(queue);
+    for &app in leaf.active.iter().chain(leaf.pending.iter().map(|(_, app)| app)).chain(&leaf.held) {
+        let is_holder = scheduler.apps[app].phase == Phase::Running;
+        let children = simulation.dependents().children_of(app);
+        all.has_launchers |= !children.is_empty();
+        all.holders.extend(is_holder.then_some(app));
+        all.waiting.extend((!is_holder).then_some(app));
+        for &asker in if children.is_empty() { std::slice::from_ref(&app) } else { children } {
+            let Some(state) = scheduler.app(asker) else { return None };
+            all.needs.insert(state.queue);
+            all.waiting.extend((asker != app && state.phase != Phase::Running).then_some(asker));
+            if !simulation.dependents().children_of(asker).is_empty() {
+                continue;
+            }
+            let reason = scheduler.why_with(asker, survey)?;
+            all.needs.insert(scope(scheduler, state.queue, &reason)?);
+            if is_holder && all.blocked.is_none() && could_be_freed(scheduler, &reason) {
+                all.blocked = Some((asker, reason));
+            }
+        }
+    }
+    all.holders.sort_unstable();
+    Some(all)
+}
+
+/// The queue in or below which a container must end to lift `reason`. None if it lifts by itself.
+fn scope(scheduler: &Scheduler, leaf: QueueId, reason: &Reason) -> Option<QueueId> {
+    Some(match *reason {
+        Reason::Heartbeat | Reason::Locality { strict: false, .. } => return None,
+        Reason::QueueMaximum { queue, .. } | Reason::ParallelApps { queue: Some(queue), .. } => queue,
+        Reason::ParallelApps { queue: None, .. } => QueueId::ROOT,
+        Reason::ClusterFull { .. } | Reason::Fragments { .. } | Reason::Reservation { .. } => QueueId::ROOT,
+        // This limit follows what other queues leave, up to the queue's maximum.
+        Reason::QueueMasterLimit { partition, used, asked, .. } => {
+            let (rules, quota) = (scheduler.rules(), scheduler.tree().quota(leaf, partition));
+            let most = crate::scheduler::master_limit(rules, quota, quota.max).limit;
+            if rules.fits(&(used + asked), &most) { QueueId::ROOT } else { leaf }
+        }
+        _ => leaf,
+    })
+}
+
+/// Whether other containers are what is in the way, rather than a request that nothing could ever grant.
+fn could_be_freed(scheduler: &Scheduler, reason: &Reason) -> bool {
+    match reason {
+        Reason::NoNode { .. } | Reason::Locality { .. } | Reason::Ordering { .. } => false,
+        Reason::QueueMaximum { asked, maximum, .. } => scheduler.rules().fits(asked, maximum),
+        _ => true,
+    }
+}

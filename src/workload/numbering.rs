@@ -1,0 +1,52 @@
+//! Starts the tasks of a plain stage whose durations vary, or whose real use is known.
+
+use std::collections::BTreeSet;
+
+use super::Link;
+use super::backlog::Backlog;
+use crate::nodes::Role;
+use crate::nodes::chance::Stream;
+use crate::scenario::Stage;
+use crate::scheduler::{ContainerEvent, ContainerId, Exit};
+
+/// Numbers the tasks, so that one that starts again draws the duration that it drew before.
+#[derive(Clone, Debug)]
+pub(super) struct Numbering {
+    stream: Stream,
+    place: u32,
+    backlog: Backlog,
+    running: BTreeSet<u32>,
+}
+
+impl Numbering {
+    /// For the stage at `place` of the app with this stream.
+    pub fn new(stage: &Stage, place: u32, stream: Stream) -> Self {
+        Self {
+            stream: stream.part(place.into()),
+            place,
+            backlog: Backlog::new(stage.count),
+            running: BTreeSet::new(),
+        }
+    }
+
+    pub fn start(&mut self, stage: &Stage, link: &mut Link, container: ContainerId) {
+        let task = self.backlog.take().unwrap_or_default();
+        self.running.insert(task);
+        link.start_idle(container, task, Role::Stage(self.place), stage.uses.as_deref().copied());
+        link.work(
+            container,
+            task,
+            self.stream.part(task.into()).duration_s(stage.duration_s, stage.duration_spread),
+        );
+    }
+
+    pub fn ended(&mut self, end: &ContainerEvent) {
+        if self.running.remove(&end.tag) && end.exit != Some(Exit::SUCCESS) {
+            self.backlog.put_back(end.tag);
+        }
+    }
+
+    pub fn lose_all(&mut self) {
+        std::mem::take(&mut self.running).into_iter().for_each(|task| self.backlog.put_back(task));
+    }
+}

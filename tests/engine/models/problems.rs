@@ -1,0 +1,96 @@
+//! Errors and warnings about the modelled fields name their place.
+
+use headroom::nodes::key;
+use headroom::scenario::Severity::{self, Error, NotSimulated, Note, Warning};
+use headroom::sim;
+use serde_json::{Value, json};
+
+use super::{app, scenario};
+
+fn assert_told(over: Value, severity: Severity, text: &str) {
+    let problems = sim::check(&scenario(over)).problems;
+    let is_told =
+        problems.iter().any(|problem| problem.severity == severity && problem.to_string().contains(text));
+    assert!(is_told, "no {severity:?} with `{text}` in {problems:#?}");
+}
+
+fn group(over: Value) -> Value {
+    let mut group = json!({ "name": "worker", "count": 1, "memory_mb": 8192 });
+    group.as_object_mut().unwrap().extend(over.as_object().unwrap().clone());
+    json!({ "node_groups": [group] })
+}
+
+fn job(name: &str, over: Value) -> Value {
+    app(name, json!({ "count": 1, "memory_mb": 1024, "duration_s": 5, "uses": { "memory_mb": 100 } }), over)
+}
+
+#[test]
+fn a_groups_faults_are_located() {
+    let scheduler_key = group(json!({ "properties": { "yarn.scheduler.maximum-allocation-mb": "4096" } }));
+    assert_told(
+        scheduler_key,
+        Warning,
+        "node_groups[0].properties.yarn.scheduler.maximum-allocation-mb: This does nothing",
+    );
+    assert_told(group(json!({ "memory_mb": 0 })), Error, "node_groups[0].memory_mb");
+    assert_told(
+        group(json!({ "machine": { "memory_mb": 4096, "cores": 2 } })),
+        Warning,
+        "8 GB on a machine of 4 GB",
+    );
+    assert_told(
+        group(json!({ "properties": { key::CPU_CGROUPS: true } })),
+        Warning,
+        "LinuxContainerExecutor",
+    );
+    assert_told(group(json!({ "autoscale": { "min": 3, "max": 2 } })), Error, "autoscale.min");
+    assert_told(group(json!({ "spot": { "share": 50, "losses_per_hour": 1 } })), Error, "spot.share");
+}
+
+#[test]
+fn yarn_11967_is_mentioned_only_where_it_could_matter() {
+    assert_told(json!({ "apps": [job("job", json!({}))] }), Note, "YARN-11967");
+    let polls = json!({ "properties": { key::ENFORCED: false }, "apps": [job("job", json!({}))] });
+    for over in [polls, json!({})] {
+        assert!(
+            !sim::check(&scenario(over)).problems.iter().any(|problem| problem.message.contains("11967"))
+        );
+    }
+}
+
+#[test]
+fn an_apps_faults_are_located() {
+    let spark = |properties| json!({ "apps": [{ "name": "job", "user": "analyst", "spark": { "properties": properties } }] });
+    assert_told(
+        spark(json!({ "spark.executor.memory": "1.5g" })),
+        Error,
+        "apps[0].spark.properties.spark.executor.memory: `1.5g`",
+    );
+    assert_told(spark(json!({ "spark.task.cpus": 2 })), Error, "more cores than an executor has");
+    assert_told(spark(json!({ "spark.speculation": true })), NotSimulated, "spark.speculation");
+    assert_told(
+        json!({ "apps": [{ "name": "job", "user": "analyst" }] }),
+        Error,
+        "apps[0]: an app needs `am`",
+    );
+    assert_told(json!({ "apps": [job("job", json!({ "spark": {} }))] }), Error, "has no `am` or `stages`");
+    assert_told(
+        json!({ "apps": [job("job", json!({ "am_uses": { "cores": -1 } }))] }),
+        Error,
+        "apps[0].am_uses.cores",
+    );
+    assert_told(
+        json!({ "apps": [job("job", json!({ "after": ["lod"] }))] }),
+        Error,
+        "apps[0].after: no entry",
+    );
+    let circle = json!([job("a", json!({ "after": ["b"] })), job("b", json!({ "launched_by": "a" }))]);
+    assert_told(json!({ "apps": circle }), Error, "wait for each other");
+}
+
+#[test]
+fn nodes_that_autoscaling_may_add_count_towards_the_limit() {
+    let mut scenario = scenario(group(json!({ "autoscale": { "max": 5 } })));
+    scenario.node_groups[0].autoscale.as_mut().unwrap().max = u32::MAX;
+    assert!(sim::check(&scenario).problems[0].message.contains("over the limit of 20,000"));
+}
