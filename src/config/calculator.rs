@@ -117,7 +117,7 @@ impl Calculator {
     /// Divides by a float, rounding up. Dividing by zero gives zero.
     #[inline]
     pub fn divide_up_f32(self, amount: &Resources, by: f32) -> Resources {
-        self.build(|kind| if by == 0.0 { 0 } else { (amount.0[kind] as f32 / by).ceil() as i64 })
+        self.build(|kind| divide_up_f32(amount.0[kind], by))
     }
 
     /// The size granted for a request: a multiple of `minimum`, and at most `maximum`.
@@ -181,17 +181,22 @@ impl Calculator {
 }
 
 #[inline]
-fn divide_up(amount: i64, by: i64) -> i64 {
+pub fn divide_up(amount: i64, by: i64) -> i64 {
     if by == 0 { 0 } else { amount.wrapping_add(by - 1) / by }
 }
 
 #[inline]
-fn round_up(amount: i64, step: i64) -> i64 {
+pub fn divide_up_f32(amount: i64, by: f32) -> i64 {
+    if by == 0.0 { 0 } else { (amount as f32 / by).ceil() as i64 }
+}
+
+#[inline]
+pub fn round_up(amount: i64, step: i64) -> i64 {
     if step == 0 { amount } else { divide_up(amount, step).wrapping_mul(step) }
 }
 
 #[inline]
-fn round_down(amount: i64, step: i64) -> i64 {
+pub fn round_down(amount: i64, step: i64) -> i64 {
     if step == 0 { amount } else { amount / step * step }
 }
 

@@ -1,7 +1,7 @@
 //! Hadoop properties, checked as Hadoop would and turned into typed settings.
 
 mod acl;
-mod calculator;
+pub(crate) mod calculator;
 mod capacity;
 mod check;
 mod cluster;

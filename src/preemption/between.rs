@@ -3,7 +3,7 @@
 //! Agrees with Hadoop's `FifoCandidatesSelector`.
 
 use super::Failure;
-use super::amount::Scale;
+use crate::scheduler::amount::Scale;
 use super::selection::{Debt, Picking, Rule, Selection};
 use super::snapshot::Snapshot;
 use crate::config::Resources;

@@ -4,7 +4,7 @@
 
 use std::cmp::Ordering;
 
-use super::amount::{Amount, Scale};
+use crate::scheduler::amount::{Amount, Scale};
 use super::java::Heap;
 use super::snapshot::Share;
 use crate::config::{Calculator, KINDS, Resources};

@@ -2,7 +2,6 @@
 //!
 //! Agrees with Hadoop's `ProportionalCapacityPreemptionPolicy`.
 
-mod amount;
 mod between;
 mod cause;
 mod ideal;

@@ -4,7 +4,7 @@
 
 use std::cmp::Ordering;
 
-use super::amount::Scale;
+use crate::scheduler::amount::Scale;
 use super::java;
 use super::layout::priority_among_siblings;
 use super::selection::{Pick, Rule, Selection};

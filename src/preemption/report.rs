@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::amount::Scale;
+use crate::scheduler::amount::Scale;
 use super::cause::WhyNot;
 use super::marks::{Mark, Marks, memory_ms};
 use super::round::Desk;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::amount::Scale;
+use crate::scheduler::amount::Scale;
 use super::ideal::Terms;
 use super::report::Round;
 use super::selection::{Rule, Selection};

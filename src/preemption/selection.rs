@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::amount::Scale;
+use crate::scheduler::amount::Scale;
 use super::java::{sort_by_hash, sort_by_key};
 use super::snapshot::Snapshot;
 use crate::config::Resources;

@@ -1,6 +1,6 @@
 //! Finds out why a round took nothing for a queue that asks.
 
-use super::amount::Scale;
+use crate::scheduler::amount::Scale;
 use super::cause::{Cause, WhyNot};
 use super::marks::{memory_ms, wait_ms};
 use super::report::{Fate, QueueShare, Round, Victim};

@@ -66,8 +66,8 @@ impl Scheduler {
             return;
         }
         for partition in self.partitions() {
+            let left = if partition == PartitionId::UNLABELLED { self.last_limit(queue) } else { Resources::NONE };
             let leaf = &mut self.leaves[queue.index()];
-            let left = if partition == PartitionId::UNLABELLED { leaf.last_limit } else { Resources::NONE };
             leaf.masters[partition].limit =
                 master_limit(&self.rules, self.tree.quota(queue, partition), left);
             leaf.masters[partition].user_limit = None;

@@ -1,8 +1,9 @@
 //! The second check of a proposal, and the bookkeeping of a grant or a reservation.
 
+use super::amount::{Amount, Scale};
 use super::offer::{Fit, Nearness, Proposal};
 use super::{AppId, Container, ContainerId, ContainerState, Exit, Mode, NodeId, Phase, Scheduler, Sharers};
-use crate::config::Resources;
+use crate::config::{Calculator, Resources};
 
 impl Scheduler {
     /// Applies a proposal, unless it would pass a limit. Agrees with Hadoop's `CapacityScheduler.tryCommit`.
@@ -16,8 +17,11 @@ impl Scheduler {
             },
             Fit::Reserve => (Vec::new(), None),
         };
-        let released = victims.iter().chain(&gives_up).map(|&id| self.containers[id].size).sum();
-        if !self.is_within_limits(proposal, size, released) {
+        let is_within_limits = match self.rules.calculator {
+            Calculator::Memory => self.is_within_limits::<i64>(proposal, &victims, gives_up),
+            _ => self.is_within_limits::<Resources>(proposal, &victims, gives_up),
+        };
+        if !is_within_limits {
             return false;
         }
         let container = self.create(app, ask, node);
@@ -62,7 +66,8 @@ impl Scheduler {
     }
 
     /// Hadoop counts on the room of victims in the app's own queue, but never kills them.
-    fn kill_for(&mut self, app: AppId, victims: &[ContainerId]) {
+    #[inline]
+fn kill_for(&mut self, app: AppId, victims: &[ContainerId]) {
         for &victim in victims {
             if self.apps[self.containers[victim].app].queue != self.apps[app].queue {
                 self.kill(victim, Exit::PREEMPTED);
@@ -72,24 +77,22 @@ impl Scheduler {
 
     /// Agrees with `accept` in Hadoop's `AbstractLeafQueue` and `AbstractCSQueue`.
     #[inline]
-    fn is_within_limits(&mut self, proposal: &Proposal, size: Resources, released: Resources) -> bool {
+    fn is_within_limits<A: Amount>(&mut self, proposal: &Proposal, victims: &[ContainerId], gives_up: Option<ContainerId>) -> bool {
         let (queue, partition) = (self.apps[proposal.app].queue, self.nodes[proposal.node].partition);
-        let shared_limit = self.shared_user_limit(queue, partition, proposal.mode, Sharers::Active);
-        let seat = self.leaves[queue.index()].users.seat(self.apps[proposal.app].seat);
-        if self.rules.exceeds(
-            &(seat.usage[partition].used - released),
-            &self.rules.weighted(shared_limit, seat.weight),
-        ) {
-            return false;
-        }
-        let growth = size - released;
-        self.lineage(queue).all(|queue| {
+        let shared_limit = A::of(&self.shared_user_limit(queue, partition, proposal.mode, Sharers::Active));
+        let (app, cluster) = (&self.apps[proposal.app], Scale::new(self.rules.calculator, &self.rules.cluster));
+        let size_of = |&id: &ContainerId| A::of(&self.containers[id].size);
+        let released = victims.iter().map(size_of).fold(gives_up.as_ref().map_or(A::default(), size_of), A::add);
+        let (used, limit) = self.used_and_limit(app, partition, shared_limit);
+        let growth = A::of(&app.asks[proposal.ask].size) - released;
+        let has_room = |queue| {
             let maximum = match proposal.mode {
                 Mode::Own => &self.tree.quota(queue, partition).max,
                 Mode::Lent => &self.nodes.partition_sizes[partition.index()],
             };
-            self.rules.fits(&(self.usage(queue, partition).used + growth), maximum)
-        })
+            cluster.fits(A::of(&self.usage(queue, partition).used) + growth, A::of(maximum))
+        };
+        !cluster.exceeds(used - released, limit) && self.lineage(queue).all(has_room)
     }
 
     #[inline]
@@ -128,6 +131,7 @@ impl Scheduler {
         ask.renewals = 0;
         app.usage[partition].reserved += size;
         self.nodes[node].reservation = Some(id);
+self.nodes[node].reserved_for = (container.app, container.priority);
         self.nodes.refile(node, &self.rules);
         self.change_usage(queue, partition, |usage| usage.reserved += size);
     }

@@ -90,9 +90,8 @@ impl Scheduler {
             return;
         }
         for node in self.nodes.reserved.iter().collect::<Vec<_>>() {
-            let container =
-                &self.containers[self.nodes.all[node].reservation.expect("it is filed as reserved")];
-            let (app, index) = (container.app, self.apps[container.app].ask_index(container.priority));
+            let (app, priority) = self.nodes.all[node].reserved_for;
+            let index = self.apps[app].ask_index(priority);
             if let Ok((_, Fit::Reserve)) = self.try_reserved(app, index, NodeId(node as u32)) {
                 self.apps[app].asks[index].renewals += u64::from(seconds);
             }
@@ -176,7 +175,7 @@ impl Scheduler {
     #[inline]
     fn assign_on(&mut self, node: NodeId) {
         if let Some(reservation) = self.nodes[node].reservation {
-            return self.serve_reservation(reservation);
+            return self.serve_reservation(node, reservation);
         }
         let (mut assigned, mut off_switch, mut rejected) = (0, 0, 0);
         while let Some((nearness, was_accepted)) = self.assign_once(node) {
@@ -223,10 +222,9 @@ impl Scheduler {
 
     /// Fills a node's reservation, renews it, or gives it up if it is no longer wanted.
     #[inline]
-    fn serve_reservation(&mut self, reservation: ContainerId) {
-        let container = &self.containers[reservation];
-        let (app, node) = (container.app, container.node);
-        let index = self.apps[app].ask_index(container.priority);
+    fn serve_reservation(&mut self, node: NodeId, reservation: ContainerId) {
+        let (app, priority) = self.nodes[node].reserved_for;
+        let index = self.apps[app].ask_index(priority);
         if self.apps[app].asks[index].count == 0 {
             return self.unreserve(reservation);
         }
@@ -234,11 +232,13 @@ impl Scheduler {
         self.count_offer(app, index);
         match outcome {
             Ok((_, Fit::Reserve)) => {
-                let was_starving = !self.wants_more_nodes(app, index);
+                let renewals = self.apps[app].asks[index].renewals;
                 self.apps[app].asks[index].renewals += 1;
-                if was_starving {
+                let is_enough = |renewals| self.would_want_more_nodes(&self.apps[app], index, renewals);
+                if !is_enough(renewals + 1) {
                     self.beats.is_starving = true;
-                    self.version += u64::from(self.wants_more_nodes(app, index));
+                } else if !is_enough(renewals) {
+                    self.version += 1;
                 }
             }
             Ok((nearness, Fit::Grant { kills, .. })) => self.fill_reservation(reservation, nearness, kills),

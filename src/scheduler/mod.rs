@@ -4,6 +4,7 @@
 //! ([`offer`]), and the proposal is then checked again and applied ([`commit`]).
 
 mod am_limit;
+pub(crate) mod amount;
 mod app;
 mod app_count;
 mod attempt;

@@ -3,7 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 use super::store::Bits;
-use super::{ContainerId, ContainerState, Exit, NodeId, PartitionId, RackId, Rules, Scheduler};
+use super::{AppId, ContainerId, ContainerState, Exit, NodeId, PartitionId, RackId, Rules, Scheduler};
 use crate::config::{Resources, java};
 
 #[derive(Clone, Debug, Default)]
@@ -11,6 +11,8 @@ pub struct Node {
     /// What no container holds. A reservation takes nothing from it.
     pub free: Resources,
     pub reservation: Option<ContainerId>,
+    /// The app and the request priority that the reservation is for, at hand for each heartbeat's renewal.
+    pub(super) reserved_for: (AppId, i32),
     pub partition: PartitionId,
     pub rack: RackId,
     pub is_live: bool,

@@ -1,8 +1,10 @@
 //! What an app's asks make of one node: a grant, a reservation, or nothing.
 //! Agrees with Hadoop's `RegularContainerAllocator`.
 
+use super::app::Places;
 use super::walk::{Answer, Walk};
-use super::{AppId, Ask, ContainerId, Mode, Node, NodeId, PartitionId, Phase, Rules, Scheduler};
+use super::amount::{Amount, Scale};
+use super::{App, AppId, Ask, ContainerId, Mode, Node, NodeId, PartitionId, Phase, Rules, Scheduler};
 use crate::config::{KINDS, Resources, java};
 
 /// How near a node is to the places that an ask names.
@@ -45,9 +47,10 @@ pub(super) enum Pass {
 }
 
 /// What an app's queue and user leave it.
-pub(super) struct Room {
-    pub headroom: Resources,
-    pub user_excess: Resources,
+#[derive(Clone, Copy)]
+pub(super) struct Room<A> {
+    pub headroom: A,
+    pub user_excess: A,
 }
 
 /// The least that a node must have free to be granted from, and in all to be reserved.
@@ -85,29 +88,29 @@ impl Leave {
 }
 
 impl Scheduler {
-    pub(super) fn offer_to_app(&mut self, id: AppId, room: &Room, walk: &mut Walk) -> Answer {
+    pub(super) fn offer_to_app<A: Amount>(&mut self, id: AppId, room: Room<A>, walk: &mut Walk<A>) -> Answer<A> {
         let looks_on = self.rules.continue_looking;
         let app = &self.apps[id];
         if walk.mode == Mode::Lent && app.phase == Phase::Waiting && !self.config().masters_on_shared_labels {
             return Answer::Passes;
         }
-        let could_give_up = if looks_on { app.usage[walk.partition].reserved } else { Resources::NONE };
+        let could_give_up = if looks_on { A::of(&app.usage[walk.partition].reserved) } else { A::default() };
         for index in 0..app.asks.len() {
             let ask = &self.apps[id].asks[index];
             if ask.count == 0 || ask.partition != walk.asked || !looks_on && !self.wants_more_nodes(id, index)
             {
                 continue;
             }
-            if !self.rules.fits(&ask.size, &(room.headroom + could_give_up)) {
+            if !walk.cluster.fits(A::of(&ask.size), room.headroom + could_give_up) {
                 return Answer::Blocked(room.headroom);
             }
             if self.waits_for_unlabelled(id, index, walk.mode) {
                 return Answer::Passes;
             }
-            let (ask, leave) = (&self.apps[id].asks[index], self.leave_of(id, index, room));
+            let (ask, leave) = (&self.apps[id].asks[index], self.leave_of(id, index, room, &walk.cluster));
             let outcome = self.try_node(id, ask, walk.node, leave, false);
             if outcome.is_err() {
-                lower_floors(walk.floors, ask, leave);
+                lower_floors::<A>(walk.floors, ask, leave);
             }
             if outcome != Err(Pass::Barred) {
                 self.count_offer(id, index);
@@ -145,33 +148,39 @@ impl Scheduler {
     /// Whether an ask has fewer reservations than it wants containers, or has waited long enough to take more.
     #[inline]
     pub(super) fn wants_more_nodes(&self, app: AppId, index: usize) -> bool {
-        let (ask, calculator) = (&self.apps[app].asks[index], self.rules.calculator);
+        let app = &self.apps[app];
+        self.would_want_more_nodes(app, index, app.asks[index].renewals)
+    }
+
+    #[inline]
+    pub(super) fn would_want_more_nodes(&self, app: &App, index: usize, renewals: u64) -> bool {
+        let (ask, calculator) = (&app.asks[index], self.rules.calculator);
         let reserved = ask.reserved_nodes.len() as u32;
         if ask.count > reserved {
             return true;
         }
-        let largest = &self.tree[self.apps[app].queue].config.maximum_allocation;
+        let largest = &self.tree[app.queue].config.maximum_allocation;
         let bulk = calculator.ratio(&ask.size, largest);
         let most_bulk = calculator.ratio(&(*largest - self.rules.minimum_allocation), largest);
-        let starvation = ask.renewals as f32 / reserved as f32 * (1.0 - bulk.min(most_bulk));
+        let starvation = renewals as f32 / reserved as f32 * (1.0 - bulk.min(most_bulk));
         starvation as u32 > reserved - ask.count
     }
 
     #[inline]
-    fn leave_of(&self, app: AppId, index: usize, room: &Room) -> Leave {
+    fn leave_of<A: Amount>(&self, app: AppId, index: usize, room: Room<A>, cluster: &Scale<A>) -> Leave {
         let (ask, rules) = (&self.apps[app].asks[index], &self.rules);
         if !rules.continue_looking {
             return Leave::FULL;
         }
-        let excess = rules.max(ask.size - room.headroom, room.user_excess);
-        let is_over = rules.calculator.any_positive(&excess);
+        let excess = cluster.max(A::of(&ask.size) - room.headroom, room.user_excess);
+        let is_over = cluster.any_positive(excess);
         if !is_over && self.wants_more_nodes(app, index) {
             return Leave::FULL;
         }
-        let needed = if is_over { excess } else { ask.size };
+        let needed = if is_over { excess } else { A::of(&ask.size) };
         let mut reservations = ask.reserved_nodes.iter().filter_map(|&node| self.nodes[node].reservation);
         Leave {
-            grant: reservations.find(|&id| rules.fits(&needed, &self.containers[id].size)).map(Some),
+            grant: reservations.find(|&id| cluster.fits(needed, A::of(&self.containers[id].size))).map(Some),
             reserve: false,
         }
     }
@@ -186,9 +195,14 @@ impl Scheduler {
         is_reserved: bool,
     ) -> Result<(Nearness, Fit), Pass> {
         let fit = self.fit(app, ask, &self.nodes[node], leave);
-        let Some(places) = &ask.places else {
-            return fit.map(|fit| (Nearness::Anywhere, fit)).ok_or(Pass::Waits);
-        };
+        match &ask.places {
+            None => fit.map(|fit| (Nearness::Anywhere, fit)).ok_or(Pass::Waits),
+            Some(places) => self.try_places(ask, places, node, fit, is_reserved),
+        }
+    }
+
+    /// Takes a node that an ask names at once, and any other only after the locality delay.
+    fn try_places(&self, ask: &Ask, places: &Places, node: NodeId, fit: Option<Fit>, is_reserved: bool) -> Result<(Nearness, Fit), Pass> {
         let (config, nodes) = (self.config(), i64::from(self.nodes.live));
         let (offers, node_delay) = (i64::from(ask.offers) + 1, i64::from(config.node_locality_delay));
         let rack = places.rack(self.nodes[node].rack);
@@ -215,7 +229,7 @@ impl Scheduler {
         if !self.rules.fits(&ask.size, &node.size) {
             return None;
         }
-        let kills = match node.killable.is_empty() && node.free.0.iter().all(|&amount| amount >= 0) {
+        let kills = match node.killable.is_empty() {
             true => self.rules.fits(&ask.size, &node.free).then_some(0),
             false => self.kills_to_fit(app, &ask.size, node),
         };
@@ -298,12 +312,12 @@ fn count_up(count: &mut u32, most: usize) -> u64 {
 }
 
 #[inline]
-fn lower_floors(floors: &mut Option<Floors>, ask: &Ask, leave: Leave) {
+fn lower_floors<A: Amount>(floors: &mut Option<Floors>, ask: &Ask, leave: Leave) {
     let Some(known) = floors.as_mut().filter(|_| ask.places.is_none()) else { return *floors = None };
     if leave.grant.is_some() {
-        known.free = known.free.each_min(ask.size);
+        A::of(&known.free).pairwise(A::of(&ask.size), i64::min).store(&mut known.free);
     }
     if leave.reserve {
-        known.size = known.size.each_min(ask.size);
+        A::of(&known.size).pairwise(A::of(&ask.size), i64::min).store(&mut known.size);
     }
 }

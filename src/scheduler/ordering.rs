@@ -2,103 +2,91 @@
 
 use std::cmp::{Ordering, Reverse};
 
-use super::{App, AppId, PartitionId, QueueId, Scheduler};
+use super::amount::{Amount, Scale};
+use super::{App, AppId, PartitionId, QueueId, Scheduler, Usage};
 use crate::config::{AppOrdering, ChildOrdering, Resources};
 
 /// What a queue's turn among its siblings depends on, beside its use.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Standing {
-    is_shut_out: bool,
-    has_no_guarantee: bool,
-    priority: i32,
-    /// Its place when all else is equal: the larger guarantee first.
-    rank: u32,
+    /// Its key in its parent's order; lower goes first. From the top bit down: it may not use the partition, it
+    /// has no guarantee, it is at or over its guarantee, the siblings of higher priority, its use, and the siblings
+    /// with larger guarantees. Agrees with Hadoop's `PriorityUtilizationQueueOrderingPolicy`.
+    key: u64,
     /// What its use is measured against.
     base: Resources,
-    /// Its last key in its parent's order.
-    key: u128,
 }
 
-impl Standing {
-    /// Lower goes first. Agrees with Hadoop's `PriorityUtilizationQueueOrderingPolicy`.
+const SHUT_OUT: u64 = 1 << 63;
+const NO_GUARANTEE: u64 = 1 << 62;
+const SATISFIED: u64 = 1 << 61;
+const PRIORITY_SHIFT: u32 = 46;
+const USE_SHIFT: u32 = 15;
+const USE_BITS: u64 = SATISFIED | (i32::MAX as u64) << USE_SHIFT;
+
+impl Usage {
+    /// Works out its used capacity and its key. Agrees with Hadoop's `CSQueueUtils.updateUsedCapacity`.
     #[inline]
-    fn key(&self, used: f32) -> u128 {
-        let class =
-            u32::from(self.is_shut_out) << 2 | u32::from(self.has_no_guarantee) << 1 | u32::from(used >= 1.0);
-        let priority = (i32::MAX as u32).wrapping_sub(self.priority as u32);
-        [class, priority, used.to_bits(), self.rank]
-            .into_iter()
-            .fold(0, |key, part| key << 32 | u128::from(part))
+    fn measure<A: Amount>(&mut self, partition: &Scale<A>) -> u64 {
+        let (used, is_empty) = (A::of(&self.used), partition.whole.kinds()[0] <= 0);
+        let share_of = |base: A| if is_empty { 0.0 } else { A::divide(partition, &used, &base) };
+        self.used_capacity = share_of(A::of(&self.standing.base));
+        let key = &mut self.standing.key;
+        let measure = if *key & NO_GUARANTEE == 0 { self.used_capacity } else { share_of(partition.whole) };
+        let satisfied = if measure >= 1.0 { SATISFIED } else { 0 };
+        *key = *key & !USE_BITS | satisfied | u64::from(measure.abs().to_bits()) << USE_SHIFT;
+        *key
     }
 }
 
 impl Scheduler {
     /// Puts a parent's children in order, after their quotas have changed.
     pub(super) fn rank_children(&mut self, parent: QueueId, partition: PartitionId) {
-        let whole = self.partition_size(partition);
-        let by_priority = self.tree[parent].config.child_ordering == ChildOrdering::PriorityUtilization;
-        let index = self.usage_index(parent, partition);
-        let mut order = std::mem::take(&mut self.usage[index].order);
-        order.clear();
-        order.extend(self.tree[parent].children.iter().map(|&child| (0, child)));
+        let (scale, family) = (Scale::of_partition(self, partition), &self.tree[parent]);
+        let by_priority = family.config.child_ordering == ChildOrdering::PriorityUtilization;
+        let priority = |child: QueueId| Reverse(if by_priority { self.tree[child].config.priority } else { 0 });
+        let mut priorities: Vec<_> = family.children.iter().map(|&child| priority(child)).collect();
+        priorities.sort();
+        let mut order: Vec<_> = family.children.iter().map(|&child| (0, child)).collect();
         order.sort_by_key(|&(_, child)| {
             let quota = self.tree.quota(child, partition);
             // Capacities are never negative, so their bits sort as they do; Java puts NaN last, and so does this.
-            let share =
-                if quota.configured_min == Resources::NONE { quota.absolute_capacity.abs() } else { 0.0 };
+            let share = if quota.configured_min == Resources::NONE { quota.absolute_capacity.abs() } else { 0.0 };
             Reverse((quota.configured_min.0, share.to_bits()))
         });
         for (rank, (key, child)) in (0..).zip(&mut order) {
-            let quota = self.tree.quota(*child, partition);
-            let index = self.usage_index(*child, partition);
+            let (quota, index) = (self.tree.quota(*child, partition), self.usage_index(*child, partition));
+            let shut_out = if quota.accessible { 0 } else { SHUT_OUT };
+            let no_guarantee = if quota.absolute_capacity == 0.0 { NO_GUARANTEE } else { 0 };
+            let higher = priorities.partition_point(|&other| other < priority(*child)) as u64;
             self.usage[index].standing = Standing {
-                is_shut_out: !quota.accessible,
-                has_no_guarantee: quota.absolute_capacity == 0.0,
-                priority: if by_priority { self.tree[*child].config.priority } else { 0 },
-                rank,
-                base: self.rules.calculator.max(&whole, quota.usage_base, self.rules.minimum_allocation),
-                key: 0,
+                key: shut_out | no_guarantee | higher << PRIORITY_SHIFT | rank,
+                base: scale.max(quota.usage_base, self.rules.minimum_allocation),
             };
-            *key = self.measure(index, &whole);
+            *key = self.usage[index].measure(&scale);
         }
         order.sort_unstable();
+        let index = self.usage_index(parent, partition);
         self.usage[index].order = order;
     }
 
-    /// Works out a queue's used capacity and its key. Agrees with Hadoop's `CSQueueUtils.updateUsedCapacity`.
-    #[inline]
-    fn measure(&mut self, index: usize, whole: &Resources) -> u128 {
-        let (usage, calculator) = (&mut self.usage[index], self.rules.calculator);
-        let share_of =
-            |base| if whole.memory_mb() > 0 { calculator.divide(whole, &usage.used, base) } else { 0.0 };
-        let used_capacity = share_of(&usage.standing.base);
-        let measure = if usage.standing.has_no_guarantee { share_of(whole) } else { used_capacity };
-        usage.used_capacity = used_capacity;
-        usage.standing.key = usage.standing.key(measure);
-        usage.standing.key
-    }
-
-    /// Moves a leaf and its parents to their new turns, after their use has changed.
-    pub(super) fn retake_turns(&mut self, leaf: QueueId, partition: PartitionId) {
-        let whole = self.partition_size(partition);
-        let mut queue = leaf;
-        while let Some(parent) = self.tree[queue].parent {
+    /// Adds to the use of a leaf and of each queue above it, and moves them to their new turns.
+    pub(super) fn add_queue_use<A: Amount>(&mut self, leaf: QueueId, partition: PartitionId, amount: &Resources) {
+        let scale = Scale::<A>::new(self.rules.calculator, &self.nodes.partition_sizes[partition.index()]);
+        self.version += 1;
+        let (mut next, mut moved) = (Some(leaf), None);
+        while let Some(queue) = next {
             let index = self.usage_index(queue, partition);
-            let old_key = self.usage[index].standing.key;
-            let key = self.measure(index, &whole);
-            let index = self.usage_index(parent, partition);
-            let order = &mut self.usage[index].order;
-            let mut place = order.partition_point(|entry| entry.0 < old_key);
-            while place > 0 && order[place - 1].0 > key {
-                order[place] = order[place - 1];
-                place -= 1;
+            let usage = &mut self.usage[index];
+            usage.used += *amount;
+            usage.changed_at = self.version;
+            if let Some((child, old_key, key)) = moved {
+                retake_turn(&mut usage.order, child, old_key, key);
             }
-            while place + 1 < order.len() && order[place + 1].0 < key {
-                order[place] = order[place + 1];
-                place += 1;
+            next = self.tree[queue].parent;
+            if next.is_some() {
+                moved = Some((queue, usage.standing.key, usage.measure(&scale)));
             }
-            order[place] = (key, queue);
-            queue = parent;
         }
     }
 
@@ -126,11 +114,10 @@ impl Scheduler {
 
     /// Notes that fair ordering must measure an app again. Hadoop does so only when it next needs the order.
     #[inline]
-    pub(super) fn unsort(&mut self, id: AppId) {
-        let app = &mut self.apps[id];
-        if self.tree[app.queue].config.app_ordering != AppOrdering::Fifo && !app.needs_sorting {
-            app.needs_sorting = true;
-            self.leaves[app.queue.index()].unsorted.push(id);
+    pub(super) fn unsort(&mut self, id: AppId, queue: QueueId) {
+        let is_fair = self.tree[queue].config.app_ordering != AppOrdering::Fifo;
+        if is_fair && !std::mem::replace(&mut self.apps[id].needs_sorting, true) {
+            self.leaves[queue.index()].unsorted.push(id);
         }
     }
 
@@ -162,6 +149,24 @@ impl Scheduler {
         leaf.active = active;
         leaf.unsorted.clear();
     }
+}
+
+/// Moves a child to the place of its new key. One that a refresh has removed is in no order.
+#[inline]
+fn retake_turn(order: &mut [(u64, QueueId)], child: QueueId, old_key: u64, key: u64) {
+    let mut place = order.partition_point(|entry| entry.0 < old_key);
+    if order.get(place).is_none_or(|entry| entry.1 != child) {
+        return;
+    }
+    while place > 0 && order[place - 1].0 > key {
+        order[place] = order[place - 1];
+        place -= 1;
+    }
+    while place + 1 < order.len() && order[place + 1].0 < key {
+        order[place] = order[place + 1];
+        place += 1;
+    }
+    order[place] = (key, child);
 }
 
 fn magnitude(app: &mut App, ordering: AppOrdering) -> f64 {

@@ -18,7 +18,7 @@ pub struct Usage {
     /// Its use as a fraction of its guarantee.
     pub used_capacity: f32,
     /// Its children, in the order in which they are served.
-    pub(super) order: Vec<(u128, QueueId)>,
+    pub(super) order: Vec<(u64, QueueId)>,
     /// The part of its key in its parent's `order` that use does not change.
     pub(super) standing: super::ordering::Standing,
 }
@@ -34,8 +34,8 @@ pub struct Leaf {
     pub held: Vec<AppId>,
     pub users: Users,
     pub masters: ByPartition<MasterUsage>,
-    /// What its parents left it when it last served an app. Hadoop's AM limit follows this, however old.
-    pub last_limit: Resources,
+    /// What its parents left it when it last served an app.
+    pub(super) left_by_parents: Resources,
     /// Its active and pending apps; for a parent, those of all its leaves.
     pub runnable: i32,
     pub(super) unsorted: Vec<AppId>,
@@ -95,8 +95,11 @@ impl Scheduler {
 
     /// Lets auto-created queues expire or change, if that is due.
     pub fn maintain(&mut self) {
-        self.tree.maintain(self.now_s);
-        self.quotas_changed();
+        if self.tree.maintain(self.now_s) {
+            self.quotas_changed();
+            // The management of auto-created queues changes quotas without any of that, as in Hadoop.
+            (0..self.leaves.len() as u32).for_each(|queue| self.note_quotas(QueueId(queue)));
+        }
     }
 
     pub fn next_maintenance_s(&self) -> Option<Seconds> {
@@ -151,13 +154,17 @@ impl Scheduler {
         });
     }
 
-    pub(super) fn follow_quotas(&mut self, queue: QueueId, limit: Resources) {
+    fn note_quotas(&mut self, queue: QueueId) {
         self.version += 1;
         for partition in self.partitions() {
             let index = self.usage_index(queue, partition);
             self.usage[index].changed_at = self.version;
             self.rank_children(queue, partition);
         }
+    }
+
+    pub(super) fn follow_quotas(&mut self, queue: QueueId, limit: Resources) {
+        self.note_quotas(queue);
         if self.tree[queue].config.is_leaf() {
             return self.leaf_follows_quotas(queue, limit);
         }
@@ -172,7 +179,7 @@ impl Scheduler {
     }
 
     fn leaf_follows_quotas(&mut self, queue: QueueId, limit: Resources) {
-        self.note_limit(queue, &limit);
+        self.leaves[queue.index()].left_by_parents = limit;
         self.leaves[queue.index()].users.measure_anew(self.rules.calculator, &self.nodes.partition_sizes);
         self.activate_apps(queue);
         self.outdate_user_limits(queue);
@@ -181,10 +188,10 @@ impl Scheduler {
         }
     }
 
-    /// Remembers what a leaf's parents leave it. Whatever the partition, Hadoop caps it as if unlabelled.
-    #[inline]
-    pub(super) fn note_limit(&mut self, queue: QueueId, limit: &Resources) {
+    /// The most that a leaf could have held when it last served an app. Hadoop's AM limit follows this, however
+    /// old it is, and caps it as if it had been in the unlabelled partition.
+    pub fn last_limit(&self, queue: QueueId) -> Resources {
         let maximum = self.rules.round_down(&self.tree.quota(queue, PartitionId::UNLABELLED).max);
-        self.leaves[queue.index()].last_limit = self.rules.min(maximum, *limit);
+        self.rules.min(maximum, self.leaves[queue.index()].left_by_parents)
     }
 }

@@ -1,7 +1,7 @@
 //! How containers and reservations end, and what their queues get back.
 
 use super::{AppId, ContainerId, ContainerState, Exit, NodeId, PartitionId, Phase, QueueId, Scheduler};
-use crate::config::Resources;
+use crate::config::{Calculator, Resources};
 
 impl Scheduler {
     /// Kills a granted or running container. Its queue gets its room back at once, but its node only when
@@ -101,7 +101,9 @@ impl Scheduler {
     pub(super) fn clear_from_node(&mut self, id: ContainerId) {
         let container = &self.containers[id];
         let node = &mut self.nodes[container.node];
-        node.containers.retain(|&other| other != id);
+        if let Some(place) = node.containers.iter().position(|&other| other == id) {
+            node.containers.remove(place);
+        }
         node.free += container.size;
         if container.killable {
             node.killable.retain(|&other| other != id);
@@ -127,7 +129,9 @@ impl Scheduler {
         let (node, size, app) = (container.node, container.size, &mut self.apps[container.app]);
         let (partition, queue, index) =
             (self.nodes[node].partition, app.queue, app.ask_index(container.priority));
-        app.asks[index].reserved_nodes.retain(|&other| other != node);
+        if let Ok(place) = app.asks[index].reserved_nodes.binary_search(&node) {
+            app.asks[index].reserved_nodes.remove(place);
+        }
         app.asks[index].renewals = 0;
         app.usage[partition].reserved -= size;
         self.nodes[node].reservation = None;
@@ -145,6 +149,7 @@ impl Scheduler {
         let nodes = &mut app.asks[index].reserved_nodes;
         nodes.retain(|&other| other != from);
         nodes.insert(nodes.partition_point(|&other| other < to), to);
+        self.nodes[to].reserved_for = self.nodes[from].reserved_for;
         for (node, reservation) in [(from, None), (to, Some(id))] {
             self.nodes[node].reservation = reservation;
             self.nodes.refile(node, &self.rules);
@@ -154,12 +159,15 @@ impl Scheduler {
 
     /// Adds `amount`, which may be negative, to what an app's user and queues hold.
     pub(super) fn add_use(&mut self, id: AppId, partition: PartitionId, amount: Resources) {
-        let (queue, seat, whole) = (self.apps[id].queue, self.apps[id].seat, self.partition_size(partition));
-        self.leaves[queue.index()].users.add_use(seat, partition, amount, self.rules.calculator, &whole);
+        let (app, calculator) = (&self.apps[id], self.rules.calculator);
+        let (queue, whole) = (app.queue, &self.nodes.partition_sizes[partition.index()]);
+        self.leaves[queue.index()].users.add_use(app.seat, partition, amount, calculator, whole);
         self.outdate_user_limits(queue);
-        self.unsort(id);
-        self.change_usage(queue, partition, |usage| usage.used += amount);
-        self.retake_turns(queue, partition);
+        self.unsort(id, queue);
+        match calculator {
+            Calculator::Memory => self.add_queue_use::<i64>(queue, partition, &amount),
+            _ => self.add_queue_use::<Resources>(queue, partition, &amount),
+        }
     }
 
     /// Kills killable containers until the parents of a leaf that has grown are within their maximums again.

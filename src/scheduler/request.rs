@@ -149,7 +149,7 @@ impl Scheduler {
         let index = self.set_ask(app, priority, self.rounded(&size, None), partition, count);
         self.apps[app].asks[index].places = request.locality.map(|locality| self.places(locality, count));
         if self.tree[queue].config.app_ordering == (AppOrdering::Fair { size_based_weight: true }) {
-            self.unsort(app);
+            self.unsort(app, queue);
         }
         self.answer_master(app);
         Ok(())

@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::amount::{Amount, Scale};
 use super::tree::Quota;
-use super::{AppId, Mode, PartitionId, Phase, QueueId, Rules, Scheduler, Sharers};
-use crate::config::{QueueConfig, Resources};
+use super::{App, AppId, Mode, PartitionId, Phase, QueueId, Rules, Scheduler, Sharers};
+use crate::config::{Calculator, QueueConfig, Resources};
 
 /// What a leaf's users hold in a partition, and how many they are.
 #[derive(Clone, Copy, Debug)]
@@ -35,7 +36,6 @@ pub struct UserLimit {
 }
 
 /// Agrees with Hadoop's `UsersManager.computeUserLimit`.
-#[inline]
 pub fn user_limit(
     rules: &Rules,
     config: &QueueConfig,
@@ -44,25 +44,46 @@ pub fn user_limit(
     mode: Mode,
     sharers: Sharers,
 ) -> UserLimit {
-    let (calculator, step, whole) = (rules.calculator, rules.minimum_allocation, &demand.whole);
-    let guarantee = calculator.max(whole, quota.min, step);
-    let held = rules.scale_up(whole, demand.ratio);
-    let capacity = if calculator.compare(whole, &held, &guarantee).is_lt() { guarantee } else { held + step };
+    match rules.calculator {
+        Calculator::Memory => user_limit_in::<i64>(rules, config, quota, demand, mode, sharers),
+        _ => user_limit_in::<Resources>(rules, config, quota, demand, mode, sharers),
+    }
+}
+
+#[inline]
+fn user_limit_in<A: Amount>(
+    rules: &Rules,
+    config: &QueueConfig,
+    quota: &Quota,
+    demand: &Demand,
+    mode: Mode,
+    sharers: Sharers,
+) -> UserLimit {
+    let (calculator, step) = (rules.calculator, A::of(&rules.minimum_allocation));
+    let scale = Scale::<A>::new(calculator, &demand.whole);
+    let guarantee = scale.max(A::of(&quota.min), step);
+    let held = scale.whole.times_rounded_up(calculator, demand.ratio, step);
+    let capacity = if scale.exceeds(guarantee, held) { guarantee } else { held + step };
     let shared = match sharers {
-        Sharers::Active => demand.used_by_active + step,
+        Sharers::Active => A::of(&demand.used_by_active) + step,
         Sharers::All => capacity,
     };
-    let even_share = calculator.divide_up_f32(&shared, demand.weight);
-    let floor = calculator.divide_up(&capacity.scale(config.user_limit_percent.into()), 100);
+    let even_share = shared.divide_up_f32(calculator, demand.weight);
+    let floor = capacity.times(config.user_limit_percent.into()).divide_up(calculator, 100);
     let ceiling = match mode {
-        Mode::Lent => *whole,
+        Mode::Lent => scale.whole,
         Mode::Own if config.user_limit_factor == -1.0 || quota.min == Resources::NONE => {
-            rules.round_down(&quota.max)
+            A::of(&quota.max).round_down(calculator, step)
         }
-        Mode::Own => guarantee.scale(config.user_limit_factor.into()),
+        Mode::Own => guarantee.times(config.user_limit_factor.into()),
     };
-    let limit = calculator.min(whole, calculator.max(whole, even_share, floor), ceiling);
-    UserLimit { limit: calculator.round_up(&limit, &step), even_share, floor, ceiling, capacity }
+    UserLimit {
+        limit: scale.min(scale.max(even_share, floor), ceiling).round_up(calculator, step).widen(),
+        even_share: even_share.widen(),
+        floor: floor.widen(),
+        ceiling: ceiling.widen(),
+        capacity: capacity.widen(),
+    }
 }
 
 impl Rules {
@@ -77,6 +98,14 @@ impl Rules {
 }
 
 impl Scheduler {
+    /// What an app's user holds in its leaf, and the user's part of a limit.
+    #[inline]
+    pub(super) fn used_and_limit<A: Amount>(&self, app: &App, partition: PartitionId, shared: A) -> (A, A) {
+        let seat = self.leaves[app.queue.index()].users.seat(app.seat);
+        let limit = if seat.weight == 1.0 { shared } else { A::of(&self.rules.weighted(shared.widen(), seat.weight)) };
+        (A::of(&seat.usage[partition].used), limit)
+    }
+
     /// The limit of a user of weight 1 as things stand, with its terms.
     #[inline]
     pub fn user_limit_now(
@@ -114,10 +143,11 @@ impl Scheduler {
         sharers: Sharers,
     ) -> Resources {
         let users = &self.leaves[queue.index()].users;
-        let (version, cached) = users.totals[partition].limits[sharers as usize][mode as usize];
-        if version == users.version {
-            return cached;
-        }
+        let (version, cached) = &users.totals[partition].limits[sharers as usize][mode as usize];
+        if *version == users.version { *cached } else { self.fill_user_limit(queue, partition, mode, sharers) }
+    }
+
+    fn fill_user_limit(&mut self, queue: QueueId, partition: PartitionId, mode: Mode, sharers: Sharers) -> Resources {
         let limit = self.user_limit_now(queue, partition, mode, sharers).limit;
         let users = &mut self.leaves[queue.index()].users;
         users.totals[partition].limits[sharers as usize][mode as usize] = (users.version, limit);
@@ -160,7 +190,7 @@ impl Scheduler {
             let shared = self.user_limit_now(app.queue, partition, Mode::Own, Sharers::Active).limit;
             let for_user = rules.weighted(shared, seat.weight) - seat.usage[partition].used;
             let is_labelled = partition != PartitionId::UNLABELLED;
-            let limit = if is_labelled { self.tree.quota(app.queue, partition).max } else { leaf.last_limit };
+            let limit = if is_labelled { self.tree.quota(app.queue, partition).max } else { self.last_limit(app.queue) };
             let for_queue = limit - self.usage(app.queue, partition).used;
             let room = rules.round_down(&for_user.each_min(for_queue).each_max(Resources::NONE));
             let whole = self.partition_size(partition);

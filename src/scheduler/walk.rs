@@ -1,100 +1,107 @@
 //! The walk from root down to the first app that takes a node.
 
+use super::amount::{Amount, Scale};
 use super::offer::{Floors, Proposal, Room};
-use super::{Mode, NodeId, PartitionId, QueueId, Scheduler, Sharers};
-use crate::config::Resources;
+use super::{App, Mode, NodeId, PartitionId, QueueId, Scheduler, Sharers};
+use crate::config::{Calculator, Resources};
 
 /// A node on its way down the queues.
-pub(super) struct Walk<'a> {
+pub(super) struct Walk<'a, A> {
     pub node: NodeId,
     pub mode: Mode,
     /// The node's partition, in which use is counted.
     pub partition: PartitionId,
     /// The partition whose requests are served.
     pub asked: PartitionId,
+    pub cluster: Scale<A>,
     /// What another node would need to fare better; none if that cannot be told.
     pub floors: &'a mut Option<Floors>,
 }
 
 /// What a queue or an app makes of a node.
-pub(super) enum Answer {
+pub(super) enum Answer<A> {
     Takes(Proposal),
     Passes,
     /// Its next container is too large for this much headroom, which the queues after it must leave alone.
-    Blocked(Resources),
+    Blocked(A),
 }
 
 impl Scheduler {
     pub(super) fn walk(&mut self, node: NodeId, mode: Mode, floors: &mut Option<Floors>) -> Option<Proposal> {
+        match self.rules.calculator {
+            Calculator::Memory => self.walk_in::<i64>(node, mode, floors),
+            _ => self.walk_in::<Resources>(node, mode, floors),
+        }
+    }
+
+    fn walk_in<A: Amount>(&mut self, node: NodeId, mode: Mode, floors: &mut Option<Floors>) -> Option<Proposal> {
         let partition = self.nodes[node].partition;
         let asked = if mode == Mode::Own { partition } else { PartitionId::UNLABELLED };
-        let mut walk = Walk { node, mode, partition, asked, floors };
+        let cluster = Scale::new(self.rules.calculator, &self.rules.cluster);
+        let mut walk = Walk { node, mode, partition, asked, cluster, floors };
         if !self.is_interested(QueueId::ROOT, &walk) {
             return None;
         }
-        match self.offer_to_parent(QueueId::ROOT, &self.partition_size(asked), &mut walk) {
+        match self.offer_to_parent(QueueId::ROOT, A::of(&self.partition_size(asked)), &mut walk) {
             Answer::Takes(proposal) => Some(proposal),
             _ => None,
         }
     }
 
     #[inline]
-    fn is_interested(&self, queue: QueueId, walk: &Walk) -> bool {
-        self.usage(queue, walk.asked).pending.memory_mb() > 0
-            && (walk.mode == Mode::Lent || self.tree.quota(queue, walk.partition).accessible)
+    fn is_interested<A>(&self, queue: QueueId, walk: &Walk<A>) -> bool {
+        let is_open = || walk.asked == PartitionId::UNLABELLED || self.tree.quota(queue, walk.partition).accessible;
+        self.usage(queue, walk.asked).pending.memory_mb() > 0 && is_open()
     }
 
-    /// What a queue may still take, unless it is at its limit even without `reserved`, which could be given up.
-    /// Agrees with Hadoop's `AbstractCSQueue.canAssignToThisQueue`.
+    /// The most that a queue may hold, given what its parents leave it.
     #[inline]
-    fn queue_headroom(
-        &self,
-        queue: QueueId,
-        used: Resources,
-        limit: &Resources,
-        reserved: &Resources,
-        walk: &Walk,
-    ) -> Option<Resources> {
-        let rules = &self.rules;
-        let limit = match walk.mode {
-            Mode::Own => rules.min(self.tree.quota(queue, walk.partition).max, *limit),
-            Mode::Lent => self.partition_size(walk.partition),
-        };
-        let could_swap = || {
-            rules.continue_looking && reserved.memory_mb() > 0 && rules.is_below(&(used - *reserved), &limit)
-        };
-        (rules.is_below(&used, &limit) || could_swap()).then(|| limit - used)
+    fn queue_limit<A: Amount>(&self, queue: QueueId, left: A, walk: &Walk<A>) -> A {
+        match walk.mode {
+            Mode::Own => walk.cluster.min(A::of(&self.tree.quota(queue, walk.partition).max), left),
+            Mode::Lent => A::of(&self.partition_size(walk.partition)),
+        }
+    }
+
+    /// Whether a queue is under its limit, or would be if it gave up `reserved`. Agrees with Hadoop's
+    /// `AbstractCSQueue.canAssignToThisQueue`.
+    #[inline]
+    fn may_grow<A: Amount>(&self, used: A, limit: A, reserved: A, cluster: &Scale<A>) -> bool {
+        cluster.exceeds(limit, used)
+            || self.rules.continue_looking && reserved.kinds()[0] > 0 && cluster.exceeds(limit, used - reserved)
     }
 
     /// Agrees with Hadoop's `AbstractParentQueue.assignContainers`.
-    fn offer_to_parent(&mut self, queue: QueueId, limit: &Resources, walk: &mut Walk) -> Answer {
+    fn offer_to_parent<A: Amount>(&mut self, queue: QueueId, left: A, walk: &mut Walk<A>) -> Answer<A> {
         let index = self.usage_index(queue, walk.partition);
-        let used = self.usage[index].used - self.usage[index].killable;
+        let used = A::of(&self.usage[index].used) - A::of(&self.usage[index].killable);
         // Hadoop reads this from its metrics, which know only the unlabelled nodes' memory and vcores.
         let reserved = &self.usage(queue, PartitionId::UNLABELLED).reserved;
-        let reserved = Resources::new(reserved.memory_mb(), reserved.vcores());
-        if self.queue_headroom(queue, used, limit, &reserved, walk).is_none() {
+        let reserved = A::of(&Resources::new(reserved.memory_mb(), reserved.vcores()));
+        if !self.may_grow(used, self.queue_limit(queue, left, walk), reserved, &walk.cluster) {
             return Answer::Passes;
         }
-        let mut room = self.rules.min(*limit, self.tree.quota(queue, walk.partition).max) - used;
+        let step = A::of(&self.rules.minimum_allocation);
+        let mut room = walk.cluster.min(left, A::of(&self.tree.quota(queue, walk.partition).max)) - used;
         let mut blocked = None;
         for turn in 0..self.usage[index].order.len() {
             let child = self.usage[index].order[turn].1;
             if !self.is_interested(child, walk) {
                 continue;
             }
-            let limit = self.rules.round_down(&(room + self.usage(child, walk.partition).used));
-            let answer = match self.tree[child].config.is_leaf() {
-                true => self.offer_to_leaf(child, &limit, walk),
-                false => self.offer_to_parent(child, &limit, walk),
+            let usage = self.usage(child, walk.partition);
+            let left = (room + A::of(&usage.used)).round_down(walk.cluster.calculator, step);
+            let answer = match usage.order.is_empty() {
+                true => self.offer_to_leaf(child, left, walk),
+                false => self.offer_to_parent(child, left, walk),
             };
             match answer {
                 Answer::Takes(_) => return answer,
                 Answer::Passes => {}
                 Answer::Blocked(headroom) => {
-                    let headroom = self.rules.max(headroom, Resources::NONE);
-                    room -= headroom;
-                    *blocked.get_or_insert(Resources::NONE) += headroom;
+                    let headroom = walk.cluster.max(headroom, A::default());
+                    room = room - headroom;
+                    blocked = Some(blocked.unwrap_or_default() + headroom);
                 }
             }
         }
@@ -102,30 +109,30 @@ impl Scheduler {
     }
 
     /// Agrees with Hadoop's `AbstractLeafQueue.assignContainers`.
-    fn offer_to_leaf(&mut self, queue: QueueId, limit: &Resources, walk: &mut Walk) -> Answer {
+    #[inline]
+    fn offer_to_leaf<A: Amount>(&mut self, queue: QueueId, left: A, walk: &mut Walk<A>) -> Answer<A> {
         self.sort_apps(queue);
-        let used = self.usage(queue, walk.partition).used;
-        let (mut headroom, mut shared_limit) = (Resources::NONE, Resources::NONE);
-        let mut must_check_queue = true;
+        let (used, limit) = (A::of(&self.usage(queue, walk.partition).used), self.queue_limit(queue, left, walk));
+        let is_at_limit = !walk.cluster.exceeds(limit, used);
+        let mut shared_limit = A::default();
         for turn in 0..self.leaves[queue.index()].active.len() {
             let id = self.leaves[queue.index()].active[turn];
-            if must_check_queue {
-                let reserved = &self.apps[id].usage[PartitionId::UNLABELLED].reserved;
-                let Some(left) = self.queue_headroom(queue, used, limit, reserved, walk) else {
+            if is_at_limit {
+                let reserved = A::of(&self.apps[id].usage[PartitionId::UNLABELLED].reserved);
+                if !self.may_grow(used, limit, reserved, &walk.cluster) {
                     return Answer::Passes;
-                };
-                headroom = left;
-                must_check_queue = self.rules.continue_looking && reserved.memory_mb() > 0;
+                }
             }
             if turn == 0 {
-                shared_limit = self.shared_user_limit(queue, walk.partition, walk.mode, Sharers::Active);
-                self.note_limit(queue, limit);
+                shared_limit = A::of(&self.shared_user_limit(queue, walk.partition, walk.mode, Sharers::Active));
+                left.store(&mut self.leaves[queue.index()].left_by_parents);
             }
-            if self.apps[id].usage[walk.asked].pending.memory_mb() == 0 {
+            let app = &self.apps[id];
+            if app.usage[walk.asked].pending.memory_mb() == 0 {
                 continue;
             }
-            let Some(user_excess) = self.user_excess(id, walk.partition, shared_limit) else { continue };
-            match self.offer_to_app(id, &Room { headroom, user_excess }, walk) {
+            let Some(user_excess) = self.user_excess(app, shared_limit, walk) else { continue };
+            match self.offer_to_app(id, Room { headroom: limit - used, user_excess }, walk) {
                 Answer::Passes => {}
                 answer => return answer,
             }
@@ -137,20 +144,14 @@ impl Scheduler {
     /// A user at the limit is within it, and so may pass it by one container. Agrees with Hadoop's
     /// `canAssignToUser`.
     #[inline]
-    pub(super) fn user_excess(
-        &self,
-        id: super::AppId,
-        partition: PartitionId,
-        shared_limit: Resources,
-    ) -> Option<Resources> {
-        let (app, rules) = (&self.apps[id], &self.rules);
-        let seat = self.leaves[app.queue.index()].users.seat(app.seat);
-        let (used, limit) = (&seat.usage[partition].used, rules.weighted(shared_limit, seat.weight));
-        if !rules.exceeds(used, &limit) {
-            return Some(Resources::NONE);
+    fn user_excess<A: Amount>(&self, app: &App, shared_limit: A, walk: &Walk<A>) -> Option<A> {
+        let (used, limit) = self.used_and_limit(app, walk.partition, shared_limit);
+        if !walk.cluster.exceeds(used, limit) {
+            return Some(A::default());
         }
-        let unreserved =
-            seat.usage[PartitionId::UNLABELLED].used - app.usage[PartitionId::UNLABELLED].reserved;
-        (rules.continue_looking && !rules.exceeds(&unreserved, &limit)).then(|| *used - limit)
+        let seat = self.leaves[app.queue.index()].users.seat(app.seat);
+        let (unlabelled, of_app) = (&seat.usage[PartitionId::UNLABELLED], &app.usage[PartitionId::UNLABELLED]);
+        let unreserved = A::of(&unlabelled.used) - A::of(&of_app.reserved);
+        (self.rules.continue_looking && !walk.cluster.exceeds(unreserved, limit)).then(|| used - limit)
     }
 }

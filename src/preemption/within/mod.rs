@@ -4,7 +4,7 @@
 
 mod plan;
 
-use super::amount::Scale;
+use crate::scheduler::amount::Scale;
 use super::selection::{Debt, Picking, Rule, Selection, hash_order, less_if_larger};
 use super::snapshot::Snapshot;
 use crate::config::{IntraQueueOrder, Resources};

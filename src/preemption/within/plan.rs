@@ -5,7 +5,7 @@
 use std::cmp::Ordering;
 
 use crate::config::{AppOrdering, IntraQueueOrder, PreemptionConfig, Resources};
-use crate::preemption::amount::Scale;
+use crate::scheduler::amount::Scale;
 use crate::preemption::java::{self, Heap};
 use crate::preemption::selection::Selection;
 use crate::preemption::snapshot::Share;

@@ -1,12 +1,12 @@
-//! The arithmetic of a round, over all resources or, much faster, over memory alone.
+//! The arithmetic of the rules that run most often, over all resources or, much faster, over memory alone.
 
 use std::cmp::Ordering;
 use std::ops::{Add, Sub};
 
-use crate::config::{Calculator, KINDS, Resources};
-use crate::scheduler::{PartitionId, Scheduler};
+use super::{PartitionId, Scheduler};
+use crate::config::{Calculator, KINDS, Resources, calculator};
 
-/// What ideal shares are worked out in. `i64` is megabytes, and only stands in for the memory calculator.
+/// What a rule is worked out in. `i64` is megabytes, and only stands in for the memory calculator.
 pub trait Amount: Copy + Default + Add<Output = Self> + Sub<Output = Self> {
     fn of(resources: &Resources) -> Self;
     fn store(self, place: &mut Resources);
@@ -17,6 +17,14 @@ pub trait Amount: Copy + Default + Add<Output = Self> + Sub<Output = Self> {
     fn divide(scale: &Scale<Self>, above: &Self, below: &Self) -> f32;
     /// Each kind times its own weight, rounded as the calculator rounds.
     fn portion(self, calculator: Calculator, weight: impl Fn(usize) -> f32) -> Self;
+    /// As the calculator's rounding leaves it.
+    fn widen(self) -> Resources;
+    fn fits_in(self, calculator: Calculator, large: Self) -> bool;
+    fn round_down(self, calculator: Calculator, step: Self) -> Self;
+    fn round_up(self, calculator: Calculator, step: Self) -> Self;
+    fn times_rounded_up(self, calculator: Calculator, factor: f32, step: Self) -> Self;
+    fn divide_up(self, calculator: Calculator, by: i64) -> Self;
+    fn divide_up_f32(self, calculator: Calculator, by: f32) -> Self;
 }
 
 impl Amount for i64 {
@@ -59,6 +67,41 @@ impl Amount for i64 {
     fn portion(self, _: Calculator, weight: impl Fn(usize) -> f32) -> Self {
         (self as f64 * f64::from(weight(0)) + 0.5) as i64
     }
+
+    #[inline]
+    fn widen(self) -> Resources {
+        Resources::new(self, (self > 0).into())
+    }
+
+    #[inline]
+    fn fits_in(self, _: Calculator, large: Self) -> bool {
+        self <= large
+    }
+
+    #[inline]
+    fn round_down(self, _: Calculator, step: Self) -> Self {
+        calculator::round_down(self, step)
+    }
+
+    #[inline]
+    fn round_up(self, _: Calculator, step: Self) -> Self {
+        calculator::round_up(self, step)
+    }
+
+    #[inline]
+    fn times_rounded_up(self, calculator: Calculator, factor: f32, step: Self) -> Self {
+        self.portion(calculator, |_| factor).round_up(calculator, step)
+    }
+
+    #[inline]
+    fn divide_up(self, _: Calculator, by: i64) -> Self {
+        calculator::divide_up(self, by)
+    }
+
+    #[inline]
+    fn divide_up_f32(self, _: Calculator, by: f32) -> Self {
+        calculator::divide_up_f32(self, by)
+    }
 }
 
 impl Amount for Resources {
@@ -99,6 +142,35 @@ impl Amount for Resources {
         }
         calculator.scale_each_and_round_up(&self, &weights, &Resources([1; KINDS]))
     }
+
+    fn widen(self) -> Resources {
+        self
+    }
+
+    #[inline]
+    fn fits_in(self, calculator: Calculator, large: Self) -> bool {
+        calculator.fits_in(&self, &large)
+    }
+
+    fn round_down(self, calculator: Calculator, step: Self) -> Self {
+        calculator.round_down(&self, &step)
+    }
+
+    fn round_up(self, calculator: Calculator, step: Self) -> Self {
+        calculator.round_up(&self, &step)
+    }
+
+    fn times_rounded_up(self, calculator: Calculator, factor: f32, step: Self) -> Self {
+        calculator.scale_and_round_up(&self, factor.into(), &step)
+    }
+
+    fn divide_up(self, calculator: Calculator, by: i64) -> Self {
+        calculator.divide_up(&self, by)
+    }
+
+    fn divide_up_f32(self, calculator: Calculator, by: f32) -> Self {
+        calculator.divide_up_f32(&self, by)
+    }
 }
 
 /// A calculator with the whole that it takes shares of.
@@ -109,6 +181,16 @@ pub struct Scale<A = Resources> {
 }
 
 impl<A: Amount> Scale<A> {
+    #[inline]
+    pub fn new(calculator: Calculator, whole: &Resources) -> Self {
+        Self { calculator, whole: A::of(whole) }
+    }
+
+    #[inline]
+    pub fn fits(&self, small: A, large: A) -> bool {
+        small.fits_in(self.calculator, large)
+    }
+
     #[inline]
     pub fn exceeds(&self, left: A, right: A) -> bool {
         A::compare(self, &left, &right).is_gt()
