@@ -3,10 +3,10 @@
 //! Agrees with Hadoop's `FifoCandidatesSelector`.
 
 use super::Failure;
-use crate::scheduler::amount::Scale;
 use super::selection::{Debt, Picking, Rule, Selection};
 use super::snapshot::Snapshot;
 use crate::config::Resources;
+use crate::scheduler::amount::Scale;
 use crate::scheduler::{AppId, Holding, PartitionId, QueueId, Scheduler};
 
 /// Picks from each leaf in turn until it has given up its `to_take`.

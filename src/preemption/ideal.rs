@@ -4,11 +4,11 @@
 
 use std::cmp::Ordering;
 
-use crate::scheduler::amount::{Amount, Scale};
 use super::java::Heap;
 use super::snapshot::Share;
 use crate::config::{Calculator, KINDS, Resources};
 use crate::scheduler::QueueId;
+use crate::scheduler::amount::{Amount, Scale};
 
 /// How one rule wants the shares worked out.
 #[derive(Clone, Copy, Default)]

@@ -4,12 +4,12 @@
 
 use std::cmp::Ordering;
 
-use crate::scheduler::amount::Scale;
 use super::java;
 use super::layout::priority_among_siblings;
 use super::selection::{Pick, Rule, Selection};
 use super::snapshot::Snapshot;
 use crate::config::Resources;
+use crate::scheduler::amount::Scale;
 use crate::scheduler::{Holding, NodeId, PartitionId, QueueId, Scheduler};
 
 /// Clears nodes for the reservations that have waited long enough, or moves them to nodes that can be

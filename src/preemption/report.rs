@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::scheduler::amount::Scale;
 use super::cause::WhyNot;
 use super::marks::{Mark, Marks, memory_ms};
 use super::round::Desk;
@@ -11,6 +10,7 @@ use super::snapshot::Snapshot;
 use super::timetable::{Timetable, millis};
 use crate::config::{PreemptionConfig, Resources};
 use crate::scenario::Seconds;
+use crate::scheduler::amount::Scale;
 use crate::scheduler::{AppId, ContainerName, NodeId, PartitionId, QueueId, Scheduler};
 
 /// What one round saw and decided.

@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::scheduler::amount::Scale;
 use super::ideal::Terms;
 use super::report::Round;
 use super::selection::{Rule, Selection};
@@ -10,6 +9,7 @@ use super::snapshot::Snapshot;
 use super::timetable::millis;
 use super::{between, java, priority, reserved, within};
 use crate::scenario::Seconds;
+use crate::scheduler::amount::Scale;
 use crate::scheduler::{NodeId, PartitionId, QueueId, Scheduler};
 
 /// A fault of Hadoop's policy. The ResourceManager logs the exception, and the round marks nothing.

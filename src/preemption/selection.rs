@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::scheduler::amount::Scale;
 use super::java::{sort_by_hash, sort_by_key};
 use super::snapshot::Snapshot;
 use crate::config::Resources;
+use crate::scheduler::amount::Scale;
 use crate::scheduler::{AppId, ContainerId, Holding, PartitionId, QueueId, Scheduler, attempt_hash};
 
 /// The rule that picked a container. Hadoop tries them in this order.

@@ -1,9 +1,9 @@
 //! What a round knows of each queue in each partition, and how much it may take from each leaf.
 
-use crate::scheduler::amount::{Amount, Scale};
 use super::ideal::{Queueing, Siblings, Terms};
 use super::layout::{Layout, priority_among_siblings};
 use crate::config::{Calculator, PreemptionConfig, Resources};
+use crate::scheduler::amount::{Amount, Scale};
 use crate::scheduler::tree::QueueTree;
 use crate::scheduler::{PartitionId, QueueId, Scheduler, Usage};
 

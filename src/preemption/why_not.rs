@@ -1,6 +1,5 @@
 //! Finds out why a round took nothing for a queue that asks.
 
-use crate::scheduler::amount::Scale;
 use super::cause::{Cause, WhyNot};
 use super::marks::{memory_ms, wait_ms};
 use super::report::{Fate, QueueShare, Round, Victim};
@@ -8,6 +7,7 @@ use super::round::{Desk, Failure};
 use super::selection::{Obstacle, Rule};
 use super::snapshot::Share;
 use crate::config::Resources;
+use crate::scheduler::amount::Scale;
 use crate::scheduler::{PartitionId, QueueId, Scheduler};
 
 impl Round {

@@ -66,7 +66,8 @@ impl Scheduler {
             return;
         }
         for partition in self.partitions() {
-            let left = if partition == PartitionId::UNLABELLED { self.last_limit(queue) } else { Resources::NONE };
+            let left =
+                if partition == PartitionId::UNLABELLED { self.last_limit(queue) } else { Resources::NONE };
             let leaf = &mut self.leaves[queue.index()];
             leaf.masters[partition].limit =
                 master_limit(&self.rules, self.tree.quota(queue, partition), left);

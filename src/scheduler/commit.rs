@@ -67,7 +67,7 @@ impl Scheduler {
 
     /// Hadoop counts on the room of victims in the app's own queue, but never kills them.
     #[inline]
-fn kill_for(&mut self, app: AppId, victims: &[ContainerId]) {
+    fn kill_for(&mut self, app: AppId, victims: &[ContainerId]) {
         for &victim in victims {
             if self.apps[self.containers[victim].app].queue != self.apps[app].queue {
                 self.kill(victim, Exit::PREEMPTED);
@@ -77,12 +77,19 @@ fn kill_for(&mut self, app: AppId, victims: &[ContainerId]) {
 
     /// Agrees with `accept` in Hadoop's `AbstractLeafQueue` and `AbstractCSQueue`.
     #[inline]
-    fn is_within_limits<A: Amount>(&mut self, proposal: &Proposal, victims: &[ContainerId], gives_up: Option<ContainerId>) -> bool {
+    fn is_within_limits<A: Amount>(
+        &mut self,
+        proposal: &Proposal,
+        victims: &[ContainerId],
+        gives_up: Option<ContainerId>,
+    ) -> bool {
         let (queue, partition) = (self.apps[proposal.app].queue, self.nodes[proposal.node].partition);
         let shared_limit = A::of(&self.shared_user_limit(queue, partition, proposal.mode, Sharers::Active));
-        let (app, cluster) = (&self.apps[proposal.app], Scale::new(self.rules.calculator, &self.rules.cluster));
+        let (app, cluster) =
+            (&self.apps[proposal.app], Scale::new(self.rules.calculator, &self.rules.cluster));
         let size_of = |&id: &ContainerId| A::of(&self.containers[id].size);
-        let released = victims.iter().map(size_of).fold(gives_up.as_ref().map_or(A::default(), size_of), A::add);
+        let released =
+            victims.iter().map(size_of).fold(gives_up.as_ref().map_or(A::default(), size_of), A::add);
         let (used, limit) = self.used_and_limit(app, partition, shared_limit);
         let growth = A::of(&app.asks[proposal.ask].size) - released;
         let has_room = |queue| {
@@ -131,7 +138,7 @@ fn kill_for(&mut self, app: AppId, victims: &[ContainerId]) {
         ask.renewals = 0;
         app.usage[partition].reserved += size;
         self.nodes[node].reservation = Some(id);
-self.nodes[node].reserved_for = (container.app, container.priority);
+        self.nodes[node].reserved_for = (container.app, container.priority);
         self.nodes.refile(node, &self.rules);
         self.change_usage(queue, partition, |usage| usage.reserved += size);
     }

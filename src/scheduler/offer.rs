@@ -1,9 +1,9 @@
 //! What an app's asks make of one node: a grant, a reservation, or nothing.
 //! Agrees with Hadoop's `RegularContainerAllocator`.
 
+use super::amount::{Amount, Scale};
 use super::app::Places;
 use super::walk::{Answer, Walk};
-use super::amount::{Amount, Scale};
 use super::{App, AppId, Ask, ContainerId, Mode, Node, NodeId, PartitionId, Phase, Rules, Scheduler};
 use crate::config::{KINDS, Resources, java};
 
@@ -88,7 +88,12 @@ impl Leave {
 }
 
 impl Scheduler {
-    pub(super) fn offer_to_app<A: Amount>(&mut self, id: AppId, room: Room<A>, walk: &mut Walk<A>) -> Answer<A> {
+    pub(super) fn offer_to_app<A: Amount>(
+        &mut self,
+        id: AppId,
+        room: Room<A>,
+        walk: &mut Walk<A>,
+    ) -> Answer<A> {
         let looks_on = self.rules.continue_looking;
         let app = &self.apps[id];
         if walk.mode == Mode::Lent && app.phase == Phase::Waiting && !self.config().masters_on_shared_labels {
@@ -202,7 +207,14 @@ impl Scheduler {
     }
 
     /// Takes a node that an ask names at once, and any other only after the locality delay.
-    fn try_places(&self, ask: &Ask, places: &Places, node: NodeId, fit: Option<Fit>, is_reserved: bool) -> Result<(Nearness, Fit), Pass> {
+    fn try_places(
+        &self,
+        ask: &Ask,
+        places: &Places,
+        node: NodeId,
+        fit: Option<Fit>,
+        is_reserved: bool,
+    ) -> Result<(Nearness, Fit), Pass> {
         let (config, nodes) = (self.config(), i64::from(self.nodes.live));
         let (offers, node_delay) = (i64::from(ask.offers) + 1, i64::from(config.node_locality_delay));
         let rack = places.rack(self.nodes[node].rack);

@@ -44,14 +44,16 @@ impl Scheduler {
     pub(super) fn rank_children(&mut self, parent: QueueId, partition: PartitionId) {
         let (scale, family) = (Scale::of_partition(self, partition), &self.tree[parent]);
         let by_priority = family.config.child_ordering == ChildOrdering::PriorityUtilization;
-        let priority = |child: QueueId| Reverse(if by_priority { self.tree[child].config.priority } else { 0 });
+        let priority =
+            |child: QueueId| Reverse(if by_priority { self.tree[child].config.priority } else { 0 });
         let mut priorities: Vec<_> = family.children.iter().map(|&child| priority(child)).collect();
         priorities.sort();
         let mut order: Vec<_> = family.children.iter().map(|&child| (0, child)).collect();
         order.sort_by_key(|&(_, child)| {
             let quota = self.tree.quota(child, partition);
             // Capacities are never negative, so their bits sort as they do; Java puts NaN last, and so does this.
-            let share = if quota.configured_min == Resources::NONE { quota.absolute_capacity.abs() } else { 0.0 };
+            let share =
+                if quota.configured_min == Resources::NONE { quota.absolute_capacity.abs() } else { 0.0 };
             Reverse((quota.configured_min.0, share.to_bits()))
         });
         for (rank, (key, child)) in (0..).zip(&mut order) {
@@ -71,7 +73,12 @@ impl Scheduler {
     }
 
     /// Adds to the use of a leaf and of each queue above it, and moves them to their new turns.
-    pub(super) fn add_queue_use<A: Amount>(&mut self, leaf: QueueId, partition: PartitionId, amount: &Resources) {
+    pub(super) fn add_queue_use<A: Amount>(
+        &mut self,
+        leaf: QueueId,
+        partition: PartitionId,
+        amount: &Resources,
+    ) {
         let scale = Scale::<A>::new(self.rules.calculator, &self.nodes.partition_sizes[partition.index()]);
         self.version += 1;
         let (mut next, mut moved) = (Some(leaf), None);

@@ -96,11 +96,7 @@ impl Scheduler {
     }
 
     /// The size of a request that is not too large. Agrees with Hadoop's `SchedulerUtils`.
-    pub fn valid_size(
-        &self,
-        queue: Option<QueueId>,
-        request: &Request,
-    ) -> Result<Resources, InvalidRequest> {
+    pub fn valid_size(&self, queue: Option<QueueId>, request: &Request) -> Result<Resources, InvalidRequest> {
         let config = self.config();
         let size = self.resources(request.memory_mb, request.vcores, request.resources);
         let most = self.maximum_allocation(queue);

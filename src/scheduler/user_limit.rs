@@ -102,7 +102,11 @@ impl Scheduler {
     #[inline]
     pub(super) fn used_and_limit<A: Amount>(&self, app: &App, partition: PartitionId, shared: A) -> (A, A) {
         let seat = self.leaves[app.queue.index()].users.seat(app.seat);
-        let limit = if seat.weight == 1.0 { shared } else { A::of(&self.rules.weighted(shared.widen(), seat.weight)) };
+        let limit = if seat.weight == 1.0 {
+            shared
+        } else {
+            A::of(&self.rules.weighted(shared.widen(), seat.weight))
+        };
         (A::of(&seat.usage[partition].used), limit)
     }
 
@@ -144,10 +148,20 @@ impl Scheduler {
     ) -> Resources {
         let users = &self.leaves[queue.index()].users;
         let (version, cached) = &users.totals[partition].limits[sharers as usize][mode as usize];
-        if *version == users.version { *cached } else { self.fill_user_limit(queue, partition, mode, sharers) }
+        if *version == users.version {
+            *cached
+        } else {
+            self.fill_user_limit(queue, partition, mode, sharers)
+        }
     }
 
-    fn fill_user_limit(&mut self, queue: QueueId, partition: PartitionId, mode: Mode, sharers: Sharers) -> Resources {
+    fn fill_user_limit(
+        &mut self,
+        queue: QueueId,
+        partition: PartitionId,
+        mode: Mode,
+        sharers: Sharers,
+    ) -> Resources {
         let limit = self.user_limit_now(queue, partition, mode, sharers).limit;
         let users = &mut self.leaves[queue.index()].users;
         users.totals[partition].limits[sharers as usize][mode as usize] = (users.version, limit);
@@ -190,7 +204,11 @@ impl Scheduler {
             let shared = self.user_limit_now(app.queue, partition, Mode::Own, Sharers::Active).limit;
             let for_user = rules.weighted(shared, seat.weight) - seat.usage[partition].used;
             let is_labelled = partition != PartitionId::UNLABELLED;
-            let limit = if is_labelled { self.tree.quota(app.queue, partition).max } else { self.last_limit(app.queue) };
+            let limit = if is_labelled {
+                self.tree.quota(app.queue, partition).max
+            } else {
+                self.last_limit(app.queue)
+            };
             let for_queue = limit - self.usage(app.queue, partition).used;
             let room = rules.round_down(&for_user.each_min(for_queue).each_max(Resources::NONE));
             let whole = self.partition_size(partition);

@@ -34,7 +34,12 @@ impl Scheduler {
         }
     }
 
-    fn walk_in<A: Amount>(&mut self, node: NodeId, mode: Mode, floors: &mut Option<Floors>) -> Option<Proposal> {
+    fn walk_in<A: Amount>(
+        &mut self,
+        node: NodeId,
+        mode: Mode,
+        floors: &mut Option<Floors>,
+    ) -> Option<Proposal> {
         let partition = self.nodes[node].partition;
         let asked = if mode == Mode::Own { partition } else { PartitionId::UNLABELLED };
         let cluster = Scale::new(self.rules.calculator, &self.rules.cluster);
@@ -50,7 +55,8 @@ impl Scheduler {
 
     #[inline]
     fn is_interested<A>(&self, queue: QueueId, walk: &Walk<A>) -> bool {
-        let is_open = || walk.asked == PartitionId::UNLABELLED || self.tree.quota(queue, walk.partition).accessible;
+        let is_open =
+            || walk.asked == PartitionId::UNLABELLED || self.tree.quota(queue, walk.partition).accessible;
         self.usage(queue, walk.asked).pending.memory_mb() > 0 && is_open()
     }
 
@@ -68,7 +74,9 @@ impl Scheduler {
     #[inline]
     fn may_grow<A: Amount>(&self, used: A, limit: A, reserved: A, cluster: &Scale<A>) -> bool {
         cluster.exceeds(limit, used)
-            || self.rules.continue_looking && reserved.kinds()[0] > 0 && cluster.exceeds(limit, used - reserved)
+            || self.rules.continue_looking
+                && reserved.kinds()[0] > 0
+                && cluster.exceeds(limit, used - reserved)
     }
 
     /// Agrees with Hadoop's `AbstractParentQueue.assignContainers`.
@@ -112,7 +120,8 @@ impl Scheduler {
     #[inline]
     fn offer_to_leaf<A: Amount>(&mut self, queue: QueueId, left: A, walk: &mut Walk<A>) -> Answer<A> {
         self.sort_apps(queue);
-        let (used, limit) = (A::of(&self.usage(queue, walk.partition).used), self.queue_limit(queue, left, walk));
+        let (used, limit) =
+            (A::of(&self.usage(queue, walk.partition).used), self.queue_limit(queue, left, walk));
         let is_at_limit = !walk.cluster.exceeds(limit, used);
         let mut shared_limit = A::default();
         for turn in 0..self.leaves[queue.index()].active.len() {
@@ -124,7 +133,8 @@ impl Scheduler {
                 }
             }
             if turn == 0 {
-                shared_limit = A::of(&self.shared_user_limit(queue, walk.partition, walk.mode, Sharers::Active));
+                shared_limit =
+                    A::of(&self.shared_user_limit(queue, walk.partition, walk.mode, Sharers::Active));
                 left.store(&mut self.leaves[queue.index()].left_by_parents);
             }
             let app = &self.apps[id];
@@ -150,7 +160,8 @@ impl Scheduler {
             return Some(A::default());
         }
         let seat = self.leaves[app.queue.index()].users.seat(app.seat);
-        let (unlabelled, of_app) = (&seat.usage[PartitionId::UNLABELLED], &app.usage[PartitionId::UNLABELLED]);
+        let (unlabelled, of_app) =
+            (&seat.usage[PartitionId::UNLABELLED], &app.usage[PartitionId::UNLABELLED]);
         let unreserved = A::of(&unlabelled.used) - A::of(&of_app.reserved);
         (self.rules.continue_looking && !walk.cluster.exceeds(unreserved, limit)).then(|| used - limit)
     }

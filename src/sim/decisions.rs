@@ -3,31 +3,46 @@
 use std::ops::Range;
 
 use super::{Event, Observer, Outcome, Span};
-use crate::scenario::{Problem, Scenario, Severity};
-use crate::scheduler::{AppId, Exit};
+use crate::scenario::{Problem, Scenario, Seconds, Severity};
+use crate::scheduler::{AppId, ContainerEvent, Exit};
 
 const HEADER: &str = "time_s,event,app,node,memory_mb,vcores\n";
 
+/// The events of the log, in the order of their words.
+#[derive(Clone, Copy, PartialEq)]
+enum Word {
+    Allocated,
+    Completed,
+    Expired,
+    Failed,
+    Killed,
+    Preempted,
+    Refused,
+    Rejected,
+}
+
+const WORDS: [&str; 8] =
+    ["allocated", "completed", "expired", "failed", "killed", "preempted", "refused", "rejected"];
+
+#[derive(Clone, Copy)]
+struct Decision {
+    word: Word,
+    app: Option<AppId>,
+    /// The place in the second's containers of the one that it is about.
+    container: Option<usize>,
+}
+
 /// Writes one line for each decision. The lines of one second are sorted by their bytes.
+#[derive(Default)]
 pub struct DecisionLog {
     text: String,
     apps: Vec<String>,
-    nodes: Vec<String>,
-    /// This second's lines, without their time.
-    pending: String,
+    /// Each node's name and its comma, with its place among them in the order of their bytes.
+    nodes: Vec<(String, u32)>,
+    decisions: Vec<Decision>,
+    /// For each decision, a number that nearly always sorts as its line does, and ends in its place.
+    keys: Vec<u128>,
     lines: Vec<Range<usize>>,
-}
-
-impl Default for DecisionLog {
-    fn default() -> Self {
-        Self {
-            text: HEADER.to_owned(),
-            apps: Vec::new(),
-            nodes: Vec::new(),
-            pending: String::new(),
-            lines: Vec::new(),
-        }
-    }
 }
 
 impl DecisionLog {
@@ -47,14 +62,93 @@ impl DecisionLog {
         self.text.len()
     }
 
-    fn note(&mut self, event: &str, app: Option<AppId>) {
-        let start = self.pending.len();
-        self.pending.extend([event, ",", app.map_or("", |app| &self.apps[app.index()]), ",,,"]);
-        self.lines.push(start..self.pending.len());
+    fn begin(&mut self, scenario: &Scenario) {
+        self.text.push_str(HEADER);
+        self.nodes = node_names(scenario).map(|(_, name)| (name + ",", 0)).collect();
+        let mut order: Vec<usize> = (0..self.nodes.len()).collect();
+        order.sort_by_key(|&node| &self.nodes[node].0);
+        (0..).zip(order).for_each(|(rank, node)| self.nodes[node].1 = rank);
+    }
+
+    #[inline]
+    fn note(&mut self, word: Word, app: Option<AppId>, container: Option<(usize, &ContainerEvent)>) {
+        let name = app.map_or("", |app| &self.apps[app.index()]).bytes();
+        let start = name
+            .chain(std::iter::repeat(b','))
+            .take(10)
+            .fold(word as u128, |key, byte| key << 8 | u128::from(byte));
+        let node = container.map_or(0, |(_, event)| self.nodes[event.node.index()].1);
+        self.keys.push(start << 44 | u128::from(node) << 28 | self.decisions.len() as u128);
+        self.decisions.push(Decision { word, app, container: container.map(|(place, _)| place) });
+    }
+
+    fn note_event(&mut self, event: &Event, scenario: &Scenario) {
+        match event {
+            Event::ChangeRefused(_) => self.note(Word::Refused, None, None),
+            Event::Submitted { app, arrival, queue, .. } => {
+                self.apps.push(arrival.name(scenario).into_owned());
+                if queue.is_err() {
+                    self.note(Word::Rejected, Some(*app), None);
+                }
+            }
+            Event::Ended { app, outcome, .. } => {
+                let word = match outcome {
+                    Outcome::Completed => Word::Completed,
+                    Outcome::Expired => Word::Expired,
+                    Outcome::Rejected | Outcome::Failed => Word::Failed,
+                };
+                self.note(word, Some(*app), None);
+            }
+            _ => {}
+        }
+    }
+
+    /// Most lines begin and end as the one before does, so those parts are written only when they change.
+    fn write_lines(&mut self, at_s: Seconds, containers: &[ContainerEvent]) {
+        let mut digits = itoa::Buffer::new();
+        let (mut head, mut tail) = ((None, String::new()), (None, String::new()));
+        self.keys.sort_unstable();
+        for key in self.keys.drain(..) {
+            let Decision { word, app, container } = self.decisions[key as usize & ((1 << 28) - 1)];
+            if head.0.replace((word, app)) != Some((word, app)) {
+                let name = app.map_or("", |app| &self.apps[app.index()]);
+                head.1.clear();
+                head.1.extend([digits.format(at_s), ",", WORDS[word as usize], ",", name, ","]);
+            }
+            let start = self.text.len();
+            self.text.push_str(&head.1);
+            if let Some(&ContainerEvent { node, memory_mb, vcores, .. }) =
+                container.map(|place| &containers[place])
+            {
+                if tail.0.replace((memory_mb, vcores)) != Some((memory_mb, vcores)) {
+                    tail.1.clear();
+                    tail.1.extend([digits.format(memory_mb), ","]);
+                    tail.1.extend([digits.format(vcores), "\n"]);
+                }
+                self.text.push_str(&self.nodes[node.index()].0);
+                self.text.push_str(&tail.1);
+            } else {
+                self.text.push_str(",,\n");
+            }
+            self.lines.push(start..self.text.len());
+        }
+        self.decisions.clear();
+    }
+
+    /// Sorts the second's lines where their keys have not, as when apps' names begin alike.
+    fn finish_sorting(&mut self) {
+        let bytes = |line: &Range<usize>| &self.text.as_bytes()[line.clone()];
+        if !self.lines.is_sorted_by_key(bytes) {
+            let start = self.lines[0].start;
+            self.lines.sort_by_key(bytes);
+            let sorted: String = self.lines.iter().map(|line| &self.text[line.clone()]).collect();
+            self.text.replace_range(start.., &sorted);
+        }
+        self.lines.clear();
     }
 }
 
-/// Every node's name, by its id.
+/// Every node's group and name, by its id.
 pub(super) fn node_names(scenario: &Scenario) -> impl Iterator<Item = (u32, String)> {
     let groups = (0..).zip(&scenario.node_groups);
     groups.flat_map(|(index, group)| {
@@ -66,55 +160,19 @@ impl Observer for DecisionLog {
     fn observe(&mut self, span: &Span) {
         let scenario = span.simulation.scenario();
         if span.first_s == 0 {
-            self.nodes = node_names(scenario).map(|(_, name)| name).collect();
+            self.begin(scenario);
         }
-        for event in span.events {
-            match event {
-                Event::Node { .. } | Event::Fleet(_) | Event::MemoryKill { .. } => {}
-                Event::ChangeRefused(_) => self.note("refused", None),
-                Event::Submitted { app, arrival, queue, .. } => {
-                    self.apps.push(arrival.name(scenario).into_owned());
-                    if queue.is_err() {
-                        self.note("rejected", Some(*app));
-                    }
-                }
-                Event::Ended { app, outcome, .. } => {
-                    let word = match outcome {
-                        Outcome::Completed => "completed",
-                        Outcome::Expired => "expired",
-                        Outcome::Rejected | Outcome::Failed => "failed",
-                    };
-                    self.note(word, Some(*app));
-                }
-            }
-        }
-        let mut digits = itoa::Buffer::new();
-        for container in span.containers {
-            let word = match container.exit {
-                None => "allocated,",
-                Some(Exit::PREEMPTED) => "preempted,",
-                Some(exit) if exit.is_for_memory() || exit == Exit::SIGTERM => "killed,",
+        span.events.iter().for_each(|event| self.note_event(event, scenario));
+        for (place, event) in span.containers.iter().enumerate() {
+            let word = match event.exit {
+                None => Word::Allocated,
+                Some(Exit::PREEMPTED) => Word::Preempted,
+                Some(exit) if exit.is_for_memory() || exit == Exit::SIGTERM => Word::Killed,
                 Some(_) => continue,
             };
-            let start = self.pending.len();
-            self.pending.extend([
-                word,
-                &self.apps[container.app.index()],
-                ",",
-                &self.nodes[container.node.index()],
-            ]);
-            for number in [container.memory_mb, container.vcores] {
-                self.pending.push(',');
-                self.pending.push_str(digits.format(number));
-            }
-            self.lines.push(start..self.pending.len());
+            self.note(word, Some(event.app), Some((place, event)));
         }
-        let pending = self.pending.as_bytes();
-        self.lines.sort_by(|left, right| pending[left.clone()].cmp(&pending[right.clone()]));
-        let time = digits.format(span.first_s);
-        for line in self.lines.drain(..) {
-            self.text.extend([time, ",", &self.pending[line], "\n"]);
-        }
-        self.pending.clear();
+        self.write_lines(span.first_s, span.containers);
+        self.finish_sorting();
     }
 }

@@ -4,10 +4,10 @@
 
 mod plan;
 
-use crate::scheduler::amount::Scale;
 use super::selection::{Debt, Picking, Rule, Selection, hash_order, less_if_larger};
 use super::snapshot::Snapshot;
 use crate::config::{IntraQueueOrder, Resources};
+use crate::scheduler::amount::Scale;
 use crate::scheduler::{PartitionId, QueueId, Scheduler};
 use plan::Plan;
 

@@ -5,10 +5,10 @@
 use std::cmp::Ordering;
 
 use crate::config::{AppOrdering, IntraQueueOrder, PreemptionConfig, Resources};
-use crate::scheduler::amount::Scale;
 use crate::preemption::java::{self, Heap};
 use crate::preemption::selection::Selection;
 use crate::preemption::snapshot::Share;
+use crate::scheduler::amount::Scale;
 use crate::scheduler::{AppId, Claim, PartitionId, QueueId, Scheduler, UserId, attempt_hash};
 
 const NONE: Resources = Resources::NONE;
