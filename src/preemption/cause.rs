@@ -143,6 +143,9 @@ fn property(scheduler: &Scheduler, cause: Cause, asker: QueueId, partition: Part
         Cause::Fails(Failure::EmptyManagedParent { queue }) => {
             return Some(queue_key(path(queue), "auto-create-child-queue.enabled"));
         }
+        Cause::Fails(Failure::AmbiguousName { queue }) => {
+            return Some(queue_key(path(tree[queue].parent?), "queues"));
+        }
         Cause::AppsNotStarted { app, .. } => return Some(admission_key(scheduler, app, asker, label)),
         Cause::UserLimit { .. } => return Some(user_limit_key(scheduler, asker, partition)),
         Cause::AtMaximum { queue, .. } => return Some(label_key(path(queue), label, "maximum-capacity")),

@@ -6,7 +6,7 @@ use super::selection::{Pick, Rule, hash_order};
 use super::timetable::millis;
 use crate::config::PreemptionConfig;
 use crate::scenario::Seconds;
-use crate::scheduler::{ContainerName, Scheduler};
+use crate::scheduler::{ContainerName, Holding, Scheduler};
 
 #[derive(Clone, Copy)]
 pub struct Mark {
@@ -73,7 +73,7 @@ impl Marks {
             return any_new;
         }
         for place in hash_order(&doomed) {
-            scheduler.preempt(doomed[place as usize].container.id);
+            kill(scheduler, &doomed[place as usize].container);
         }
         scheduler.settle();
         true
@@ -86,5 +86,17 @@ impl Marks {
             self.by_name.retain(|_, mark| millis(now_s) - millis(mark.at_s) <= memory_ms);
         }
         self.by_name.len() < before
+    }
+}
+
+fn kill(scheduler: &mut Scheduler, container: &Holding) {
+    if !container.is_outdated || scheduler.config().preemption.lazy {
+        return scheduler.preempt(container.id);
+    }
+    // Hadoop cancels the reservation that it once was, and so hits a later one for the same request.
+    let request = |id| (scheduler.container(id).app, scheduler.container(id).priority);
+    let reservation = scheduler.nodes[container.node].reservation;
+    if let Some(later) = reservation.filter(|&later| request(later) == request(container.id)) {
+        scheduler.unreserve(later);
     }
 }

@@ -24,8 +24,10 @@ pub fn select(
     let settings = scheduler.config().preemption;
     let mut reservations: Vec<Holding> =
         nodes.iter().filter_map(|&node| scheduler.reservation_on(node)).collect();
-    reservations
-        .retain(|held| snapshot.layout.leaves.iter().any(|&other| outranks(scheduler, held.queue, other)));
+    let leaves = &snapshot.layout.leaves;
+    reservations.retain(|held| {
+        !held.has_ambiguous_queue && leaves.iter().any(|&other| is_above(scheduler, held.queue, other))
+    });
     java::sort(&mut reservations, |a, b| highest_then_oldest(scheduler, a, b));
     let all = reservations.len();
     reservations
@@ -45,8 +47,12 @@ pub fn select(
     reservations.len() < all
 }
 
+fn outranks(scheduler: &Scheduler, a: &Holding, b: &Holding) -> bool {
+    !a.has_ambiguous_queue && !b.has_ambiguous_queue && is_above(scheduler, a.queue, b.queue)
+}
+
 /// Whether the branch of leaf `a` has the higher priority where it parts from that of leaf `b`.
-fn outranks(scheduler: &Scheduler, mut a: QueueId, mut b: QueueId) -> bool {
+fn is_above(scheduler: &Scheduler, mut a: QueueId, mut b: QueueId) -> bool {
     let tree = scheduler.tree();
     let depth = |queue| scheduler.lineage(queue).count();
     let parent = |queue: QueueId| tree[queue].parent.unwrap_or(QueueId::ROOT);
@@ -60,8 +66,8 @@ fn outranks(scheduler: &Scheduler, mut a: QueueId, mut b: QueueId) -> bool {
 }
 
 fn highest_then_oldest(scheduler: &Scheduler, a: &Holding, b: &Holding) -> Ordering {
-    outranks(scheduler, b.queue, a.queue)
-        .cmp(&outranks(scheduler, a.queue, b.queue))
+    outranks(scheduler, b, a)
+        .cmp(&outranks(scheduler, a, b))
         .then((a.created_s, a.node).cmp(&(b.created_s, b.node)))
 }
 
@@ -106,7 +112,7 @@ impl Clearing<'_> {
         let mut lower = containers.into_iter().filter(|container| {
             !container.is_master
                 && !self.selection.has(container.id)
-                && outranks(scheduler, reservation.queue, container.queue)
+                && outranks(scheduler, reservation, container)
         });
         while !self.cluster.calculator.fits_in(&reservation.size, &room) {
             let task = lower.next()?;

@@ -74,6 +74,8 @@ pub enum Fate {
     NeverDue { forgotten_s: Seconds },
     /// This round killed it.
     Killed,
+    /// This round meant to kill it, but hit the reservation from which it came onto a shared label.
+    Missed,
     /// This round gave it up to lazy preemption: it dies when another container needs its room.
     Killable,
     /// It was a reservation, and this round cancelled it.
@@ -145,7 +147,7 @@ impl Round {
             let is_ripe = earlier_s.is_some() && ripe_ms <= millis(self.at_s);
             let is_cancelled = desk.selection.cancelled.contains(&pick.container.id);
             let times_s = (timetable.first_from(ripe_ms), forgotten_s(&mark));
-            fates.push((mark, fate(settings, is_cancelled, is_ripe, times_s)));
+            fates.push((mark, fate(settings, &pick, is_cancelled, is_ripe, times_s)));
         }
         for mark in marks.iter().filter(|mark| scheduler.is_still_held(&mark.pick.container)) {
             if !(succeeded && desk.selection.has(mark.pick.container.id)) {
@@ -198,12 +200,19 @@ impl Round {
     }
 }
 
-fn fate(settings: &PreemptionConfig, is_cancelled: bool, is_ripe: bool, times_s: (Seconds, Seconds)) -> Fate {
+fn fate(
+    settings: &PreemptionConfig,
+    pick: &Pick,
+    is_cancelled: bool,
+    is_ripe: bool,
+    times_s: (Seconds, Seconds),
+) -> Fate {
     let (due_s, forgotten_s) = times_s;
     match (is_ripe, settings.lazy) {
         _ if settings.observe_only => Fate::Observed,
         _ if is_cancelled => Fate::Cancelled,
         (true, true) => Fate::Killable,
+        (true, false) if pick.container.is_outdated => Fate::Missed,
         (true, false) => Fate::Killed,
         _ if forgotten_s < due_s => Fate::NeverDue { forgotten_s },
         _ => Fate::Marked { due_s },

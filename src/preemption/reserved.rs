@@ -48,7 +48,7 @@ impl Clearing<'_> {
         for container in self.scheduler.containers_on(reservation.node) {
             if container.is_killable {
                 room += container.size;
-            } else if !container.is_master
+            } else if !(container.is_master || container.has_ambiguous_queue)
                 && self.snapshot.share(container.queue, container.partition).is_exposed
             {
                 tasks.push(container);

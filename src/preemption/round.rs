@@ -20,6 +20,8 @@ pub enum Failure {
     EmptyManagedParent { queue: QueueId },
     /// A queue settled its debt in a shared partition while the policy was still listing its debts.
     DebtsInTwoPartitions { queue: QueueId, partition: PartitionId },
+    /// It looks a victim's queue up by its name alone, which another queue has too.
+    AmbiguousName { queue: QueueId },
 }
 
 /// The working memory of rounds. Nothing in it outlasts one, so a copy starts empty.
@@ -73,11 +75,11 @@ impl Desk {
             if let Some(report) = &mut report {
                 report.note_shares(scheduler, snapshot, rule);
             }
-            selection.count_against(scheduler, snapshot);
+            selection.count_against(scheduler, snapshot)?;
             between::select(scheduler, snapshot, selection, cluster, rule)?;
         }
         if settings.intra_queue {
-            within::select(scheduler, snapshot, selection, cluster);
+            within::select(scheduler, snapshot, selection, cluster)?;
         }
         Ok(())
     }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::java::{sort_by_hash, sort_by_key};
+use super::round::Failure;
 use super::snapshot::Snapshot;
 use crate::config::Resources;
 use crate::scheduler::amount::Scale;
@@ -152,14 +153,26 @@ impl Selection {
     }
 
     /// Counts what earlier rules picked against each queue's `to_take`.
-    pub fn count_against(&self, scheduler: &Scheduler, snapshot: &mut Snapshot) {
+    pub fn count_against(&self, scheduler: &Scheduler, snapshot: &mut Snapshot) -> Result<(), Failure> {
+        self.find_queues(scheduler)?;
         for place in hash_order(&self.picks) {
             let container = &self.picks[place as usize].container;
             let scale = Scale::of_partition(scheduler, container.partition);
             let to_take = &mut snapshot.share_mut(container.queue, container.partition).to_take;
             *to_take = scale.max(less_if_larger(&scale, *to_take, container.size), Resources::NONE);
         }
+        Ok(())
     }
+
+    /// Hadoop can count a pick against its queue only if it can tell which that is.
+    pub fn find_queues(&self, scheduler: &Scheduler) -> Result<(), Failure> {
+        let mut by_name = self.picks.iter().filter(|pick| pick.container.has_ambiguous_queue);
+        by_name.try_for_each(|pick| find_by_name(scheduler, pick.container.queue))
+    }
+}
+
+pub fn find_by_name(scheduler: &Scheduler, queue: QueueId) -> Result<(), Failure> {
+    if scheduler.leaf(queue).has_ambiguous_name { Err(Failure::AmbiguousName { queue }) } else { Ok(()) }
 }
 
 /// Hadoop counts a container against an amount only if the amount is the larger, and else not at all.

@@ -48,6 +48,9 @@ impl Scheduler {
         let ask = self.apps[app].ask_index(container.priority);
         if let Some(victims) = self.victims(node, &self.apps[app].asks[ask].size, kills) {
             self.lift_reservation(id);
+            let container = &mut self.containers[id];
+            container.was_reserved = true;
+            container.has_ambiguous_queue = self.leaves[container.queue.index()].has_ambiguous_name;
             self.grant(id, ask, nearness);
             self.kill_for(app, &victims);
         }
@@ -115,6 +118,8 @@ impl Scheduler {
             state: ContainerState::Reserved,
             is_master: false,
             killable: false,
+            has_ambiguous_queue: self.leaves[app.queue.index()].has_ambiguous_name,
+            was_reserved: false,
             has_moved: false,
             priority: ask.priority,
             asked_partition: ask.partition,

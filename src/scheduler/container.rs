@@ -60,6 +60,10 @@ pub struct Container {
     pub is_master: bool,
     /// Whether lazy preemption has given it up to whoever needs its room.
     pub killable: bool,
+    /// Whether its queue's name was ambiguous when it was made. Preemption then can't find its queue.
+    pub has_ambiguous_queue: bool,
+    /// Whether it began as a reservation.
+    pub was_reserved: bool,
     /// Whether preemption has moved its reservation to another node.
     pub has_moved: bool,
     /// The priority of the request that it answers.

@@ -22,6 +22,9 @@ pub struct Holding {
     pub size: Resources,
     pub is_master: bool,
     pub is_killable: bool,
+    pub has_ambiguous_queue: bool,
+    /// Whether Hadoop has only its record of the reservation that this was, whose kill leaves it running.
+    pub is_outdated: bool,
     /// When it was granted, or if it has not been, reserved.
     pub created_s: Seconds,
 }
@@ -122,6 +125,8 @@ impl Scheduler {
             size: container.size,
             is_master: container.is_master,
             is_killable: container.killable,
+            has_ambiguous_queue: container.has_ambiguous_queue,
+            is_outdated: false,
             created_s: container.created_s.max(container.started_s),
         }
     }
@@ -161,7 +166,8 @@ impl Scheduler {
                 .filter(|held| held.partition == partition && held.asked_for == PartitionId::UNLABELLED);
             heap.extend(guests.map(|held| (app, held.name.serial, held.id)));
         }
-        std::iter::from_fn(move || heap.pop().map(|(_, _, id)| self.holding(id)))
+        let guest = |id| Holding { is_outdated: self.containers[id].was_reserved, ..self.holding(id) };
+        std::iter::from_fn(move || heap.pop().map(|(_, _, id)| guest(id)))
     }
 
     /// With those that have been killed, until the node reports them gone.

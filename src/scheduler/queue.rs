@@ -45,6 +45,8 @@ pub struct Leaf {
     pub(super) outdated_by: AppId,
     /// Hadoop counts killable containers only in the queues that it had at the last refresh.
     pub(super) counts_killable: bool,
+    /// Whether another queue has the same name.
+    pub has_ambiguous_name: bool,
 }
 
 impl Scheduler {
@@ -137,10 +139,17 @@ impl Scheduler {
     pub(super) fn quotas_changed(&mut self) {
         for top in self.tree.take_updates() {
             self.add_new_queues();
+            self.find_ambiguous_names();
             self.follow_quotas(top, self.rules.cluster);
             if let Some(parent) = self.tree[top].parent {
                 self.partitions().for_each(|partition| self.rank_children(parent, partition));
             }
+        }
+    }
+
+    fn find_ambiguous_names(&mut self) {
+        for (leaf, queue) in self.leaves.iter_mut().zip(self.tree.queues()) {
+            leaf.has_ambiguous_name = self.tree.find(&queue.config.name).is_none();
         }
     }
 

@@ -4,7 +4,8 @@
 
 mod plan;
 
-use super::selection::{Debt, Picking, Rule, Selection, hash_order, less_if_larger};
+use super::round::Failure;
+use super::selection::{Debt, Picking, Rule, Selection, find_by_name, hash_order, less_if_larger};
 use super::snapshot::Snapshot;
 use crate::config::{IntraQueueOrder, Resources};
 use crate::scheduler::amount::Scale;
@@ -12,7 +13,12 @@ use crate::scheduler::{PartitionId, QueueId, Scheduler};
 use plan::Plan;
 
 /// Plans for every leaf that was found in need, then picks from those that allow it, neediest first.
-pub fn select(scheduler: &mut Scheduler, snapshot: &Snapshot, selection: &mut Selection, cluster: &Scale) {
+pub fn select(
+    scheduler: &mut Scheduler,
+    snapshot: &Snapshot,
+    selection: &mut Selection,
+    cluster: &Scale,
+) -> Result<(), Failure> {
     let threshold = scheduler.config().preemption.intra_queue_threshold;
     let mut plans = Vec::new();
     for &partition in &snapshot.layout.partitions {
@@ -24,15 +30,17 @@ pub fn select(scheduler: &mut Scheduler, snapshot: &Snapshot, selection: &mut Se
             plans.extend(Plan::new(scheduler, (queue, partition), share, selection, cluster));
         }
     }
+    selection.find_queues(scheduler)?;
     if !plans.iter().any(Plan::takes_any) {
-        return;
+        return Ok(());
     }
     count_earlier_picks(scheduler, &mut plans, selection);
     for plan in &plans {
         if !scheduler.tree()[plan.queue].config.intra_queue_preemption_disabled {
-            carry_out(scheduler, plan, &plans, selection, cluster);
+            carry_out(scheduler, plan, &plans, selection, cluster)?;
         }
     }
+    Ok(())
 }
 
 fn leaves_in_need(snapshot: &Snapshot, partition: PartitionId) -> Vec<QueueId> {
@@ -59,7 +67,13 @@ fn count_earlier_picks(scheduler: &Scheduler, plans: &mut [Plan], selection: &Se
 }
 
 /// The apps that owe anything owe it together: the first of them may pay for all.
-fn carry_out(scheduler: &Scheduler, plan: &Plan, plans: &[Plan], selection: &mut Selection, cluster: &Scale) {
+fn carry_out(
+    scheduler: &Scheduler,
+    plan: &Plan,
+    plans: &[Plan],
+    selection: &mut Selection,
+    cluster: &Scale,
+) -> Result<(), Failure> {
     let settings = &scheduler.config().preemption;
     let keeps_user_limits = settings.intra_queue_order == IntraQueueOrder::UserLimitFirst;
     let mut debt = Debt(vec![(plan.partition, plan.apps.iter().map(|app| app.to_take).sum())]);
@@ -70,11 +84,12 @@ fn carry_out(scheduler: &Scheduler, plan: &Plan, plans: &[Plan], selection: &mut
         let (user, kept) = (plan.users[app.user].id, &mut kept[app.user]);
         for container in scheduler.newest_first(app.id) {
             if debt.is_paid() {
-                return;
+                return Ok(());
             }
             if container.is_master || selection.has(container.id) {
                 continue;
             }
+            find_by_name(scheduler, plan.queue)?;
             let there = plans
                 .iter()
                 .find(|there| (there.queue, there.partition) == (plan.queue, container.partition));
@@ -87,4 +102,5 @@ fn carry_out(scheduler: &Scheduler, plan: &Plan, plans: &[Plan], selection: &mut
             }
         }
     }
+    Ok(())
 }
