@@ -120,9 +120,9 @@ impl Scheduler {
         if self.check_user_masters(id).is_err() {
             return false;
         }
-        let turn = self.turn_of(id);
+        self.set_active(id, true);
         let leaf = &mut self.leaves[queue.index()];
-        leaf.active.insert(turn, id);
+
         leaf.masters[partition].used += size;
         leaf.users.seats[seat as usize].usage[partition].masters += size;
         leaf.users.count_apps(seat, -1, 1);

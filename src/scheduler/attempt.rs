@@ -88,14 +88,14 @@ impl Scheduler {
             self.add_pending(id, ask.partition, ask.size * -i64::from(ask.count));
         }
         self.seat_user(id);
-        let (admission, turn) = (self.apps[id].admission, self.turn_of(id));
+        self.set_active(id, false);
+        let admission = self.apps[id].admission;
         if admission == Admission::Held {
             self.stop_holding(id);
         }
         let app = &self.apps[id];
         let (queue, leaf) = (app.queue, &mut self.leaves[app.queue.index()]);
         if admission == Admission::Active {
-            leaf.active.remove(turn);
             leaf.unsorted.retain(|&other| other != id);
             leaf.masters[app.master_partition].used -= app.master_size;
             leaf.users.seats[app.seat as usize].usage[app.master_partition].masters -= app.master_size;

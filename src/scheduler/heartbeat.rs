@@ -73,6 +73,13 @@ impl Scheduler {
         u64::from(self.containers[id].node.0) << 32 | u64::from(self.containers[id].start_order)
     }
 
+    /// Whether the report's container still has its slot.
+    #[inline]
+    fn is_current(&self, report: &Report) -> bool {
+        self.report_key(report.container) == report.key
+            && self.containers[report.container].state != ContainerState::Gone
+    }
+
     /// The next second in which a heartbeat may do anything but renew a reservation.
     pub fn next_busy_s(&self) -> Option<Seconds> {
         let beats = &self.beats;
@@ -103,6 +110,8 @@ impl Scheduler {
     pub fn beat_nodes(&mut self) {
         self.share_out();
         let mut reports = self.beats.reports.remove(&self.now_s).unwrap_or_default();
+        // Reading all the containers in one tight loop is much quicker than meeting them one by one.
+        reports.retain(|report| self.is_current(report));
         reports.sort_unstable_by_key(|report| report.key);
         let mut reports = reports.into_iter().peekable();
         loop {
@@ -158,7 +167,7 @@ impl Scheduler {
 
     fn take_report(&mut self, report: Report) {
         let (id, container) = (report.container, &self.containers[report.container]);
-        if self.report_key(id) != report.key {
+        if !self.is_current(&report) {
             return;
         }
         match (container.state, container.end) {

@@ -110,13 +110,25 @@ impl Scheduler {
         }
     }
 
-    /// Where an app is, or belongs, among its leaf's active apps.
-    pub(super) fn turn_of(&self, app: AppId) -> usize {
-        let queue = self.apps[app].queue;
-        let ordering = self.tree[queue].config.app_ordering;
-        self.leaves[queue.index()]
-            .active
-            .partition_point(|&other| self.compare_apps(ordering, other, app).is_lt())
+    /// Where an app is, or belongs, in a list of its leaf's apps.
+    pub(super) fn turn_in(&self, apps: &[AppId], app: AppId) -> usize {
+        let ordering = self.tree[self.apps[app].queue].config.app_ordering;
+        apps.partition_point(|&other| self.compare_apps(ordering, other, app).is_lt())
+    }
+
+    /// Puts an app among its leaf's active apps, or takes it out.
+    pub(super) fn set_active(&mut self, id: AppId, is_active: bool) {
+        let queue = self.apps[id].queue.index();
+        let turn = self.turn_in(&self.leaves[queue].active, id);
+        set_member(&mut self.leaves[queue].active, turn, id, is_active);
+        self.set_wanting(id, is_active && self.apps[id].first_ask().is_some());
+    }
+
+    /// Puts an active app among those that ask for something, or takes it out.
+    pub(super) fn set_wanting(&mut self, id: AppId, is_wanting: bool) {
+        let queue = self.apps[id].queue.index();
+        let turn = self.turn_in(&self.leaves[queue].wanting, id);
+        set_member(&mut self.leaves[queue].wanting, turn, id, is_wanting);
     }
 
     /// Notes that fair ordering must measure an app again. Hadoop does so only when it next needs the order.
@@ -132,14 +144,16 @@ impl Scheduler {
     #[inline]
     pub fn sort_apps(&mut self, queue: QueueId) {
         while let Some(id) = self.leaves[queue.index()].unsorted.pop() {
-            let turn = self.turn_of(id);
-            self.leaves[queue.index()].active.remove(turn);
-            let app = &mut self.apps[id];
-            app.needs_sorting = false;
-            app.magnitude = magnitude(app, self.tree[queue].config.app_ordering);
-            let turn = self.turn_of(id);
-            self.leaves[queue.index()].active.insert(turn, id);
+            self.measure_app(id);
         }
+    }
+
+    fn measure_app(&mut self, id: AppId) {
+        self.set_active(id, false);
+        let app = &mut self.apps[id];
+        app.needs_sorting = false;
+        app.magnitude = magnitude(app, self.tree[app.queue].config.app_ordering);
+        self.set_active(id, true);
     }
 
     /// Sorts a leaf's apps under its new policy, which in Hadoop starts from their old measures.
@@ -153,6 +167,7 @@ impl Scheduler {
         }
         active.sort_by(|&left, &right| self.compare_apps(ordering, left, right));
         let leaf = &mut self.leaves[queue.index()];
+        leaf.wanting = active.iter().copied().filter(|&id| self.apps[id].first_ask().is_some()).collect();
         leaf.active = active;
         leaf.unsorted.clear();
     }
@@ -174,6 +189,14 @@ fn retake_turn(order: &mut [(u64, QueueId)], child: QueueId, old_key: u64, key: 
         place += 1;
     }
     order[place] = (key, child);
+}
+
+fn set_member(apps: &mut Vec<AppId>, turn: usize, app: AppId, is_member: bool) {
+    match (apps.get(turn) == Some(&app), is_member) {
+        (false, true) => apps.insert(turn, app),
+        (true, false) => _ = apps.remove(turn),
+        _ => {}
+    }
 }
 
 fn magnitude(app: &mut App, ordering: AppOrdering) -> f64 {

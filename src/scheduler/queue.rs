@@ -28,6 +28,8 @@ pub struct Usage {
 pub struct Leaf {
     /// The apps that may be given containers, in the order in which they were last served.
     pub active: Vec<AppId>,
+    /// Those of them that ask for anything, in the same order.
+    pub wanting: Vec<AppId>,
     /// The apps that wait for the limit on ApplicationMasters, by priority and then age.
     pub pending: Vec<(i32, AppId)>,
     /// The apps that `max-parallel-apps` holds back, oldest attempt first.

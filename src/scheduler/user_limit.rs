@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::amount::{Amount, Scale};
 use super::tree::Quota;
-use super::{App, AppId, Mode, PartitionId, Phase, QueueId, Rules, Scheduler, Sharers};
+use super::{Admission, App, AppId, Mode, PartitionId, Phase, QueueId, Rules, Scheduler, Sharers};
 use crate::config::{Calculator, QueueConfig, Resources};
 
 /// What a leaf's users hold in a partition, and how many they are.
@@ -180,6 +180,9 @@ impl Scheduler {
 
     /// Counts an app as asking for more, or as content. A user without active apps cannot start asking.
     pub(super) fn set_asking(&mut self, id: AppId, is_asking: bool) {
+        if self.apps[id].admission == Admission::Active {
+            self.set_wanting(id, is_asking);
+        }
         let app = &mut self.apps[id];
         let (queue, users) = (app.queue, &mut self.leaves[app.queue.index()].users);
         if app.is_asking == is_asking || is_asking && users.seat(app.seat).active_apps <= 0 {

@@ -2,7 +2,7 @@
 
 use super::amount::{Amount, Scale};
 use super::offer::{Floors, Proposal, Room};
-use super::{App, Mode, NodeId, PartitionId, QueueId, Scheduler, Sharers};
+use super::{App, AppId, Mode, NodeId, PartitionId, QueueId, Scheduler, Sharers};
 use crate::config::{Calculator, Resources};
 
 /// A node on its way down the queues.
@@ -122,20 +122,24 @@ impl Scheduler {
         self.sort_apps(queue);
         let (used, limit) =
             (A::of(&self.usage(queue, walk.partition).used), self.queue_limit(queue, left, walk));
+        let leaf = &self.leaves[queue.index()];
+        let could_swap = |id: AppId, scheduler: &Self, cluster: &Scale<A>| {
+            let reserved = A::of(&scheduler.apps[id].usage[PartitionId::UNLABELLED].reserved);
+            scheduler.may_grow(used, limit, reserved, cluster)
+        };
+        // A queue at its limit serves its apps only as far as each has reservations to give up.
         let is_at_limit = !walk.cluster.exceeds(limit, used);
-        let mut shared_limit = A::default();
-        for turn in 0..self.leaves[queue.index()].active.len() {
-            let id = self.leaves[queue.index()].active[turn];
-            if is_at_limit {
-                let reserved = A::of(&self.apps[id].usage[PartitionId::UNLABELLED].reserved);
-                if !self.may_grow(used, limit, reserved, &walk.cluster) {
-                    return Answer::Passes;
-                }
-            }
-            if turn == 0 {
-                shared_limit =
-                    A::of(&self.shared_user_limit(queue, walk.partition, walk.mode, Sharers::Active));
-                left.store(&mut self.leaves[queue.index()].left_by_parents);
+        if leaf.active.first().is_none_or(|&first| is_at_limit && !could_swap(first, self, &walk.cluster)) {
+            return Answer::Passes;
+        }
+        let turns = if is_at_limit { leaf.active.len() } else { leaf.wanting.len() };
+        let shared_limit = A::of(&self.shared_user_limit(queue, walk.partition, walk.mode, Sharers::Active));
+        left.store(&mut self.leaves[queue.index()].left_by_parents);
+        for turn in 0..turns {
+            let leaf = &self.leaves[queue.index()];
+            let id = if is_at_limit { leaf.active[turn] } else { leaf.wanting[turn] };
+            if is_at_limit && !could_swap(id, self, &walk.cluster) {
+                break;
             }
             let app = &self.apps[id];
             if app.usage[walk.asked].pending.memory_mb() == 0 {

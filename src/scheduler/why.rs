@@ -91,7 +91,8 @@ impl Scheduler {
         if let (Vacancy::Open, Some(places)) = (vacancy, &ask.places) {
             return Err(Reason::Locality { strict: places.strict, offers: ask.offers });
         }
-        let ahead = &self.leaves[self.apps[id].queue.index()].active[..self.turn_of(id)];
+        let wanting = &self.leaves[self.apps[id].queue.index()].wanting;
+        let ahead = &wanting[..self.turn_in(wanting, id)];
         let wants_more = |&&app: &&AppId| {
             self.apps[app].usage[partition].pending.memory_mb() > 0
                 && self.check_user_limit(app, partition).is_ok()

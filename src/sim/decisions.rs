@@ -36,7 +36,8 @@ struct Decision {
 #[derive(Default)]
 pub struct DecisionLog {
     text: String,
-    apps: Vec<String>,
+    /// Each app's name, and its first ten bytes as a number.
+    apps: Vec<(String, u128)>,
     /// Each node's name and its comma, with its place among them in the order of their bytes.
     nodes: Vec<(String, u32)>,
     decisions: Vec<Decision>,
@@ -72,11 +73,7 @@ impl DecisionLog {
 
     #[inline]
     fn note(&mut self, word: Word, app: Option<AppId>, container: Option<(usize, &ContainerEvent)>) {
-        let name = app.map_or("", |app| &self.apps[app.index()]).bytes();
-        let start = name
-            .chain(std::iter::repeat(b','))
-            .take(10)
-            .fold(word as u128, |key, byte| key << 8 | u128::from(byte));
+        let start = (word as u128) << 80 | app.map_or(0, |app| self.apps[app.index()].1);
         let node = container.map_or(0, |(_, event)| self.nodes[event.node.index()].1);
         self.keys.push(start << 44 | u128::from(node) << 28 | self.decisions.len() as u128);
         self.decisions.push(Decision { word, app, container: container.map(|(place, _)| place) });
@@ -86,7 +83,13 @@ impl DecisionLog {
         match event {
             Event::ChangeRefused(_) => self.note(Word::Refused, None, None),
             Event::Submitted { app, arrival, queue, .. } => {
-                self.apps.push(arrival.name(scenario).into_owned());
+                let name = arrival.name(scenario).into_owned();
+                let start = name
+                    .bytes()
+                    .chain(std::iter::repeat(b','))
+                    .take(10)
+                    .fold(0, |start, byte| start << 8 | u128::from(byte));
+                self.apps.push((name, start));
                 if queue.is_err() {
                     self.note(Word::Rejected, Some(*app), None);
                 }
@@ -111,7 +114,7 @@ impl DecisionLog {
         for key in self.keys.drain(..) {
             let Decision { word, app, container } = self.decisions[key as usize & ((1 << 28) - 1)];
             if head.0.replace((word, app)) != Some((word, app)) {
-                let name = app.map_or("", |app| &self.apps[app.index()]);
+                let name = app.map_or("", |app| &self.apps[app.index()].0);
                 head.1.clear();
                 head.1.extend([digits.format(at_s), ",", WORDS[word as usize], ",", name, ","]);
             }
