@@ -2,6 +2,8 @@
 
 mod check;
 mod compare;
+mod export;
+mod import;
 mod io;
 mod link;
 mod report;
@@ -18,6 +20,8 @@ enum Command {
     Run(run::Args),
     Check(check::Args),
     Compare(compare::Args),
+    Import(import::Args),
+    Export(export::Args),
     Link(link::Args),
 }
 
@@ -29,6 +33,8 @@ fn main() -> ExitCode {
         Command::Run(args) => run::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Compare(args) => compare::run(&args),
+        Command::Import(args) => import::run(&args),
+        Command::Export(args) => export::run(&args),
         Command::Link(args) => link::run(&args),
     };
     outcome.map_or_else(io::Failure::exit_code, |()| ExitCode::SUCCESS)

@@ -1,0 +1,70 @@
+//! `headroom import`.
+
+use std::path::{Path, PathBuf};
+
+use headroom::config::table::Version;
+use headroom::formats::{self, Choices, Input, Remark};
+use headroom::scenario::{Place, Problem, Severity};
+
+use crate::io::{self, Failure, Outcome};
+
+/// Print one scenario made from a cluster's files: settings, ResourceManager replies and workloads
+///
+/// Each file's format is told by its content. If Hadoop would refuse the settings, the scenario is
+/// printed as it is, and the exit status is 1.
+#[derive(clap::Args)]
+pub struct Args {
+    /// The files, or `-` for standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// The cluster's Hadoop version, such as 3.3.6, where the files do not tell
+    #[arg(long, value_name = "VERSION", value_parser = version)]
+    hadoop_version: Option<String>,
+    /// Make the plain repairs of settings that Hadoop would refuse
+    #[arg(long)]
+    repair: bool,
+}
+
+fn version(text: &str) -> Result<String, &'static str> {
+    Version::parse(text).map(|_| text.to_owned()).ok_or("expected a version such as 3.3.6")
+}
+
+pub fn run(args: &Args) -> Outcome {
+    let read =
+        |file: &PathBuf| Ok(Input { name: file.to_string_lossy().into_owned(), bytes: io::read(file)? });
+    let found = formats::read(&args.files.iter().map(read).collect::<Outcome<Vec<_>>>()?);
+    if !found.is_readable() {
+        found.remarks.iter().filter(|remark| remark.problem.stops_run()).for_each(report);
+        return Err(Failure::BadInput);
+    }
+    let mut choices = Choices { repairs: args.repair, ..Choices::suggested(&found, None) };
+    choices.hadoop_version = args.hadoop_version.clone().or(choices.hadoop_version);
+    let import = formats::assemble(&found, &choices, None);
+    import.remarks.iter().for_each(report);
+    for limit in &found.binding {
+        note(&limit.to_string());
+    }
+    if import.has(Severity::Error) {
+        return Err(Failure::BadInput);
+    } else if choices.hadoop_version.is_none() && !found.properties.is_empty() {
+        note(
+            "The files do not tell the Hadoop version. Give --hadoop-version, so that fixes and exports keep to its settings.",
+        );
+    }
+    io::print(|out| out.write_all(import.scenario.to_json().as_bytes()))?;
+    if import.has(Severity::Refused) { Err(Failure::BadInput) } else { Ok(()) }
+}
+
+fn note(message: &str) {
+    report(&Remark::new("", Problem::new(Severity::Note, Place::Whole, message)));
+}
+
+fn report(Remark { file, problem }: &Remark) {
+    let mut problem = problem.clone();
+    if problem.severity == Severity::Refused {
+        let repair = problem.repair.as_ref().map(|repair| format!(" With --repair: {}.", repair.title));
+        problem.message =
+            format!("Hadoop would refuse this. {}{}", problem.message, repair.unwrap_or_default());
+    }
+    io::report(Path::new(if file.is_empty() { "import" } else { file }), &[problem]);
+}

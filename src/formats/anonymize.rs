@@ -1,0 +1,242 @@
+//! Replaces the names of users, groups, queues and apps wherever they occur, so that the run stays the
+//! same but for ties that Hadoop breaks by the hashes of names.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::syntax::json::{self, Value, quoted};
+use crate::config::table::{self, Value as Kind};
+use crate::config::{PREFIX, Reader};
+use crate::scenario::link::{Link, View};
+use crate::scenario::{Properties, PropertyEdits, Scenario};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Role {
+    Queue,
+    User,
+    Group,
+    App,
+}
+
+/// A link with made-up names in its scenario and in the one that it is compared with.
+pub fn anonymize(link: &Link) -> Link {
+    let scenarios = || std::iter::once(&link.scenario).chain(&link.pinned);
+    let is_rule = |(key, value): (&String, &String)| {
+        key.ends_with("mapping-rule-json")
+            || value.contains('%') && (key.contains("mappings") || key.contains("placement"))
+    };
+    let mut names = Names {
+        is_shared: scenarios().any(|scenario| scenario.properties.iter().any(is_rule)),
+        ..Names::default()
+    };
+    for app in scenarios().flat_map(|scenario| &scenario.apps) {
+        let Some(series) = &app.repeat else { continue };
+        names.stems.insert(app.name.clone());
+        names.stems.extend(series.users.map(|_| app.user.clone()));
+    }
+    // The first pass only meets the names, so that they can be numbered in order.
+    scenarios().for_each(|scenario| drop(names.scenario(scenario)));
+    names.number();
+    Link {
+        scenario: names.scenario(&link.scenario),
+        pinned: link.pinned.as_ref().map(|pinned| names.scenario(pinned)),
+        view: View { selection: None, ..link.view.clone() },
+    }
+}
+
+#[derive(Default)]
+struct Names {
+    aliases: BTreeMap<(Role, String), String>,
+    /// The names of series, whose members add a number.
+    stems: BTreeSet<String>,
+    /// Whether rules make queues of other names, so that equal names must stay equal across roles.
+    is_shared: bool,
+}
+
+impl Names {
+    /// Hadoop breaks some ties by name, so aliases sort as the names do, also around `default`.
+    fn number(&mut self) {
+        let width = self.aliases.len().to_string().len();
+        let mut counts = [0; 4];
+        for ((role, name), alias) in &mut self.aliases {
+            let stem = match (role, name.as_str() < "default") {
+                (Role::Queue, true) => "block",
+                (Role::Queue, false) => "queue",
+                (Role::User, _) => "user",
+                (Role::Group, _) => "group",
+                (Role::App, _) => "app",
+            };
+            counts[*role as usize] += 1;
+            *alias = format!("{stem}{:0width$}", counts[*role as usize]);
+        }
+    }
+
+    fn name(&mut self, role: Role, name: &str) -> String {
+        let name = name.trim();
+        if ["", "*", "root", "default"].contains(&name)
+            && (role == Role::Queue || self.is_shared || name.len() < 2)
+        {
+            return name.to_owned();
+        }
+        match name
+            .rsplit_once('-')
+            .filter(|(stem, number)| self.stems.contains(*stem) && number.parse::<u32>().is_ok())
+        {
+            Some((stem, number)) => format!("{}-{number}", self.name(role, stem)),
+            None => {
+                let key = if self.is_shared {
+                    (Role::Queue, name.replace('.', "_dot_"))
+                } else {
+                    (role, name.to_owned())
+                };
+                self.aliases.entry(key).or_default().clone()
+            }
+        }
+    }
+
+    /// A name in a rule, where `%user` and its like are no names.
+    fn in_rule(&mut self, role: Role, name: &str) -> String {
+        const VARIABLES: [&str; 6] =
+            ["%user", "%primary_group", "%secondary_group", "%application", "%specified", "%default"];
+        if VARIABLES.contains(&name.trim()) { name.trim().to_owned() } else { self.name(role, name) }
+    }
+
+    fn path(&mut self, path: &str) -> String {
+        each(path, '.', &mut |_, name| self.in_rule(Role::Queue, name))
+    }
+
+    fn list(&mut self, role: Role, list: &str) -> String {
+        each(list, ',', &mut |_, name| self.name(role, name))
+    }
+
+    fn scenario(&mut self, scenario: &Scenario) -> Scenario {
+        let mut copy = Scenario { name: String::new(), ..scenario.clone() };
+        copy.properties = self.properties(&scenario.properties);
+        for imported in &mut copy.imported {
+            imported.properties = self.properties(&imported.properties);
+        }
+        for change in &mut copy.changes {
+            let edit = |(key, value): (&String, &Option<String>)| {
+                Some((self.key(key)?, value.as_ref().map(|value| self.value(key, value))))
+            };
+            change.properties = change.properties.iter().filter_map(edit).collect::<PropertyEdits>();
+        }
+        copy.replay = scenario.replay.iter().map(|(queue, replay)| (self.path(queue), *replay)).collect();
+        for app in &mut copy.apps {
+            (app.user, app.queue) = (self.name(Role::User, &app.user), self.path(&app.queue));
+            for name in app.after.iter_mut().chain(&mut app.launched_by).chain([&mut app.name]) {
+                *name = self.name(Role::App, name);
+            }
+            let own = app
+                .spark
+                .iter_mut()
+                .map(|spark| &mut spark.properties)
+                .chain(app.mapreduce.iter_mut().map(|job| &mut job.properties));
+            own.for_each(|properties| {
+                properties.retain(|key, _| !key.ends_with("name") && !key.ends_with("queue"))
+            });
+        }
+        copy
+    }
+
+    /// Keys that Hadoop does not read are left out, since there is no telling what is a name in them.
+    fn properties(&mut self, properties: &Properties) -> Properties {
+        let mut reader = Reader::new(properties);
+        properties
+            .keys()
+            .filter_map(|key| Some((self.key(key)?, self.value(key, &reader.text(key)?))))
+            .collect()
+    }
+
+    fn key(&mut self, key: &str) -> Option<String> {
+        let found = table::lookup(key)?;
+        let mut key = match found.queue {
+            Some(path) => [PREFIX, &self.path(path), &key[PREFIX.len() + path.len()..]].concat(),
+            None => key.to_owned(),
+        };
+        if let Some((name, (_, after))) =
+            found.name.zip(found.property.key.split_once('*')).filter(|_| found.property.key.contains("user"))
+        {
+            key =
+                [&key[..key.len() - after.len() - name.len()], &self.name(Role::User, name), after].concat();
+        }
+        Some(key)
+    }
+
+    fn value(&mut self, key: &str, value: &str) -> String {
+        let Some(found) = table::lookup(key) else { return value.to_owned() };
+        match found.property.key.trim_start_matches(PREFIX) {
+            "queues" => self.list(Role::Queue, value),
+            "queue-mappings" => self.rules(value, None),
+            "yarn.scheduler.queue-placement-rules.app-name" | "workflow-priority-mappings" => {
+                self.rules(value, Some(Role::App))
+            }
+            "mapping-rule-json" => self.json_rules(value),
+            "mapping-rule-json-file" => "rules.json".to_owned(),
+            "hadoop.user.group.static.mapping.overrides" => each(value, ';', &mut |_, entry| {
+                each(entry, '=', &mut |side, names| {
+                    self.list(if side == 0 { Role::User } else { Role::Group }, names)
+                })
+            }),
+            "acl_application_max_priority" => each(value, ' ', &mut |_, word| match word.split_once('=') {
+                Some((what, names)) if !what.ends_with("priority") => {
+                    format!(
+                        "{what}={}",
+                        self.list(if what.ends_with("user") { Role::User } else { Role::Group }, names)
+                    )
+                }
+                _ => word.to_owned(),
+            }),
+            _ if found.property.value == Kind::Acl => match value.split_once(' ') {
+                Some((users, groups)) => {
+                    format!("{} {}", self.list(Role::User, users), self.list(Role::Group, groups))
+                }
+                None => self.list(Role::User, value),
+            },
+            _ => value.to_owned(),
+        }
+    }
+
+    /// Rules such as `u:name:queue`, or with a `role` such as `name:queue` and `name:queue:priority`.
+    fn rules(&mut self, rules: &str, role: Option<Role>) -> String {
+        each(rules, ',', &mut |_, rule| {
+            let source =
+                role.unwrap_or(if rule.trim_start().starts_with('g') { Role::Group } else { Role::User });
+            each(rule, ':', &mut |index, part| match index + usize::from(role.is_some()) {
+                1 => self.in_rule(source, part),
+                2 => self.path(part),
+                _ => part.to_owned(),
+            })
+        })
+    }
+
+    fn json_rules(&mut self, text: &str) -> String {
+        let Some(Ok(document)) = json::documents(text).next() else { return String::new() };
+        let mut rules = Vec::new();
+        for rule in document.object().objects("rules") {
+            let role = [("group", Role::Group), ("application", Role::App)]
+                .into_iter()
+                .find(|(kind, _)| rule.is("type", kind));
+            let field = |(name, value): &(std::borrow::Cow<str>, Value)| {
+                let text = value.text().unwrap_or_default();
+                let value = match name.as_ref() {
+                    "matches" => quoted(&self.name(role.map_or(Role::User, |known| known.1), &text)),
+                    "parentQueue" | "customPlacement" | "value" => quoted(&self.path(&text)),
+                    "type" | "policy" | "fallbackResult" | "create" => value.raw.to_owned(),
+                    _ => return None,
+                };
+                Some(format!("{}:{value}", quoted(name)))
+            };
+            rules.push(format!("{{{}}}", rule.fields.iter().filter_map(field).collect::<Vec<_>>().join(",")));
+        }
+        format!("{{\"rules\":[{}]}}", rules.join(","))
+    }
+}
+
+/// Replaces each part of a text, and keeps the separators.
+fn each(text: &str, separator: char, replace: &mut dyn FnMut(usize, &str) -> String) -> String {
+    text.split(separator)
+        .enumerate()
+        .map(|(index, part)| replace(index, part))
+        .collect::<Vec<_>>()
+        .join(&separator.to_string())
+}

@@ -1,0 +1,220 @@
+//! XML as a sequence of elements and text, checked as Hadoop's parser checks it.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use quick_xml::Reader;
+use quick_xml::errors::{Error, IllFormedError};
+use quick_xml::escape::unescape;
+use quick_xml::events::{BytesStart, Event};
+
+use super::{DEEPEST, JsonLines, excerpt, fault, line_at, too_deep};
+use crate::scenario::{Place, Problem, Severity};
+
+/// What the declared entities of one file may add to it in all.
+const ENTITY_BYTES: usize = 1 << 20;
+const ENTITY_DEPTH: usize = 16;
+const BARE_AMPERSAND: &str = "a bare & must be written as &amp;";
+
+pub enum Piece<'a> {
+    /// An element's name without its prefix, and its attributes likewise.
+    Start(&'a str, Vec<(String, String)>),
+    Text(Cow<'a, str>),
+    End(&'a str),
+}
+
+pub struct Pieces<'a> {
+    text: &'a str,
+    reader: Reader<&'a [u8]>,
+    open: Vec<&'a str>,
+    roots: usize,
+    entities: BTreeMap<String, String>,
+    entity_bytes: usize,
+    counted_to: usize,
+    /// The line on which the last piece starts.
+    pub line: usize,
+    /// The faults that stop Hadoop and can be read past, each kind once.
+    pub forgiven: Vec<Problem>,
+}
+
+impl<'a> Pieces<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let mut reader = Reader::from_str(text);
+        reader.config_mut().expand_empty_elements = true;
+        let (open, entities, forgiven) = Default::default();
+        Self { text, reader, open, roots: 0, entities, entity_bytes: 0, counted_to: 0, line: 1, forgiven }
+    }
+
+    pub fn next(&mut self) -> Result<Option<Piece<'a>>, Problem> {
+        loop {
+            let at = self.reader.buffer_position() as usize;
+            self.line += line_at(&self.text.as_bytes()[self.counted_to..], at - self.counted_to) - 1;
+            self.counted_to = at;
+            let event = self.reader.read_event().map_err(|error| self.malformed(&error))?;
+            let written = self.text.get(at..self.reader.buffer_position() as usize).unwrap_or_default();
+            let text = match event {
+                Event::Start(tag) => return self.start(&tag, written).map(Some),
+                Event::End(_) => return Ok(self.open.pop().map(|name| Piece::End(local(name)))),
+                Event::Text(_) => Cow::Borrowed(written),
+                Event::CData(data) => String::from_utf8_lossy(&data).into_owned().into(),
+                Event::GeneralRef(_) => self.expand(written, 0)?.into(),
+                Event::Eof => return self.end().map(|()| None),
+                other => {
+                    self.aside(&other, at);
+                    continue;
+                }
+            };
+            if !self.open.is_empty() {
+                return Ok(Some(Piece::Text(text)));
+            } else if !text.trim().is_empty() {
+                self.forgive("there is text outside the root element");
+            }
+        }
+    }
+
+    fn start(&mut self, tag: &BytesStart, written: &'a str) -> Result<Piece<'a>, Problem> {
+        if self.open.len() == DEEPEST {
+            return Err(too_deep(self.line));
+        }
+        self.roots += usize::from(self.open.is_empty());
+        if self.roots == 2 && self.open.is_empty() {
+            self.forgive("it has several root elements; put one <configuration> around them all");
+        }
+        let name = written.get(1..=tag.name().0.len()).unwrap_or_default();
+        if !name.starts_with(|first: char| first.is_alphabetic() || first == '_') || name.contains('<') {
+            return Err(fault(self.line, "a bare < must be written as &lt;"));
+        }
+        let mut attributes = Vec::new();
+        for attribute in tag.attributes().with_checks(false) {
+            let cause = || format!("an attribute of <{name}> is not written as name=\"value\"");
+            let attribute = attribute.map_err(|_| fault(self.line, cause()))?;
+            let key = String::from_utf8_lossy(attribute.key.0);
+            if !key.starts_with("xmlns") {
+                let value = self.expand(&String::from_utf8_lossy(&attribute.value), 0)?;
+                attributes.push((local(&key).to_owned(), value));
+            }
+        }
+        self.open.push(name);
+        Ok(Piece::Start(local(name), attributes))
+    }
+
+    fn end(&self) -> Result<(), Problem> {
+        match self.open.last() {
+            Some(name) => Err(fault(self.line, format!("it ends inside <{name}>, as if it were cut off"))),
+            None if self.roots == 0 => Err(fault(self.line, "it has no element outside its comments")),
+            None => Ok(()),
+        }
+    }
+
+    /// Takes in a comment, a declaration or a document type.
+    fn aside(&mut self, event: &Event, at: usize) {
+        match event {
+            Event::Decl(_) if at > 0 => self.forgive("something comes before <?xml, which must be first"),
+            Event::Comment(text) if text.windows(2).any(|pair| pair == b"--") || text.ends_with(b"-") => {
+                self.forgive("a comment has -- in it");
+            }
+            Event::DocType(text) => {
+                let text = String::from_utf8_lossy(text);
+                for (name, value) in text.split("<!ENTITY").skip(1).filter_map(entity) {
+                    self.entities.entry(format!("&{name};")).or_insert(value.to_owned());
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Replaces the references in a text.
+    fn expand(&mut self, mut text: &str, depth: usize) -> Result<String, Problem> {
+        let mut expanded = String::new();
+        while let Some(start) = text.find('&') {
+            let length = text[start..].find(';').ok_or_else(|| fault(self.line, BARE_AMPERSAND))?;
+            let reference = &text[start..=start + length];
+            expanded += &text[..start];
+            expanded += &match unescape(reference) {
+                Ok(character) => character.into_owned(),
+                Err(_) => self.declared(reference, depth)?,
+            };
+            text = &text[start + reference.len()..];
+        }
+        Ok(expanded + text)
+    }
+
+    fn declared(&mut self, reference: &str, depth: usize) -> Result<String, Problem> {
+        let Some(value) = self.entities.get(reference).filter(|value| !value.contains('<')).cloned() else {
+            let cause = "is no entity with text of its own in this file, and Headroom fetches none";
+            return Err(fault(self.line, format!("{} {cause}; {BARE_AMPERSAND}", excerpt(reference))));
+        };
+        self.entity_bytes += value.len() + 1;
+        if depth == ENTITY_DEPTH || self.entity_bytes > ENTITY_BYTES {
+            return Err(fault(self.line, "its entities refer to themselves, or grow past the limit of 1 MB"));
+        }
+        self.expand(&value, depth + 1)
+    }
+
+    fn forgive(&mut self, cause: &str) {
+        let message = format!("Hadoop would refuse this file: {cause}. Headroom reads it all the same.");
+        if !self.forgiven.iter().any(|known| known.message == message) {
+            self.forgiven.push(Problem::new(Severity::Warning, Place::Line(self.line), message));
+        }
+    }
+
+    fn malformed(&self, error: &Error) -> Problem {
+        let cause = match error {
+            Error::IllFormed(IllFormedError::MismatchedEndTag { expected, found }) => {
+                format!("mismatched tag: </{found}> comes where </{expected}> is due")
+            }
+            Error::IllFormed(IllFormedError::UnmatchedEndTag(name)) => format!("</{name}> closes nothing"),
+            Error::IllFormed(IllFormedError::UnclosedReference) => BARE_AMPERSAND.to_owned(),
+            _ => "a tag or comment is not closed, as if the file were cut off".to_owned(),
+        };
+        fault(self.line, cause)
+    }
+}
+
+fn local(name: &str) -> &str {
+    name.rsplit(':').next().unwrap_or(name)
+}
+
+/// The name and text of an entity, from what follows `<!ENTITY`. One that names a file has no text.
+fn entity(declaration: &str) -> Option<(&str, &str)> {
+    let (name, rest) = declaration.trim_start().split_once(char::is_whitespace)?;
+    let rest = rest.trim_start();
+    let quote = rest.chars().next().filter(|first| matches!(first, '"' | '\''))?;
+    Some((name, rest[1..].split_once(quote)?.0))
+}
+
+/// The name of the first element, if the text gets that far.
+pub fn root(text: &str) -> Option<&str> {
+    match Pieces::new(text).next() {
+        Ok(Some(Piece::Start(name, _))) => Some(name),
+        _ => None,
+    }
+}
+
+/// Rewrites elements as fields. One with only text becomes a string.
+pub fn to_json(text: &str) -> Result<String, Problem> {
+    let (mut pieces, mut json) = (Pieces::new(text), JsonLines::default());
+    json.text.push('{');
+    // The text of the innermost element, for as long as it has shown no field.
+    let mut content: Option<String> = None;
+    while let Some(piece) = pieces.next()? {
+        match piece {
+            Piece::Start(name, attributes) => {
+                json.text.extend(content.take().map(|_| '{'));
+                json.key(pieces.line, name);
+                content = attributes.is_empty().then(String::new);
+                json.text.extend(content.is_none().then_some('{'));
+                for (name, value) in attributes {
+                    json.key(pieces.line, &name);
+                    json.string(&value);
+                }
+            }
+            Piece::Text(text) => content.iter_mut().for_each(|content| *content += &text),
+            Piece::End(_) => match content.take() {
+                Some(content) => json.string(&content),
+                None => json.text.push('}'),
+            },
+        }
+    }
+    Ok(json.text + "}")
+}

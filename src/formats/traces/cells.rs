@@ -1,0 +1,154 @@
+//! Numbers, sizes and times as people type them. An `Err` says what to write instead.
+
+type Parsed<T> = Result<T, &'static str>;
+
+/// Units of time, in seconds.
+pub const TIMES: [(&[&str], f64); 5] = [
+    (&["s", "sec", "secs", "second", "seconds"], 1.0),
+    (&["ms", "millis", "milliseconds"], 0.001),
+    (&["m", "min", "mins", "minute", "minutes"], 60.0),
+    (&["h", "hr", "hrs", "hour", "hours"], 3600.0),
+    (&["d", "day", "days"], 86_400.0),
+];
+
+/// Units of memory, in MB.
+pub const SIZES: [(&[&str], f64); 3] = [
+    (&["m", "mb", "mi", "mib"], 1.0),
+    (&["g", "gb", "gi", "gib"], 1024.0),
+    (&["t", "tb", "ti", "tib"], 1_048_576.0),
+];
+
+pub fn unit(word: &str, units: &[(&[&str], f64)]) -> Option<f64> {
+    units
+        .iter()
+        .find(|(names, _)| names.iter().any(|name| name.eq_ignore_ascii_case(word)))
+        .map(|(_, size)| *size)
+}
+
+/// A number of 0 or more. In `1,234` or `1.234` the mark sets off thousands if the number `is_whole`;
+/// otherwise only the file's separator can tell.
+pub fn number(text: &str, separator: u8, is_whole: bool) -> Parsed<f64> {
+    let digits: String =
+        text.chars().filter(|next| !next.is_whitespace() && !matches!(next, '\'' | '’' | '_')).collect();
+    let plain = match digits.rfind([',', '.']).map(|at| (&digits[..at], &digits[at..=at], &digits[at + 1..]))
+    {
+        None => digits,
+        Some((before, mark, after)) => {
+            let is_group = after.len() == 3 && after.bytes().all(|digit| digit.is_ascii_digit());
+            let may_group = is_group
+                && (1..=3).contains(&before.len())
+                && !before.starts_with('0')
+                && !before.contains([',', '.']);
+            let groups = match (mark, separator) {
+                _ if before.contains(mark) && is_group => true,
+                _ if before.contains(mark) => return Err("that is not a number"),
+                _ if !may_group => false,
+                (".", _) if after == "000" && separator != b';' => false,
+                _ if is_whole => true,
+                (",", b',') => true,
+                (".", separator) if separator != b';' => false,
+                _ => {
+                    return Err(
+                        "that could be a fraction or thousands; write it without a thousands mark, or with other than 3 decimals",
+                    );
+                }
+            };
+            [&before.replace([',', '.'], ""), if groups { "" } else { "." }, after].concat()
+        }
+    };
+    match plain.parse::<f64>() {
+        Ok(number) if number.is_finite() && number >= 0.0 => Ok(number),
+        Ok(number) if number < 0.0 => Err("it cannot be below 0"),
+        _ => Err("that is not a number"),
+    }
+}
+
+/// A sum of numbers with units, such as `1h 30m`. A bare number is in `default` units.
+pub fn amount(
+    text: &str,
+    separator: u8,
+    units: &[(&[&str], f64)],
+    default: f64,
+    is_whole: bool,
+) -> Parsed<f64> {
+    if let Ok(bare) = number(text, separator, is_whole) {
+        return Ok(bare * default);
+    }
+    let (mut rest, mut sum) = (text, 0.0);
+    while !rest.is_empty() {
+        let (digits, after) = rest.split_at(rest.find(char::is_alphabetic).unwrap_or(rest.len()));
+        let (word, after) =
+            after.split_at(after.find(|next: char| !next.is_alphabetic()).unwrap_or(after.len()));
+        let size = unit(word, units);
+        sum += number(digits, separator, is_whole && size == Some(1.0))?
+            * size.ok_or("its unit is not known")?;
+        rest = after.trim_start();
+    }
+    Ok(sum)
+}
+
+/// `1:05:30`, and where it is a time of day also `13:05` and `1:05 PM`, in seconds.
+pub fn clock(text: &str, is_time_of_day: bool) -> Parsed<f64> {
+    let lower = text.to_ascii_lowercase();
+    let digits = lower.trim_end_matches(['a', 'p', 'm']).trim_end();
+    let parts: Option<Vec<f64>> = digits
+        .split(':')
+        .map(|part| part.replace(',', ".").parse().ok().filter(|part| (0.0..1e6).contains(part)))
+        .collect();
+    let (hours, minutes, seconds) = match parts.as_deref() {
+        Some(&[hours, minutes, seconds]) => (hours, minutes, seconds),
+        Some(&[hours, minutes]) if is_time_of_day => (hours, minutes, 0.0),
+        Some([_, _]) => return Err("that could be hours or minutes; write it as h:mm:ss"),
+        _ => return Err("that is not a time"),
+    };
+    let hours = match &lower[digits.len()..].trim_start() {
+        &"" => hours,
+        &"am" => hours % 12.0,
+        &"pm" => hours % 12.0 + 12.0,
+        _ => return Err("that is not a time"),
+    };
+    Ok(hours * 3600.0 + minutes * 60.0 + seconds)
+}
+
+/// A moment in seconds since 1970, read day first and month first: `01/02/2024` can be either.
+/// `None` if the text does not start with a date.
+pub fn date(text: &str) -> Option<Parsed<[Option<f64>; 2]>> {
+    let (day, time) = text.split_once(['T', ' ']).unwrap_or((text, ""));
+    let parts: Vec<i64> = day
+        .trim_end_matches(',')
+        .split(['-', '/', '.'])
+        .map(|part| part.parse::<u16>().ok().map(i64::from))
+        .collect::<Option<_>>()?;
+    let &[first, second, third] = parts.as_slice() else { return None };
+    let year = if third < 100 { third + 2000 } else { third };
+    let days = match first {
+        100.. => [days(first, second, third); 2],
+        _ if day.contains('.') => [days(year, second, first); 2],
+        _ => [days(year, second, first), days(year, first, second)],
+    };
+    if days == [None; 2] {
+        return Some(Err("there is no such date"));
+    }
+    Some(time_of_day(time.trim()).map(|time_s| days.map(|days| Some(days? as f64 * 86_400.0 + time_s))))
+}
+
+/// A time of day less its zone's offset.
+fn time_of_day(text: &str) -> Parsed<f64> {
+    let text = text.trim_end_matches("UTC").trim_end_matches('Z').trim_end();
+    let Some(at) = text.rfind(['+', '-']) else {
+        return if text.is_empty() { Ok(0.0) } else { clock(text, true) };
+    };
+    let zone: f64 = text[at..].replace(':', "").parse().map_err(|_| "its time zone is not known")?;
+    let zone = if text.len() - at <= 3 { zone * 100.0 } else { zone };
+    Ok(clock(text[..at].trim_end(), true)? - (zone / 100.0).trunc() * 3600.0 - zone % 100.0 * 60.0)
+}
+
+/// The days from 1970 to a date.
+fn days(year: i64, month: i64, day: i64) -> Option<i64> {
+    let since_march = |year: i64, month: i64| {
+        let (year, month) = if month <= 2 { (year - 1, month + 9) } else { (year, month - 3) };
+        year * 365 + year / 4 - year / 100 + year / 400 + (153 * month + 2) / 5 - 719_468
+    };
+    let length = since_march(year + month / 12, month % 12 + 1) - since_march(year, month);
+    ((1..=12).contains(&month) && (1..=length).contains(&day)).then(|| since_march(year, month) + day - 1)
+}

@@ -1,0 +1,112 @@
+//! Fits imported apps to a cluster: their queues, their users, and how long to simulate them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::leaves::Leaves;
+use crate::config::queue_key;
+use crate::scenario::{App, Properties, Scenario, Seconds, Stage, limits};
+
+/// Queues for apps that come without a configuration: those that they name, with equal shares,
+/// and with user limits that hold nobody back.
+pub fn queues_for(apps: &[App]) -> Properties {
+    let named: BTreeSet<_> =
+        apps.iter().map(|app| app.queue.as_str()).filter(|queue| !queue.is_empty()).collect();
+    let mut children = BTreeMap::<String, BTreeSet<&str>>::new();
+    for queue in named.iter().copied().chain(named.is_empty().then_some("default")).take(limits::QUEUES + 1) {
+        let mut parent = "root".to_owned();
+        for name in queue.strip_prefix("root.").unwrap_or(queue).split('.').take(limits::QUEUE_DEPTH + 1) {
+            children.entry(parent.clone()).or_default().insert(name);
+            parent = format!("{parent}.{name}");
+        }
+    }
+    let mut properties = Properties::new();
+    for (parent, names) in &children {
+        properties.insert(queue_key(parent, "queues"), Vec::from_iter(names.iter().copied()).join(","));
+        for (name, percent) in names.iter().zip(percentages(&vec![1.0; names.len()])) {
+            let path = format!("{parent}.{name}");
+            properties.insert(queue_key(&path, "capacity"), percent);
+            if named.len() > 1 && !children.contains_key(&path) {
+                properties.insert(queue_key(&path, "user-limit-factor"), named.len().max(100).to_string());
+            }
+        }
+    }
+    properties
+}
+
+/// Percentages in proportion to `weights`, with three decimals, that sum to exactly 100.
+pub fn percentages(weights: &[f64]) -> Vec<String> {
+    let (total, mut sum, mut given) = (weights.iter().sum::<f64>().max(f64::MIN_POSITIVE), 0.0, 0.0);
+    let next = |weight: &f64| {
+        sum += weight;
+        let thousandths = (sum / total * 100_000.0).round() - given;
+        given += thousandths;
+        (thousandths / 1000.0).to_string()
+    };
+    weights.iter().map(next).collect()
+}
+
+/// Deals the apps that `is_homeless` picks to the open queues, in proportion to their guarantees,
+/// and gives a user to each app that has none.
+pub fn place(apps: &mut [App], leaves: &Leaves, is_homeless: &dyn Fn(&App) -> bool) {
+    // For each open leaf: the apps dealt to it, and its users, once they are needed.
+    let mut dealt = vec![(0usize, None); leaves.open.len()];
+    let mut due: BTreeSet<(u64, usize)> =
+        (0..leaves.open.len()).map(|index| (turn(leaves, index, 0), index)).collect();
+    for app in apps {
+        let next = if is_homeless(app) { due.pop_first() } else { None };
+        if let Some((_, index)) = next {
+            let (leaf, (count, users)) = (&leaves.open[index], &mut dealt[index]);
+            let (users, admitted) = users.get_or_insert_with(|| leaves.users(leaf));
+            app.admitted = *admitted || !app.user.is_empty() && leaves.config.acls_enabled;
+            app.queue.clone_from(&leaf.queue.path);
+            if app.user.is_empty() {
+                app.user.clone_from(&users[*count % users.len()]);
+            }
+            app.am.label = leaf.asked_label(leaves.config);
+            app.stages.iter_mut().for_each(|stage| stage.label = stage.label.take().or(app.am.label.clone()));
+            *count += 1;
+            due.insert((turn(leaves, index, *count), index));
+        }
+        for (name, default) in [(&mut app.user, "user"), (&mut app.queue, "default")] {
+            if name.is_empty() {
+                default.clone_into(name);
+            }
+        }
+    }
+}
+
+/// When a leaf that has had `count` apps gets its next. The bits of floats above 0 sort as they do.
+fn turn(leaves: &Leaves, index: usize, count: usize) -> u64 {
+    let leaf = &leaves.open[index];
+    ((count as f64 + 0.5) / (leaf.share * leaf.total.0)).to_bits()
+}
+
+/// A time by which the apps have likely ended: each queue works through its apps at one user's limit,
+/// and the cluster through all of them.
+pub fn duration_s(scenario: &Scenario, leaves: &Leaves) -> Seconds {
+    let (mut busy_until, mut cluster_s, mut end_s) = (BTreeMap::<&str, f64>::new(), 0.0_f64, 0.0_f64);
+    for app in &scenario.apps {
+        let submit_s = f64::from(app.submit_s);
+        end_s = end_s.max(submit_s + app.observed.map_or(0.0, |observed| observed.elapsed_s.into()));
+        let Some(leaf) = leaves.named(&app.queue) else { continue };
+        let slots = |stage: &Stage| leaf.slots(leaves.config, stage.memory_mb, stage.vcores).max(1.0);
+        let granted = |stage: &Stage| (slots(stage) * leaf.user_share() - 1.0).max(1.0);
+        let sum = |time_s: &dyn Fn(&Stage, f64) -> f64| -> f64 {
+            app.stages
+                .iter()
+                .map(|stage| {
+                    time_s(stage, stage.count.into()) * f64::from(stage.duration_s.saturating_add(2))
+                })
+                .sum()
+        };
+        let alone_s = sum(&|stage, count| {
+            (count / granted(stage).min(stage.parallelism.map_or(f64::MAX, f64::from))).ceil()
+        });
+        let queue_s = busy_until.entry(&leaf.queue.path).or_default();
+        *queue_s = queue_s.max(submit_s) + sum(&|stage, count| count / granted(stage));
+        cluster_s = cluster_s.max(submit_s) + sum(&|stage, count| count / slots(stage));
+        // What is left when the app comes takes half as long again, since nothing packs perfectly.
+        end_s = end_s.max(submit_s + 1.5 * (queue_s.max(cluster_s) - submit_s).max(alone_s));
+    }
+    (((end_s / 60.0).ceil() + 2.0) * 60.0).min(limits::DURATION_S.into()) as Seconds
+}
