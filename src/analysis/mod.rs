@@ -5,6 +5,7 @@ pub mod compare;
 pub mod lesson;
 pub mod listings;
 pub mod moment;
+pub mod observed;
 pub mod plots;
 pub mod series;
 pub mod summary;

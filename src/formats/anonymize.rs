@@ -39,6 +39,7 @@ pub fn anonymize(link: &Link) -> Link {
     Link {
         scenario: names.scenario(&link.scenario),
         pinned: link.pinned.as_ref().map(|pinned| names.scenario(pinned)),
+        progress: None,
         view: View { selection: None, ..link.view.clone() },
     }
 }
@@ -109,9 +110,9 @@ impl Names {
     }
 
     fn scenario(&mut self, scenario: &Scenario) -> Scenario {
-        let mut copy = Scenario { name: String::new(), ..scenario.clone() };
+        let mut copy = Scenario { name: String::new(), lesson: None, ..scenario.clone() };
         copy.properties = self.properties(&scenario.properties);
-        for imported in &mut copy.imported {
+        if let Some(imported) = &mut copy.imported {
             imported.properties = self.properties(&imported.properties);
         }
         for change in &mut copy.changes {

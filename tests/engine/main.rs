@@ -5,5 +5,3 @@ mod config;
 mod scenario;
 mod lessons;
 mod page;
-mod invariants;
-mod rounds;

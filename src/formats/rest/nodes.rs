@@ -14,7 +14,7 @@ const OUT_OF_SERVICE: [&str; 6] =
 
 pub fn read(values: &[Value], part: &mut Part) -> Result<(), Problem> {
     part.format = "ResourceManager nodes reply";
-    let (mut census, mut left_out) = (Census::default(), 0);
+    let (mut census, mut left_out) = (Census::default(), 0_u64);
     for node in entries(values, "nodes", "node").into_iter().map(Value::object) {
         let (memory_mb, vcores) = size(&node)?;
         if memory_mb == 0 || OUT_OF_SERVICE.iter().any(|state| node.is("state", state)) {

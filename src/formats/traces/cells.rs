@@ -53,7 +53,7 @@ pub fn number(text: &str, separator: u8, is_whole: bool) -> Parsed<f64> {
                     );
                 }
             };
-            [&before.replace([',', '.'], ""), if groups { "" } else { "." }, after].concat()
+            [before.replace([',', '.'], "").as_str(), if groups { "" } else { "." }, after].concat()
         }
     };
     match plain.parse::<f64>() {

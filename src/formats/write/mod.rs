@@ -6,6 +6,7 @@ mod mutation;
 mod release;
 
 pub use changes::{Change, changes};
+pub use release::version;
 
 use crate::config::{self, PREFIX};
 use crate::scenario::{Place, Problem, Properties, Scenario, Severity};
@@ -40,7 +41,7 @@ pub struct Export {
 pub fn export(scenario: &Scenario, format: Format) -> Result<Export, Problem> {
     let mut problems = Vec::new();
     let properties = deployable(scenario, &mut problems)?;
-    let imported = scenario.imported.as_ref();
+    let (imported, version) = (scenario.imported.as_ref(), version(scenario));
     let before = || {
         imported
             .map(|imported| &imported.properties)
@@ -49,9 +50,9 @@ pub fn export(scenario: &Scenario, format: Format) -> Result<Export, Problem> {
     let (scheduler, site): (Properties, Properties) =
         properties.clone().into_iter().partition(|(key, _)| key.starts_with(PREFIX));
     let text = match format {
-        Format::Changes => changes::diff(&changes(before()?, &properties)),
-        Format::SchedulerConf => mutation::body(before()?, &properties, &mut problems),
-        Format::SchedulerConfRollback => mutation::body(&properties, before()?, &mut problems),
+        Format::Changes => changes::diff(&changes(before()?, &properties, version)),
+        Format::SchedulerConf => mutation::body(before()?, &properties, version, &mut problems),
+        Format::SchedulerConfRollback => mutation::body(&properties, before()?, version, &mut problems),
         _ if imported.is_some_and(|imported| imported.partial) => {
             return Err(refusal(
                 "the import was partial: a scheduler reply shows no mappings or ACLs, and a whole file would erase \

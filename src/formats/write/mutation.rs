@@ -4,12 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::changes::changes;
 use super::files::{XML_DECLARATION, escaped};
-use crate::config::table::{self, Needs};
+use crate::config::table::{self, Needs, Version};
 use crate::config::{ListedQueue, PREFIX, hierarchy};
 use crate::scenario::{Place, Problem, Properties, Severity};
 
+const API_SINCE: Version = Version { major: 2, minor: 9 };
+
 /// The mutation that turns `before` into `after`. What it cannot do, or not alone, goes to `problems`.
-pub fn body(before: &Properties, after: &Properties, problems: &mut Vec<Problem>) -> String {
+pub fn body(before: &Properties, after: &Properties, version: Option<Version>, problems: &mut Vec<Problem>) -> String {
     let (old_queues, new_queues) = (hierarchy(before), hierarchy(after));
     let paths =
         |queues: &'_ [ListedQueue]| queues.iter().map(|queue| queue.path.clone()).collect::<BTreeSet<_>>();
@@ -17,8 +19,11 @@ pub fn body(before: &Properties, after: &Properties, problems: &mut Vec<Problem>
     let mut warn = |key: &str, message: String| {
         problems.push(Problem::new(Severity::Warning, Place::Property(key.to_owned()), message))
     };
+    if let Some(version) = version.filter(|version| !version.has(API_SINCE)) {
+        warn("yarn.scheduler.configuration.store.class", format!("This API came with Hadoop {API_SINCE}, and yours is {version}."));
+    }
     let (mut params, mut global) = (BTreeMap::<&str, String>::new(), String::new());
-    for change in changes(before, after) {
+    for change in changes(before, after, version) {
         if !change.key.starts_with(PREFIX) {
             warn(
                 change.key,

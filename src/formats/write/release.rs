@@ -13,11 +13,15 @@ const WEIGHTS_SINCE: Version = Version { major: 3, minor: 4 };
 /// A factor that lets one user of a queue of 0.1% fill the cluster.
 const NO_USER_LIMIT: &str = "1000";
 
+pub fn version(scenario: &Scenario) -> Option<Version> {
+    scenario.hadoop_version.as_deref().and_then(Version::parse)
+}
+
 /// Leaves out or rewrites what is too new. What the cluster had at the import stays, since vendors
 /// bring settings to older versions.
 pub fn adapt(scenario: &Scenario, problems: &mut Vec<Problem>) -> Result<Properties, Problem> {
     let mut properties = scenario.properties.clone();
-    let Some(version) = scenario.hadoop_version.as_deref().and_then(Version::parse) else {
+    let Some(version) = version(scenario) else {
         return Ok(properties);
     };
     let imported = |key: &str| scenario.imported.as_ref().and_then(|imported| imported.properties.get(key));

@@ -1,5 +1,7 @@
 //! The export dialog.
 
 #[cfg(target_arch = "wasm32")]
-#[leptos::component]
-pub fn ExportDialog() -> impl leptos::IntoView {}
+mod dialog;
+
+#[cfg(target_arch = "wasm32")]
+pub use dialog::ExportDialog;

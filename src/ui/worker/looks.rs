@@ -7,6 +7,7 @@ use crate::analysis::bars::{Bar, bar, listed_apps};
 use crate::analysis::compare::{differences, figures_table, settings_table};
 use crate::analysis::listings;
 use crate::analysis::moment::{self, NodeMap};
+use crate::analysis::observed;
 use crate::analysis::plots::{CHARTS, Form, Line, Plot, Tint, track, tracked_queues};
 use crate::analysis::series::{Lens, Scope};
 use crate::analysis::summary::summarize;
@@ -143,6 +144,9 @@ pub enum Listing {
     Summary,
     Waiting,
     Kills,
+    /// Simulated against observed, by queue and by app.
+    ObservedQueues,
+    ObservedApps,
     Settings,
     Figures,
     /// The one row that describes something.
@@ -210,6 +214,8 @@ fn with_table(lab: &mut Lab, listing: &Listing, look: &Look, read: &mut dyn FnMu
         Listing::Summary => read(listings::summary(&summarize(run))),
         Listing::Waiting => read(listings::waiting(&summarize(run))),
         Listing::Kills => read(listings::kills(run, 0..run.kills.len())),
+        Listing::ObservedQueues => read(observed::by_queue(&lab.current.as_ref()?.scenario, run)),
+        Listing::ObservedApps => read(observed::by_app(&lab.current.as_ref()?.scenario, run)),
         Listing::Settings => {
             let (pinned, now) = (lab.pinned.as_ref()?, lab.current.as_ref()?);
             read(settings_table(differences(&pinned.scenario, &now.scenario), SIDES));

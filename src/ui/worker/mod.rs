@@ -43,4 +43,5 @@ const KNOWN: &[Entry] = &[
     entry::<looks::Rows>(),
     entry::<looks::Csv>(),
     entry::<super::lessons::Figures>(),
+    entry::<super::import::transfer::Transfer>(),
 ];

@@ -42,6 +42,7 @@ pub fn Results() -> impl IntoView {
     };
     let has_no_run = move || current.overview.read().is_none();
     let has_kills = Memo::new(move |_| current.overview.get().is_some_and(|overview| overview.kills > 0));
+    let is_replay = Memo::new(move |_| !board.store.scenario.read().replay.is_empty());
     view! {
         <div class="results" data-run=state class:outdated=has_failed>
             <status::Notes />
@@ -61,6 +62,13 @@ pub fn Results() -> impl IntoView {
                 <TableSection title="Waiting time by reason" listing=Listing::Waiting empty="No app waited." note=WAITING_NOTE />
                 {move || has_kills.get().then(|| view! { <TableSection title="Killed containers" listing=Listing::Kills /> })}
             </div>
+            {move || is_replay.get().then(|| view! {
+                <div class="card summary" hidden=has_no_run>
+                    <TableSection title="Simulated against observed" listing=Listing::ObservedQueues note=OBSERVED_NOTE />
+                    <crate::ui::import::Assumptions />
+                    <TableSection title="Simulated against observed, by app" listing=Listing::ObservedApps />
+                </div>
+            })}
             <inspector::Inspector />
             <tooltip::Tooltip />
         </div>
@@ -69,6 +77,8 @@ pub fn Results() -> impl IntoView {
 
 const SUMMARY_NOTE: &str = "A wait lasts from an app's submission to its first task; an app that has none yet counts \
     with its wait so far. Lost work is the memory that killed containers held, times how long they had run.";
+const OBSERVED_NOTE: &str = "Medians. A wait lasts until the ApplicationMaster starts, which older clusters do not \
+    report. Near counts the apps whose whole time is within 25%, or 10 s, of the observed one.";
 const WAITING_NOTE: &str =
     "The time in which apps lacked a container that they had asked for, added up over apps.";
 

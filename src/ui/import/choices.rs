@@ -1,0 +1,99 @@
+//! What the files leave open.
+
+use leptos::prelude::*;
+
+use super::dialog::Draft;
+use super::replay;
+use crate::formats::{Choices, Nodes, Work};
+use crate::scenario::{NodeGroup, limits};
+use crate::ui::widgets::{NumberField, SelectField, Switch};
+
+const VERSIONS: [&str; 11] = ["2.6", "2.7", "2.8", "2.9", "2.10", "3.0", "3.1", "3.2", "3.3", "3.4", "3.5"];
+/// More pools than this come from a list of real nodes, and need no second look.
+const EDITED_POOLS: usize = 6;
+
+/// Asks for the cluster's Hadoop version.
+pub fn version_field(version: Signal<Option<String>>, on_change: Callback<Option<String>>) -> AnyView {
+    let known = VERSIONS.iter().rev().map(|version| ((*version).to_owned(), (*version).to_owned()));
+    let options: Vec<_> = [(String::new(), "Not known".to_owned())].into_iter().chain(known).collect();
+    view! {
+        <SelectField
+            label="Your Hadoop version"
+            help="Fixes and exports keep to the settings that it has."
+            options
+            value=Signal::derive(move || version.get().unwrap_or_default())
+            on_change=move |version: String| on_change.run(Some(version).filter(|version| !version.is_empty()))
+        />
+    }
+    .into_any()
+}
+
+pub fn choices(draft: Draft) -> AnyView {
+    let (choices, found) = (draft.choices, draft.found.get_value());
+    let version = version_field(Signal::derive(move || choices.read().hadoop_version.clone()), Callback::new(move |version| choices.write().hadoop_version = version));
+    const NODES: [Nodes; 3] = [Nodes::Files, Nodes::Catalogue, Nodes::Present];
+    const WORK: [Work; 3] = [Work::Files, Work::Present, Work::None];
+    let own_nodes = if found.pools.is_empty() { "One pool of equal nodes" } else { "Those in the files" };
+    let own_work = if found.apps.is_empty() { "A starting workload" } else { "The apps in the files" };
+    let nodes = select(draft, "Nodes", [own_nodes, "m4.xlarge and m4.2xlarge pools", "Keep the present pools"], |choices| NODES.iter().position(|nodes| *nodes == choices.nodes), |choices, index| (choices.nodes, choices.pools) = (NODES[index], None));
+    let work = select(draft, "Work", [own_work, "Keep the present apps", "None"], |choices| WORK.iter().position(|work| *work == choices.work), |choices, index| choices.work = WORK[index]);
+    let kept = if found.has_queues() { "Keep the present yarn-site.xml settings" } else { "Keep the present queues and settings" };
+    let has_strays = Memo::new(move |_| draft.import.read().has_strays);
+    let pool_count = Memo::new(move |_| draft.import.read().scenario.node_groups.len());
+    let pools = move || (0..pool_count.get()).filter(|_| pool_count.get() <= EDITED_POOLS).map(|index| pool(draft, index)).collect_view();
+    let replays = Signal::derive(move || draft.import.read().scenario.replay.clone());
+    view! {
+        <div class="import-choices">{version}{nodes}{work}</div>
+        {pools}
+        <Switch label=kept value=Signal::derive(move || choices.read().keeps_settings) on_change=move |keeps| choices.write().keeps_settings = keeps />
+        {move || has_strays.get().then(|| view! {
+            <Switch
+                label="Deal apps whose queue does not exist to the queues that do"
+                value=Signal::derive(move || choices.read().moves_strays)
+                on_change=move |moves| choices.write().moves_strays = moves
+            />
+        })}
+        {replay::editor(replays, Callback::new(move |(queue, replay)| _ = choices.write().replay.insert(queue, replay)))}
+    }
+    .into_any()
+}
+
+fn select(draft: Draft, label: &'static str, titles: [&str; 3], get: fn(&Choices) -> Option<usize>, set: fn(&mut Choices, usize)) -> AnyView {
+    let options: Vec<_> = titles.iter().enumerate().map(|(index, title)| (index.to_string(), (*title).to_owned())).collect();
+    let value = Signal::derive(move || get(&draft.choices.read()).unwrap_or(0).to_string());
+    let on_change = move |index: String| set(&mut draft.choices.write(), index.parse().unwrap_or(0));
+    view! { <SelectField label options value on_change /> }.into_any()
+}
+
+fn pool(draft: Draft, index: usize) -> AnyView {
+    let pool = move || draft.import.read().scenario.node_groups.get(index).cloned().unwrap_or_default();
+    let field = move |label, unit, max: u32, field: fn(&mut NodeGroup) -> &mut u32| {
+        let set = move |number| {
+            let mut pools = draft.import.get_untracked().scenario.node_groups.clone();
+            *field(&mut pools[index]) = number;
+            draft.choices.write().pools = Some(pools);
+        };
+        whole_field(label, unit, max, Signal::derive(move || *field(&mut pool())), Callback::new(set))
+    };
+    let title = move || {
+        let pool = pool();
+        pool.instance_type.map_or(pool.name.clone(), |instance_type| format!("{} ({instance_type})", pool.name))
+    };
+    let fields = [
+        field("Count", "nodes", limits::NODES, |pool| &mut pool.count),
+        field("Memory", "MB", limits::NUMBER, |pool| &mut pool.memory_mb),
+        field("Vcores", "", limits::NUMBER, |pool| &mut pool.vcores),
+    ];
+    field_row(Signal::derive(title), fields)
+}
+
+pub fn whole_field(label: &'static str, unit: &'static str, max: u32, value: Signal<u32>, set: Callback<u32>) -> AnyView {
+    let value = Signal::derive(move || Some(f64::from(value.get())));
+    let on_change = move |number: Option<f64>| set.run(number.unwrap_or(1.0) as u32);
+    view! { <NumberField label unit min=1.0 max=f64::from(max) value on_change /> }.into_any()
+}
+
+/// A name with three numbers beside it.
+pub fn field_row(title: Signal<String>, fields: [AnyView; 3]) -> AnyView {
+    view! { <div class="import-row" role="group" aria-label=title><strong>{title}</strong>{Vec::from(fields)}</div> }.into_any()
+}

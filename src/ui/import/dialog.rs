@@ -1,0 +1,109 @@
+//! The dialog's state and frame.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use leptos::prelude::*;
+
+use super::reading::Reading;
+use super::{choices, preview, sources};
+use crate::formats::{Choices, Found, Import, assemble};
+use crate::scenario::{Problem, Severity};
+use crate::ui::widgets::{Dialog, Disclosure};
+use crate::ui::{Store, use_store};
+
+thread_local! {
+    /// What bound the queues of the last scheduler reply that was imported, to be looked at again.
+    static LAST_BINDING: RefCell<Vec<Problem>> = const { RefCell::new(Vec::new()) };
+}
+
+/// What the files hold, what has been decided about them, and the scenario that follows.
+#[derive(Clone, Copy)]
+pub struct Draft {
+    pub store: Store,
+    pub found: StoredValue<Arc<Found>>,
+    pub choices: RwSignal<Choices>,
+    pub import: Memo<Arc<Import>>,
+}
+
+impl Draft {
+    fn new(store: Store, found: Arc<Found>) -> Self {
+        let present = store.scenario.get_untracked();
+        let choices = RwSignal::new(Choices::suggested(&found, Some(&present)));
+        let found = StoredValue::new(found);
+        let import = move |_: Option<&Arc<Import>>| Arc::new(assemble(&found.read_value(), &choices.read(), Some(&present)));
+        Self { store, found, choices, import: Memo::new_with_compare(import, |_, _| true) }
+    }
+
+    fn confirm(self) {
+        let (store, scenario) = (self.store, self.import.get_untracked().scenario.clone());
+        LAST_BINDING.set(self.found.read_value().binding.clone());
+        store.panel.set(None);
+        store.replace(scenario);
+        store.notify("Imported. Undo brings back what was here.");
+    }
+}
+
+#[component]
+pub fn ImportDialog() -> impl IntoView {
+    let (store, reading) = (use_store(), Reading::new());
+    let close = move || store.panel.set(None);
+    Effect::new(move || {
+        if !store.dropped.read().is_empty() {
+            let files = std::mem::take(&mut *store.dropped.write_untracked());
+            untrack(|| reading.add(files));
+        }
+    });
+    // A scenario or a link replaces nothing that Undo cannot bring back, and needs no choices.
+    Effect::new(move || {
+        if let Some(link) = reading.found.get().filter(|found| found.is_only_link()).and_then(|found| found.link.clone()) {
+            close();
+            store.open(link, true);
+        }
+    });
+    let has_files = Memo::new(move |_| !reading.files.read().is_empty());
+    let body = move || {
+        let found = reading.found.get().filter(|found| !found.is_only_link());
+        untrack(|| match found {
+            Some(found) if found.is_readable() => previewed(Draft::new(store, found), reading),
+            Some(found) => (preview::remarks(&found.remarks, &[Severity::Error], None), sources::sources(reading)).into_any(),
+            None => ().into_any(),
+        })
+    };
+    let start = move || (!has_files.get()).then(|| untrack(|| (sources::sources(reading), last_binding())));
+    view! {
+        <Dialog title="Import" wide=true on_close=move |()| close()>
+            {move || has_files.get().then(|| sources::file_list(reading))}
+            {start}
+            {body}
+        </Dialog>
+    }
+}
+
+fn last_binding() -> Option<AnyView> {
+    let has_any = LAST_BINDING.with_borrow(|binding| !binding.is_empty());
+    has_any.then(|| view! { <Disclosure title="The last scheduler reply">{LAST_BINDING.with_borrow(|binding| preview::binding(binding))}</Disclosure> }.into_any())
+}
+
+fn previewed(draft: Draft, reading: Reading) -> AnyView {
+    let has = move |severity| draft.import.read().has(severity);
+    let can_repair = move || draft.import.read().remarks.iter().any(|remark| remark.problem.stops_run() && remark.problem.repair.is_some());
+    let remarks = move |severities: &'static [Severity]| move || preview::remarks(&draft.import.read().remarks, severities, Some(draft));
+    let repair = move |_| draft.choices.write().repairs = true;
+    view! {
+        <p class="import-summary" role="status">{move || preview::summary(&draft.import.read().scenario)}</p>
+        {remarks(&[Severity::Error, Severity::Refused])}
+        {preview::binding(&draft.found.read_value().binding)}
+        {choices::choices(draft)}
+        {remarks(&[Severity::Warning, Severity::NotSimulated, Severity::Note])}
+        <Disclosure title="Add more files">{sources::sources(reading)}</Disclosure>
+        <footer>
+            <button type="button" class="button quiet" on:click=move |_| draft.store.panel.set(None)>"Cancel"</button>
+            {move || can_repair().then(|| view! { <button type="button" class="button primary" on:click=repair>"Make the repairs"</button> })}
+            <button type="button" class="button" class:primary=move || !can_repair() disabled=move || has(Severity::Error) on:click=move |_| draft.confirm()>
+                {move || if has(Severity::Refused) { "Import as it is" } else { "Import" }}
+            </button>
+        </footer>
+    }
+    .into_any()
+}

@@ -1,0 +1,89 @@
+//! What the preview says: what was found, refused, ignored, not simulated and assumed.
+
+use leptos::prelude::*;
+
+use super::dialog::Draft;
+use crate::config::{PREFIX, hierarchy};
+use crate::formats::Remark;
+use crate::scenario::units::{count, duration, memory, plural};
+use crate::scenario::{Place, Problem, Scenario, Severity};
+
+/// A list shows this many, and counts the rest.
+const LISTED: usize = 50;
+const NAMED_QUEUES: usize = 8;
+
+pub fn summary(scenario: &Scenario) -> String {
+    let queues = hierarchy(&scenario.properties);
+    let leaves: Vec<_> = queues.iter().skip(1).filter(|queue| queue.children.is_empty()).map(|queue| queue.name.as_str()).collect();
+    let names = leaves[..leaves.len().min(NAMED_QUEUES)].join(", ") + if leaves.len() > NAMED_QUEUES { ", …" } else { "" };
+    let total = |each: fn(u32) -> u64| scenario.node_groups.iter().map(|pool| u64::from(pool.count).saturating_mul(each(pool.memory_mb))).fold(0, u64::saturating_add);
+    format!(
+        "{} ({names}), {} with {}, and {} over {}.",
+        plural(leaves.len() as u64, "queue"),
+        plural(total(|_| 1), "node"),
+        memory(total(u64::from) as i64),
+        plural(scenario.apps.len() as u64, "app"),
+        duration(scenario.duration_s),
+    )
+}
+
+/// A titled list for each of `severities` that has remarks. With a `draft`, repairs can be picked.
+pub fn remarks(remarks: &[Remark], severities: &[Severity], draft: Option<Draft>) -> AnyView {
+    let group = |severity: &Severity| {
+        let (title, tone) = match severity {
+            Severity::Error => ("This cannot be imported, and your scenario stays as it is", "danger"),
+            Severity::Refused => ("Hadoop would refuse this", "danger"),
+            Severity::Warning => ("Ignored by Hadoop, or perhaps not as meant", "warning"),
+            Severity::NotSimulated => ("Not simulated", ""),
+            Severity::Note => ("Assumed or left out", ""),
+        };
+        let own = remarks.iter().filter(|remark| remark.problem.severity == *severity);
+        list(title, tone, &own.map(|remark| (remark.file.as_str(), &remark.problem)).collect::<Vec<_>>(), draft)
+    };
+    severities.iter().map(group).collect_view().into_any()
+}
+
+pub fn binding(limits: &[Problem]) -> AnyView {
+    remark_list("What holds each queue right now", "accent", limits)
+}
+
+/// Problems under a title, or nothing if there are none.
+pub fn remark_list(title: &'static str, tone: &'static str, problems: &[Problem]) -> AnyView {
+    list(title, tone, &problems.iter().map(|problem| ("", problem)).collect::<Vec<_>>(), None)
+}
+
+fn list(title: &'static str, tone: &'static str, remarks: &[(&str, &Problem)], draft: Option<Draft>) -> AnyView {
+    if remarks.is_empty() {
+        return ().into_any();
+    }
+    let more = (remarks.len() > LISTED).then(|| format!("And {} more.", count((remarks.len() - LISTED) as u64)));
+    view! {
+        <section class=format!("remarks {tone}") role=(tone == "danger").then_some("alert")>
+            <h3>{title}</h3>
+            <ul>{remarks.iter().take(LISTED).map(|(file, problem)| item(file, problem, draft)).collect_view()}</ul>
+            {more}
+        </section>
+    }
+    .into_any()
+}
+
+fn item(file: &str, problem: &Problem, draft: Option<Draft>) -> AnyView {
+    let place = match &problem.place {
+        Place::Whole => String::new(),
+        Place::Line(line) => format!("line {line}"),
+        Place::Property(name) | Place::Field(name) => name.trim_start_matches(PREFIX).to_owned(),
+    };
+    let place = [file, &place].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ");
+    let repair = problem.repair.clone().zip(draft).map(|(repair, draft)| {
+        let pick = move |_| draft.choices.write().edits.extend(repair.properties.clone());
+        view! { <button type="button" class="link" on:click=pick>{repair.title}</button> }
+    });
+    // Messages that follow a file's name on the command line start in lower case; here they stand alone.
+    let mut message = problem.message.clone();
+    if problem.severity == Severity::Error && !message.ends_with('.') {
+        let is_word = message.split(' ').next().is_some_and(|word| word.bytes().all(|byte| byte.is_ascii_lowercase()));
+        message.get_mut(..1).filter(|_| is_word).into_iter().for_each(str::make_ascii_uppercase);
+        message.push('.');
+    }
+    view! { <li>{message}" "{repair}<small>{place}</small></li> }.into_any()
+}

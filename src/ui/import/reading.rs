@@ -1,0 +1,125 @@
+//! The files in the dialog, and what reading them has found.
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use wasm_bindgen_futures::{JsFuture, spawn_local};
+use web_sys::{Blob, File};
+
+use super::transfer::Transfer;
+use crate::formats::{self, Found, Input, Remark};
+use crate::scenario::{Place, Problem, limits};
+use crate::ui::worker::Client;
+
+/// So much is read at once on the page, which is quicker than starting a worker.
+const SMALL_BYTES: f64 = 500_000.0;
+const PIECE_BYTES: f64 = 2_000_000.0;
+
+#[derive(Clone, Copy)]
+pub struct Reading {
+    pub files: RwSignal<Vec<File>, LocalStorage>,
+    /// `None` while there are no files, and while they are being read.
+    pub found: RwSignal<Option<Arc<Found>>>,
+    /// Counts the changes of `files`, so that an overtaken reading is dropped.
+    round: StoredValue<u32>,
+    worker: StoredValue<Option<Client>, LocalStorage>,
+}
+
+impl Reading {
+    pub fn new() -> Self {
+        Self { files: RwSignal::new_local(Vec::new()), found: RwSignal::new(None), round: StoredValue::new(0), worker: StoredValue::new_local(None) }
+    }
+
+    /// Files take the place of those of the same name, and of those that could not be read.
+    pub fn add(self, added: Vec<File>) {
+        let found = self.found.get_untracked().unwrap_or_default();
+        let is_unread = |name: String| found.files.iter().any(|(known, format)| *known == name && format.is_empty());
+        let mut files = self.files.get_untracked();
+        files.retain(|file| !is_unread(file.name()) && added.iter().all(|new| new.name() != file.name()));
+        files.extend(added);
+        self.read(files);
+    }
+
+    pub fn add_text(self, text: &str) {
+        let files = self.files.read_untracked().clone();
+        let name = (1..).map(|number| format!("pasted text {number}")).find(|name| files.iter().all(|file| file.name() != *name));
+        let file = File::new_with_str_sequence(&js_sys::Array::of1(&text.into()), &name.unwrap_or_default());
+        self.add(file.into_iter().collect());
+    }
+
+    pub fn remove(self, index: usize) {
+        let mut files = self.files.get_untracked();
+        files.remove(index);
+        self.read(files);
+    }
+
+    fn read(self, files: Vec<File>) {
+        let round = self.round.get_value() + 1;
+        self.round.set_value(round);
+        self.worker.set_value(None);
+        self.found.set(None);
+        self.files.set(files.clone());
+        if !files.is_empty() {
+            spawn_local(async move {
+                if let Err(remark) = self.run(&files, round).await {
+                    self.finish(round, failure(&files, remark));
+                }
+            });
+        }
+    }
+
+    fn is_current(self, round: u32) -> bool {
+        self.round.try_get_value() == Some(round)
+    }
+
+    fn finish(self, round: u32, found: Found) {
+        if self.is_current(round) {
+            self.found.set(Some(Arc::new(found)));
+        }
+    }
+
+    async fn run(self, files: &[File], round: u32) -> Result<(), Remark> {
+        for file in files {
+            limits::check_file(file.size() as u64).map_err(|problem| Remark::new(&file.name(), problem))?;
+        }
+        if files.iter().map(|file| file.size()).sum::<f64>() > SMALL_BYTES {
+            return self.run_in_worker(files, round).await;
+        }
+        let mut inputs = Vec::new();
+        for file in files {
+            inputs.push(Input { name: file.name(), bytes: bytes(file, 0.0, SMALL_BYTES).await? });
+        }
+        self.finish(round, formats::read(&inputs));
+        Ok(())
+    }
+
+    async fn run_in_worker(self, files: &[File], round: u32) -> Result<(), Remark> {
+        let all = files.to_vec();
+        let worker = Client::spawn(move |cause| self.finish(round, failure(&all, Remark::new("", Problem::error(Place::Whole, cause)))));
+        for file in files {
+            worker.begin(&Transfer::Begin(file.name(), file.size() as usize), |_, _| {}).forget();
+            for piece in 0..(file.size() / PIECE_BYTES).ceil() as u32 {
+                let bytes = bytes(file, f64::from(piece) * PIECE_BYTES, PIECE_BYTES).await?;
+                if !self.is_current(round) {
+                    return Ok(());
+                }
+                worker.begin(&Transfer::piece(&bytes), |_, _| {}).forget();
+            }
+        }
+        worker.begin(&Transfer::Read, move |found, _| found.into_iter().for_each(|found| self.finish(round, found))).forget();
+        self.worker.try_set_value(Some(worker));
+        Ok(())
+    }
+}
+
+async fn bytes(file: &File, from: f64, length: f64) -> Result<Vec<u8>, Remark> {
+    let cause = "the browser cannot read it; it may be a folder, or have changed since it was picked";
+    let unreadable = |_| Remark::new(&file.name(), Problem::error(Place::Whole, cause));
+    let piece = Blob::slice_with_f64_and_f64(file, from, from + length).map_err(unreadable)?;
+    Ok(js_sys::Uint8Array::new(&JsFuture::from(piece.array_buffer()).await.map_err(unreadable)?).to_vec())
+}
+
+fn failure(files: &[File], remark: Remark) -> Found {
+    let listed = |file: &File| (file.name(), if file.name() == remark.file { "" } else { "not read yet" }.to_owned());
+    Found { files: files.iter().map(listed).collect(), remarks: vec![remark], ..Found::default() }
+}

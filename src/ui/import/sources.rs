@@ -1,0 +1,94 @@
+//! The ways to bring files: pick them, paste them, or fetch them from a live cluster with curl.
+
+use leptos::html;
+use leptos::prelude::*;
+
+use super::reading::Reading;
+use crate::ui::use_store;
+use crate::ui::widgets::{Disclosure, Icon, IconButton, TextField, copy_text};
+
+const FORMATS: &str = "capacity-scheduler.xml, yarn-site.xml, resource-types.xml · Ambari, Cloudera and EMR \
+    configurations · ResourceManager replies · SLS, Rumen, SYNTH and SWIM workloads · a CSV of jobs";
+const CSV_EXAMPLE: &str = "name,user,queue,submit_s,tasks,memory_mb,vcores,duration_s\n\
+    nightly,etl,default,0,200,2048,1,45\nreport,ana,default,120,20,4096,1,90";
+
+/// Each reply's name, and its query.
+const REPLIES: [(&str, &str); 5] = [
+    ("info", ""),
+    ("scheduler", ""),
+    ("scheduler-conf", ""),
+    ("nodes", ""),
+    ("apps", "?finishedTimeBegin=$(( ($(date +%s) - 86400) * 1000 ))"),
+];
+
+pub fn sources(reading: Reading) -> AnyView {
+    let (picker, pasted) = (NodeRef::<html::Input>::new(), RwSignal::new(String::new()));
+    let on_pick = move |_| {
+        let Some(input) = picker.get_untracked() else { return };
+        reading.add(input.files().iter().flat_map(|files| (0..files.length()).filter_map(|index| files.get(index))).collect());
+        input.set_value("");
+    };
+    let read_pasted = move |_| {
+        reading.add_text(&pasted.get_untracked());
+        pasted.set(String::new());
+    };
+    view! {
+        <div class="import-well">
+            <button type="button" class="button" on:click=move |_| picker.get_untracked().into_iter().for_each(|input| input.click())>
+                <Icon name="upload" />
+                "Choose files"
+            </button>
+            <input type="file" multiple hidden node_ref=picker on:change=on_pick />
+            <p>"or drop them here. Nothing is uploaded, and passwords and host names are left out."</p>
+            <p class="muted small">{FORMATS}</p>
+        </div>
+        <div class="import-paste">
+            <TextField label="Or paste a file's text, or a link" multiline=true value=pasted on_change=move |text| pasted.set(text) />
+            <button type="button" class="button" disabled=move || pasted.read().trim().is_empty() on:click=read_pasted>"Read the text"</button>
+        </div>
+        <div>
+            <Disclosure title="From a live cluster">{curl_lines()}</Disclosure>
+            <Disclosure title="What a CSV of jobs looks like">
+                <pre tabindex="0">{CSV_EXAMPLE}</pre>
+                <p class="muted small">"duration_s is one task's time, and the only column that is needed. Dates, and units such as 4 GB or 5 min, are read too."</p>
+            </Disclosure>
+        </div>
+    }
+    .into_any()
+}
+
+fn curl_lines() -> AnyView {
+    let store = use_store();
+    let curl = |(name, query)| format!("curl -fsSL --negotiate -u : -o {name}.json \"$RM/ws/v1/cluster/{name}{query}\"\n");
+    let lines = format!("RM=http://resourcemanager:8088\n{}", REPLIES.map(curl).concat());
+    let shown = lines.clone();
+    view! {
+        <p>"These lines fetch its version, queues, nodes and the last day's apps. Put in your ResourceManager's address, run them, and drop the files here."</p>
+        <pre tabindex="0">{shown}</pre>
+        <div class="row">
+            <button type="button" class="button small" on:click=move |_| copy_text(store, "The curl lines", &lines)>"Copy the lines"</button>
+            <span class="muted small">"Only a cluster with a mutable store serves scheduler-conf; for others, add capacity-scheduler.xml."</span>
+        </div>
+    }
+    .into_any()
+}
+
+/// The files so far, each with what it is.
+pub fn file_list(reading: Reading) -> AnyView {
+    let rows = move || {
+        let found = reading.found.get();
+        let row = |(index, file): (usize, &web_sys::File)| {
+            let format = found.as_ref().and_then(|found| found.files.get(index)).map_or("reading…", |(_, format)| format);
+            let format = if format.is_empty() { "cannot be read" } else { format }.to_owned();
+            view! {
+                <li>
+                    <code>{file.name()}</code>
+                    <span class="muted">{format}</span>
+                    <IconButton icon="close" label=format!("Remove {}", file.name()) on_click=move |()| reading.remove(index) />
+                </li>
+            }
+        };
+        reading.files.read().iter().enumerate().map(row).collect_view()
+    };
+    view! { <ul class="import-files" aria-label="Files" aria-live="polite">{rows}</ul> }.into_any()
+}
