@@ -136,7 +136,7 @@ fn repair(scenario: &mut Scenario) -> Vec<String> {
             if repair.properties.keys().all(|key| touched.insert(key.clone())) {
                 apply_edits(&mut scenario.properties, &repair.properties);
                 titles.push(format!(
-                    "Hadoop would refuse {problem} Repaired: {}.",
+                    "Hadoop would refuse {problem}. Repaired: {}.",
                     repair.title.trim_end_matches('.')
                 ));
             }
@@ -233,7 +233,7 @@ impl Assembly<'_> {
         let (scenario, mut notes) = (&mut self.import.scenario, Vec::new());
         scenario.node_groups = match self.choices.nodes {
             Nodes::Files => pools::from_files(&self.found.pools, &scenario.properties, &mut notes),
-            Nodes::Catalogue => pools::from_catalogue(),
+            Nodes::Catalogue => pools::from_catalogue(&scenario.properties),
             Nodes::Present => self.base.node_groups.clone(),
         };
         let labels = if self.choices.nodes == Nodes::Present {
@@ -297,7 +297,7 @@ impl Assembly<'_> {
             self.say(
                 Severity::Note,
                 if apps.is_empty() {
-                    "The files have no apps, and no queue has room for a starting workload.".to_owned()
+                    "The files have no apps, and no queue has room on these nodes for a starting workload.".to_owned()
                 } else {
                     note
                 },

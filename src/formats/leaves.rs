@@ -38,16 +38,15 @@ impl Leaf {
         }
     }
 
-    /// The label that a request must name, where a default would send it elsewhere.
-    pub fn asked_label(&self, config: &Config) -> Option<String> {
-        let has_default = self
-            .queue
-            .default_label
-            .iter()
-            .chain(&config.am_default_label)
-            .any(|label| !label.trim().is_empty());
-        (has_default || !self.label.is_empty()).then(|| self.label.clone())
+    /// The label that a request must name.
+    pub fn asked_label(&self) -> Option<String> {
+        (default_label(&self.queue).unwrap_or_default() != self.label).then(|| self.label.clone())
     }
+}
+
+/// The label of a queue's ApplicationMasters that name none. They cannot ask for unlabelled nodes instead.
+pub fn default_label(queue: &QueueConfig) -> Option<&str> {
+    queue.default_label.as_deref().map(str::trim).filter(|label| !label.is_empty())
 }
 
 pub struct Leaves<'a> {
@@ -79,8 +78,8 @@ impl<'a> Leaves<'a> {
         for (index, queue) in config.queues.iter().enumerate().filter(|(_, queue)| queue.is_leaf()) {
             let usable = partitions
                 .iter()
-                .filter(|(label, _, shares)| shares[index].0 > 0.0 && queue.accessible_labels.allows(label));
-            let chosen = usable.min_by_key(|(label, ..)| queue.default_label.as_deref() != Some(label));
+                .filter(|(label, _, shares)| shares[index].0 > 0.0 && queue.accessible_labels.allows(label) && (!label.is_empty() || default_label(queue).is_none()));
+            let chosen = usable.min_by_key(|(label, ..)| default_label(queue) != Some(label));
             let chosen = chosen.filter(|_| queue.state == QueueState::Running);
             let place = chosen.map(|_| leaves.open.len());
             leaves.names.extend([(queue.name.as_str(), place), (queue.path.as_str(), place)]);

@@ -79,5 +79,5 @@ fn task(scenario: &Scenario, leaves: &Leaves, leaf: &Leaf) -> Stage {
     let (least_mb, most_mb) =
         (leaves.config.minimum_allocation.memory_mb(), leaf.queue.maximum_allocation.memory_mb());
     let memory_mb = i64::from(fair_mb.max(1024)).max(least_mb).min(most_mb) as u32;
-    Stage { memory_mb, vcores: 1, label: leaf.asked_label(leaves.config), ..Stage::default() }
+    Stage { memory_mb, vcores: 1, label: leaf.asked_label(), ..Stage::default() }
 }

@@ -62,7 +62,7 @@ pub fn place(apps: &mut [App], leaves: &Leaves, is_homeless: &dyn Fn(&App) -> bo
             if app.user.is_empty() {
                 app.user.clone_from(&users[*count % users.len()]);
             }
-            app.am.label = leaf.asked_label(leaves.config);
+            app.am.label = leaf.asked_label();
             app.stages.iter_mut().for_each(|stage| stage.label = stage.label.take().or(app.am.label.clone()));
             *count += 1;
             due.insert((turn(leaves, index, *count), index));

@@ -62,9 +62,9 @@ fn note(message: &str) {
 fn report(Remark { file, problem }: &Remark) {
     let mut problem = problem.clone();
     if problem.severity == Severity::Refused {
-        let repair = problem.repair.as_ref().map(|repair| format!(" With --repair: {}.", repair.title));
+        let repair = problem.repair.as_ref().map(|repair| format!(". With --repair: {}.", repair.title));
         problem.message =
-            format!("Hadoop would refuse this. {}{}", problem.message, repair.unwrap_or_default());
+            format!("Hadoop would refuse this: {}{}", problem.message, repair.unwrap_or_default());
     }
     io::report(Path::new(if file.is_empty() { "import" } else { file }), &[problem]);
 }

@@ -145,7 +145,14 @@ impl Leaf<'_> {
                 return Ok(());
             }
         }
-        let (key, cause) = match self.user_at_am_limit(next)? {
+        // Before Hadoop 2.6.1 the limits count apps.
+        let (queue_apps, user_apps) = (self.number("maxActiveApplications")?, self.number("maxActiveApplicationsPerUser")?);
+        if queue_apps > 0.0 && active >= queue_apps {
+            self.binds(share_key(""), format!("{waiting}: it has {active} active, and its AM limit allows {queue_apps}"));
+            return Ok(());
+        }
+        let by_count = (user_apps > 0.0).then(|| format!("one user's AM limit allows {user_apps} active"));
+        let (key, cause) = match self.user_at_am_limit(next)?.or(by_count) {
             // A user's AM limit is the queue's share of that user's limit.
             Some(cause)
                 if self.number("userLimitFactor")? * self.number("absoluteCapacity")?

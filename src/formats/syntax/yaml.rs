@@ -5,10 +5,13 @@ use std::collections::BTreeMap;
 use saphyr_parser::{Event, Parser};
 
 use super::{DEEPEST, JsonLines, fault, too_deep};
-use crate::scenario::Problem;
+use crate::scenario::{Place, Problem};
 
 /// What the aliases of one file may add to it in all.
 const ALIAS_BYTES: usize = 16 << 20;
+/// The parser's words for a string that is not indented, and how many of those a file may have.
+const LOOSE_STRING: &str = "invalid indentation in quoted scalar";
+const LOOSE_STRINGS: usize = 20;
 
 /// A mapping or a sequence that has not ended.
 struct Open {
@@ -20,6 +23,34 @@ struct Open {
 
 /// Rewrites YAML as a JSON list of its documents. Scalars become strings, and `!Ref x` `{"Ref": "x"}`.
 pub fn to_json(text: &str) -> Result<String, Problem> {
+    let mut text = text.to_owned();
+    for _ in 0..LOOSE_STRINGS {
+        match rewrite(&text) {
+            Err(Problem { place: Place::Line(line), message, .. }) if message.ends_with(LOOSE_STRING) => {
+                text = indent_string(&text, line);
+            }
+            outcome => return outcome,
+        }
+    }
+    rewrite(&text)
+}
+
+/// CloudFormation lets a quoted string go on at any indentation, and YAML's standard does not.
+/// This indents the rest of the one that starts on `first_line`.
+fn indent_string(text: &str, first_line: usize) -> String {
+    let (mut indented, mut width, mut is_inside) = (String::new(), 0, false);
+    for (line, number) in text.split_inclusive('\n').zip(1..) {
+        indented += &" ".repeat(if is_inside { width } else { 0 });
+        indented += line;
+        is_inside &= !line.trim_end().ends_with(['"', '\'']);
+        if number == first_line {
+            (width, is_inside) = (line.find(['"', '\'']).unwrap_or(0).min(DEEPEST) + 1, true);
+        }
+    }
+    indented
+}
+
+fn rewrite(text: &str) -> Result<String, Problem> {
     let mut json = JsonLines { text: "[".to_owned(), breaks: 0 };
     let (mut open, mut anchors, mut aliased) = (Vec::<Open>::new(), BTreeMap::new(), 0);
     for event in Parser::new_from_str(text) {

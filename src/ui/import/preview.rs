@@ -80,7 +80,7 @@ fn item(file: &str, problem: &Problem, draft: Option<Draft>) -> AnyView {
     });
     // Messages that follow a file's name on the command line start in lower case; here they stand alone.
     let mut message = problem.message.clone();
-    if problem.severity == Severity::Error && !message.ends_with('.') {
+    if !message.ends_with(['.', '?']) {
         let is_word = message.split(' ').next().is_some_and(|word| word.bytes().all(|byte| byte.is_ascii_lowercase()));
         message.get_mut(..1).filter(|_| is_word).into_iter().for_each(str::make_ascii_uppercase);
         message.push('.');

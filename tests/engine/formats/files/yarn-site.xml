@@ -1,0 +1,12 @@
+<configuration>
+  <property><name>yarn.resourcemanager.hostname</name><value>rm1.example.com</value></property>
+  <property><name>yarn.resourcemanager.keytab</name><value>/etc/rm.keytab</value></property>
+  <property><name>ssl.server.keystore.password</name><value>hunter2</value></property>
+  <property><name>yarn.acl.enable</name><value>true</value></property>
+  <property><name>yarn.admin.acl</name><value>yarn</value></property>
+  <property><name>yarn.nodemanager.resource.memory-mb</name><value>12288</value></property>
+  <property><name>yarn.nodemanager.resource.cpu-vcores</name><value>6</value></property>
+  <property><name>yarn.scheduler.maximum-allocation-mb</name><value>1536</value></property>
+  <property><name>yarn.scheduler.minimum-allocation-mb</name><value>512</value></property>
+  <property><name>yarn.resourcemanager.scheduler.monitor.enable</name><value>true</value></property>
+</configuration>
