@@ -43,7 +43,9 @@ pub fn by_app<'a>(scenario: &Scenario, run: &'a Run) -> Table<'a> {
     Table::new(&columns, apps.len(), move |index| {
         let (app, observed) = apps[index];
         let queue = app.queue.map_or("rejected", |queue| &run.queues[queue.index()].path);
-        let cells = [Cell::text(&app.name), Cell::text(queue)].into_iter().chain(times(app, observed).map(Cell::number));
+        let cells = [Cell::text(&app.name), Cell::text(queue)]
+            .into_iter()
+            .chain(times(app, observed).map(Cell::number));
         (Some(Selection::App(app.name.clone())), cells.collect())
     })
 }
@@ -56,13 +58,22 @@ pub fn by_queue<'a>(scenario: &Scenario, run: &'a Run) -> Table<'a> {
     }
     let row = |(queue, apps): (usize, &Vec<[Option<Seconds>; 6]>)| -> Row {
         let path = &run.queues[queue].path;
-        let medians = (0..TIMES.len()).map(|column| Cell::number(median(apps.iter().filter_map(|times| times[column]).collect())));
+        let medians = (0..TIMES.len())
+            .map(|column| Cell::number(median(apps.iter().filter_map(|times| times[column]).collect())));
         let near = apps.iter().filter(|times| times[4].zip(times[5]).is_some_and(is_near)).count();
         let cells = [Cell::text(path), Cell::Number(apps.len() as f64)].into_iter().chain(medians);
-        (Some(Selection::Queue(path.clone())), cells.chain([Cell::Number(100.0 * near as f64 / apps.len() as f64)]).collect())
+        (
+            Some(Selection::Queue(path.clone())),
+            cells.chain([Cell::Number(100.0 * near as f64 / apps.len() as f64)]).collect(),
+        )
     };
-    let columns = [&[("Queue", Unit::Text), ("Apps", Unit::Count)], TIMES.as_slice(), &[("Near", Unit::Percent)]].concat();
-    Table::of_rows(&columns, queues.iter().enumerate().filter(|(_, apps)| !apps.is_empty()).map(row).collect())
+    let columns =
+        [&[("Queue", Unit::Text), ("Apps", Unit::Count)], TIMES.as_slice(), &[("Near", Unit::Percent)]]
+            .concat();
+    Table::of_rows(
+        &columns,
+        queues.iter().enumerate().filter(|(_, apps)| !apps.is_empty()).map(row).collect(),
+    )
 }
 
 fn is_near((observed_s, simulated_s): (Seconds, Seconds)) -> bool {

@@ -297,7 +297,8 @@ impl Assembly<'_> {
             self.say(
                 Severity::Note,
                 if apps.is_empty() {
-                    "The files have no apps, and no queue has room on these nodes for a starting workload.".to_owned()
+                    "The files have no apps, and no queue has room on these nodes for a starting workload."
+                        .to_owned()
                 } else {
                     note
                 },

@@ -76,9 +76,11 @@ impl<'a> Leaves<'a> {
         let mut leaves =
             Self { config, properties: &scenario.properties, open: Vec::new(), names: BTreeMap::new() };
         for (index, queue) in config.queues.iter().enumerate().filter(|(_, queue)| queue.is_leaf()) {
-            let usable = partitions
-                .iter()
-                .filter(|(label, _, shares)| shares[index].0 > 0.0 && queue.accessible_labels.allows(label) && (!label.is_empty() || default_label(queue).is_none()));
+            let usable = partitions.iter().filter(|(label, _, shares)| {
+                shares[index].0 > 0.0
+                    && queue.accessible_labels.allows(label)
+                    && (!label.is_empty() || default_label(queue).is_none())
+            });
             let chosen = usable.min_by_key(|(label, ..)| default_label(queue) != Some(label));
             let chosen = chosen.filter(|_| queue.state == QueueState::Running);
             let place = chosen.map(|_| leaves.open.len());

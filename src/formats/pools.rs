@@ -19,10 +19,18 @@ const DEFAULT_VCORES: u32 = 8;
 /// Eight m4.xlarge and four m4.2xlarge, and two more of those for each label that apps get by default.
 pub fn from_catalogue(properties: &Properties) -> Vec<NodeGroup> {
     let pool = |name, count, size: usize| INSTANCE_TYPES[size].group(name, count, Sizing::default());
-    let is_default = |key: &str| key.ends_with(".default-node-label-expression") && !key.starts_with("yarn.node-labels.");
+    let is_default =
+        |key: &str| key.ends_with(".default-node-label-expression") && !key.starts_with("yarn.node-labels.");
     let labels = properties.iter().filter(|(key, _)| is_default(key)).map(|(_, label)| label.trim());
-    let is_plain = |label: &&str| label.starts_with(char::is_alphanumeric) && label.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
-    let labelled = |label: &str| NodeGroup { name: format!("{label}-worker"), label: label.to_owned(), ..pool("", 2, 1) };
+    let is_plain = |label: &&str| {
+        label.starts_with(char::is_alphanumeric)
+            && label.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte))
+    };
+    let labelled = |label: &str| NodeGroup {
+        name: format!("{label}-worker"),
+        label: label.to_owned(),
+        ..pool("", 2, 1)
+    };
     let labelled = labels.filter(is_plain).collect::<BTreeSet<_>>().into_iter().map(labelled);
     [pool("worker", 8, 0), pool("biggerworker", 4, 1)].into_iter().chain(labelled).collect()
 }

@@ -146,9 +146,13 @@ impl Leaf<'_> {
             }
         }
         // Before Hadoop 2.6.1 the limits count apps.
-        let (queue_apps, user_apps) = (self.number("maxActiveApplications")?, self.number("maxActiveApplicationsPerUser")?);
+        let (queue_apps, user_apps) =
+            (self.number("maxActiveApplications")?, self.number("maxActiveApplicationsPerUser")?);
         if queue_apps > 0.0 && active >= queue_apps {
-            self.binds(share_key(""), format!("{waiting}: it has {active} active, and its AM limit allows {queue_apps}"));
+            self.binds(
+                share_key(""),
+                format!("{waiting}: it has {active} active, and its AM limit allows {queue_apps}"),
+            );
             return Ok(());
         }
         let by_count = (user_apps > 0.0).then(|| format!("one user's AM limit allows {user_apps} active"));

@@ -32,11 +32,16 @@ impl Change<'_> {
 }
 
 /// In the order of their keys.
-pub fn changes<'a>(before: &'a Properties, after: &'a Properties, version: Option<Version>) -> Vec<Change<'a>> {
+pub fn changes<'a>(
+    before: &'a Properties,
+    after: &'a Properties,
+    version: Option<Version>,
+) -> Vec<Change<'a>> {
     let change = |key: &'a String| {
         let value = |properties: &'a Properties| properties.get(key).map(String::as_str);
         let (before, after) = (value(before), value(after));
-        let needs = || table::lookup(key).map_or(Needs::RefreshQueues, |found| found.property.needs_on(version));
+        let needs =
+            || table::lookup(key).map_or(Needs::RefreshQueues, |found| found.property.needs_on(version));
         (before != after).then(|| Change { key, before, after, needs: needs() })
     };
     before.keys().chain(after.keys()).collect::<BTreeSet<_>>().into_iter().filter_map(change).collect()

@@ -11,7 +11,12 @@ use crate::scenario::{Place, Problem, Properties, Severity};
 const API_SINCE: Version = Version { major: 2, minor: 9 };
 
 /// The mutation that turns `before` into `after`. What it cannot do, or not alone, goes to `problems`.
-pub fn body(before: &Properties, after: &Properties, version: Option<Version>, problems: &mut Vec<Problem>) -> String {
+pub fn body(
+    before: &Properties,
+    after: &Properties,
+    version: Option<Version>,
+    problems: &mut Vec<Problem>,
+) -> String {
     let (old_queues, new_queues) = (hierarchy(before), hierarchy(after));
     let paths =
         |queues: &'_ [ListedQueue]| queues.iter().map(|queue| queue.path.clone()).collect::<BTreeSet<_>>();
@@ -20,7 +25,10 @@ pub fn body(before: &Properties, after: &Properties, version: Option<Version>, p
         problems.push(Problem::new(Severity::Warning, Place::Property(key.to_owned()), message))
     };
     if let Some(version) = version.filter(|version| !version.has(API_SINCE)) {
-        warn("yarn.scheduler.configuration.store.class", format!("This API came with Hadoop {API_SINCE}, and yours is {version}."));
+        warn(
+            "yarn.scheduler.configuration.store.class",
+            format!("This API came with Hadoop {API_SINCE}, and yours is {version}."),
+        );
     }
     let (mut params, mut global) = (BTreeMap::<&str, String>::new(), String::new());
     for change in changes(before, after, version) {

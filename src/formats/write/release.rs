@@ -1,15 +1,12 @@
 //! Keeps an export to the settings that the user's Hadoop has.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::config::table::{self, Value, Version};
 use crate::config::{hierarchy, java};
 use crate::formats::work::percentages;
 use crate::scenario::{Place, Problem, Properties, Scenario, Severity};
 
-const ABSOLUTE_SINCE: Version = Version { major: 3, minor: 1 };
-/// Weights, and a `user-limit-factor` of -1.
-const WEIGHTS_SINCE: Version = Version { major: 3, minor: 4 };
 /// A factor that lets one user of a queue of 0.1% fill the cluster.
 const NO_USER_LIMIT: &str = "1000";
 
@@ -28,51 +25,41 @@ pub fn adapt(scenario: &Scenario, problems: &mut Vec<Problem>) -> Result<Propert
     let mut warn = |key: &str, message: String| {
         problems.push(Problem::new(Severity::Warning, Place::Property(key.to_owned()), message))
     };
-    let listed: Vec<_> = hierarchy(&scenario.properties).into_iter().map(|queue| queue.path).collect();
+    let listed: BTreeSet<_> = hierarchy(&scenario.properties).into_iter().map(|queue| queue.path).collect();
     let mut weights = BTreeMap::<_, Vec<(&String, f64)>>::new();
     for (key, value) in &scenario.properties {
         let Some(found) = table::lookup(key) else { continue };
-        let is_capacity = found.property.value == Value::Capacity;
-        let is_new = |mark: fn(&str) -> bool, since| {
-            mark(value) && !version.has(since) && !imported(key).is_some_and(|old| mark(old))
-        };
-        let is_dynamic =
-            found.template.is_some_and(|template| template.contains("v2")) && !version.has(WEIGHTS_SINCE);
-        if (is_dynamic || !version.has(found.property.since)) && imported(key).is_none() {
-            properties.remove(key);
-            let since = if is_dynamic { WEIGHTS_SINCE } else { found.property.since };
-            warn(key, format!("Left out: it came with Hadoop {since}, and yours is {version}."));
-        } else if is_capacity && is_new(|value| value.starts_with('['), ABSOLUTE_SINCE) {
-            let cause = format!(
-                "absolute capacities came with Hadoop {ABSOLUTE_SINCE}, and yours is {version}; use percentages"
-            );
-            return Err(Problem::error(Place::Property(key.clone()), cause));
-        } else if is_capacity && is_new(|value| value.ends_with('w'), WEIGHTS_SINCE) {
-            let path = found.queue.filter(|path| listed.iter().any(|known| known == path));
-            let parent = path.map(|path| path.rsplit_once('.').map(|(parent, _)| parent));
-            weights
-                .entry((parent, found.label))
-                .or_default()
-                .push((key, java::parse_double(value.trim_end_matches('w')).unwrap_or(0.0)));
-        } else if found.property.key.ends_with("user-limit-factor")
-            && is_new(|value| java::parse_double(value) == Some(-1.0), WEIGHTS_SINCE)
-        {
+        let since = found.since(value);
+        if version.has(since) || imported(key).is_some_and(|old| found.since(old) >= since) {
+            continue;
+        }
+        let cause = format!("came with Hadoop {since}, and yours is {version}");
+        let is_capacity = found.property.value == Value::Capacity && found.template.is_none();
+        if let Some(weight) = value.strip_suffix('w').and_then(java::parse_double).filter(|_| is_capacity) {
+            let parent = found
+                .queue
+                .filter(|path| listed.contains(*path))
+                .and_then(|path| path.rsplit_once('.'))
+                .map(|(parent, _)| parent);
+            weights.entry((parent, found.label)).or_default().push((key, weight));
+        } else if is_capacity && value.starts_with('[') {
+            return Err(Problem::error(
+                Place::Property(key.clone()),
+                format!("such capacities {cause}; use percentages"),
+            ));
+        } else if found.property.key.ends_with("user-limit-factor") && version.has(found.since("1")) {
             properties.insert(key.clone(), NO_USER_LIMIT.to_owned());
-            warn(
-                key,
-                format!(
-                    "Written as {NO_USER_LIMIT}: -1 came with Hadoop {WEIGHTS_SINCE}, and yours is {version}."
-                ),
-            );
+            warn(key, format!("Written as {NO_USER_LIMIT}: -1 {cause}."));
+        } else {
+            properties.remove(key);
+            warn(key, format!("Left out: it {cause}."));
         }
     }
     for siblings in weights.values() {
         let (keys, weights): (Vec<&String>, Vec<f64>) = siblings.iter().copied().unzip();
         warn(
             keys[0],
-            format!(
-                "It and its siblings are written as percentages: weights came with Hadoop {WEIGHTS_SINCE}, and yours is {version}."
-            ),
+            format!("It and its siblings are written as percentages: Hadoop {version} has no weights."),
         );
         properties.extend(keys.into_iter().cloned().zip(percentages(&weights)));
     }

@@ -25,7 +25,13 @@ struct Offer {
 /// The first [`OF_CHANGES`] need an import, and are all that a partial one allows.
 const OF_CHANGES: usize = 3;
 const OFFERS: [Offer; 7] = [
-    Offer { format: Format::Changes, title: "Changes", file: "changes.diff", help: "What differs from the settings as they were imported. The file has each change's rollback too.", command: "" },
+    Offer {
+        format: Format::Changes,
+        title: "Changes",
+        file: "changes.diff",
+        help: "What differs from the settings as they were imported. The file has each change's rollback too.",
+        command: "",
+    },
     Offer {
         format: Format::SchedulerConf,
         title: "API body",
@@ -40,10 +46,34 @@ const OFFERS: [Offer; 7] = [
         help: "The body that undoes the changes.",
         command: "curl -X PUT -H 'Content-Type: application/xml' -d @sched-conf-rollback.xml \"$RM/ws/v1/cluster/scheduler-conf\"",
     },
-    Offer { format: Format::CapacityScheduler, title: "capacity-scheduler.xml", file: "capacity-scheduler.xml", help: "Put it in place of the ResourceManager's, then run:", command: "yarn rmadmin -refreshQueues" },
-    Offer { format: Format::YarnSite, title: "yarn-site.xml", file: "yarn-site.xml", help: "Only the scheduler's keys. Merge them into the cluster's file, which has many more.", command: "" },
-    Offer { format: Format::Ambari, title: "Ambari", file: "ambari-blueprint.json", help: "The sections and NodeManager host groups of a blueprint, to merge into yours.", command: "" },
-    Offer { format: Format::Emr, title: "EMR", file: "emr-configurations.json", help: "Classifications, for a new cluster or to reconfigure an instance group.", command: "aws emr create-cluster --configurations file://emr-configurations.json …" },
+    Offer {
+        format: Format::CapacityScheduler,
+        title: "capacity-scheduler.xml",
+        file: "capacity-scheduler.xml",
+        help: "Put it in place of the ResourceManager's, then run:",
+        command: "yarn rmadmin -refreshQueues",
+    },
+    Offer {
+        format: Format::YarnSite,
+        title: "yarn-site.xml",
+        file: "yarn-site.xml",
+        help: "Only the scheduler's keys. Merge them into the cluster's file, which has many more.",
+        command: "",
+    },
+    Offer {
+        format: Format::Ambari,
+        title: "Ambari",
+        file: "ambari-blueprint.json",
+        help: "The sections and NodeManager host groups of a blueprint, to merge into yours.",
+        command: "",
+    },
+    Offer {
+        format: Format::Emr,
+        title: "EMR",
+        file: "emr-configurations.json",
+        help: "Classifications, for a new cluster or to reconfigure an instance group.",
+        command: "aws emr create-cluster --configurations file://emr-configurations.json …",
+    },
 ];
 
 #[component]
@@ -56,7 +86,8 @@ pub fn ExportDialog() -> impl IntoView {
         Some(_) => &OFFERS,
     };
     let is_partial = scenario.imported.as_ref().is_some_and(|imported| imported.partial);
-    let is_unchanged = scenario.imported.as_ref().is_some_and(|imported| imported.properties == scenario.properties);
+    let is_unchanged =
+        scenario.imported.as_ref().is_some_and(|imported| imported.properties == scenario.properties);
     let selected = RwSignal::new(if is_unchanged && !is_partial { OF_CHANGES } else { 0 });
     let version = version_field(
         Signal::derive(move || store.scenario.read().hadoop_version.clone()),
@@ -92,7 +123,10 @@ fn exported(offer: &'static Offer, Export { text, problems }: Export, scenario: 
             change_table(&write::changes(&imported.properties, &deployable, write::version(scenario)))
         }
         _ => {
-            let start = text.char_indices().nth(SHOWN_CHARS).map_or(text.clone(), |(end, _)| format!("{}\n… The file has the rest.", &text[..end]));
+            let start = text
+                .char_indices()
+                .nth(SHOWN_CHARS)
+                .map_or(text.clone(), |(end, _)| format!("{}\n… The file has the rest.", &text[..end]));
             view! { <pre class="export-text" tabindex="0">{start}</pre> }.into_any()
         }
     };
@@ -114,10 +148,18 @@ fn change_table(changes: &[Change]) -> AnyView {
     if changes.is_empty() {
         return view! { <p class="callout">"No setting has changed since the import."</p> }.into_any();
     }
-    let shown = |value: Option<&str>| value.map_or("not set".to_owned(), |value| if value.trim().is_empty() { "blank".to_owned() } else { value.to_owned() });
+    let shown = |value: Option<&str>| {
+        value.map_or("not set".to_owned(), |value| {
+            if value.trim().is_empty() { "blank".to_owned() } else { value.to_owned() }
+        })
+    };
     let row = |change: &Change| {
         let stop = change.removed_queues().join(", ");
-        let needs = if stop.is_empty() { change.needs.title().to_owned() } else { format!("{}, after stopping {stop}", change.needs.title()) };
+        let needs = if stop.is_empty() {
+            change.needs.title().to_owned()
+        } else {
+            format!("{}, after stopping {stop}", change.needs.title())
+        };
         view! {
             <tr>
                 <th scope="row"><code>{change.key.trim_start_matches(PREFIX).to_owned()}</code><small>{change.file()}</small></th>
@@ -127,7 +169,8 @@ fn change_table(changes: &[Change]) -> AnyView {
             </tr>
         }
     };
-    let headings = ["Setting", "Before, and to roll back", "After", "Needs"].map(|title| view! { <th scope="col">{title}</th> });
+    let headings = ["Setting", "Before, and to roll back", "After", "Needs"]
+        .map(|title| view! { <th scope="col">{title}</th> });
     view! {
         <div class="table-scroll" tabindex="0" role="group" aria-label="Changes">
             <table class="table export-changes">

@@ -30,17 +30,41 @@ pub fn version_field(version: Signal<Option<String>>, on_change: Callback<Option
 
 pub fn choices(draft: Draft) -> AnyView {
     let (choices, found) = (draft.choices, draft.found.get_value());
-    let version = version_field(Signal::derive(move || choices.read().hadoop_version.clone()), Callback::new(move |version| choices.write().hadoop_version = version));
+    let version = version_field(
+        Signal::derive(move || choices.read().hadoop_version.clone()),
+        Callback::new(move |version| choices.write().hadoop_version = version),
+    );
     const NODES: [Nodes; 3] = [Nodes::Files, Nodes::Catalogue, Nodes::Present];
     const WORK: [Work; 3] = [Work::Files, Work::Present, Work::None];
     let own_nodes = if found.pools.is_empty() { "One pool of equal nodes" } else { "Those in the files" };
     let own_work = if found.apps.is_empty() { "A starting workload" } else { "The apps in the files" };
-    let nodes = select(draft, "Nodes", [own_nodes, "m4.xlarge and m4.2xlarge pools", "Keep the present pools"], |choices| NODES.iter().position(|nodes| *nodes == choices.nodes), |choices, index| (choices.nodes, choices.pools) = (NODES[index], None));
-    let work = select(draft, "Work", [own_work, "Keep the present apps", "None"], |choices| WORK.iter().position(|work| *work == choices.work), |choices, index| choices.work = WORK[index]);
-    let kept = if found.has_queues() { "Keep the present yarn-site.xml settings" } else { "Keep the present queues and settings" };
+    let nodes = select(
+        draft,
+        "Nodes",
+        [own_nodes, "m4.xlarge and m4.2xlarge pools", "Keep the present pools"],
+        |choices| NODES.iter().position(|nodes| *nodes == choices.nodes),
+        |choices, index| (choices.nodes, choices.pools) = (NODES[index], None),
+    );
+    let work = select(
+        draft,
+        "Work",
+        [own_work, "Keep the present apps", "None"],
+        |choices| WORK.iter().position(|work| *work == choices.work),
+        |choices, index| choices.work = WORK[index],
+    );
+    let kept = if found.has_queues() {
+        "Keep the present yarn-site.xml settings"
+    } else {
+        "Keep the present queues and settings"
+    };
     let has_strays = Memo::new(move |_| draft.import.read().has_strays);
     let pool_count = Memo::new(move |_| draft.import.read().scenario.node_groups.len());
-    let pools = move || (0..pool_count.get()).filter(|_| pool_count.get() <= EDITED_POOLS).map(|index| pool(draft, index)).collect_view();
+    let pools = move || {
+        (0..pool_count.get())
+            .filter(|_| pool_count.get() <= EDITED_POOLS)
+            .map(|index| pool(draft, index))
+            .collect_view()
+    };
     let replays = Signal::derive(move || draft.import.read().scenario.replay.clone());
     view! {
         <div class="import-choices">{version}{nodes}{work}</div>
@@ -58,8 +82,15 @@ pub fn choices(draft: Draft) -> AnyView {
     .into_any()
 }
 
-fn select(draft: Draft, label: &'static str, titles: [&str; 3], get: fn(&Choices) -> Option<usize>, set: fn(&mut Choices, usize)) -> AnyView {
-    let options: Vec<_> = titles.iter().enumerate().map(|(index, title)| (index.to_string(), (*title).to_owned())).collect();
+fn select(
+    draft: Draft,
+    label: &'static str,
+    titles: [&str; 3],
+    get: fn(&Choices) -> Option<usize>,
+    set: fn(&mut Choices, usize),
+) -> AnyView {
+    let options: Vec<_> =
+        titles.iter().enumerate().map(|(index, title)| (index.to_string(), (*title).to_owned())).collect();
     let value = Signal::derive(move || get(&draft.choices.read()).unwrap_or(0).to_string());
     let on_change = move |index: String| set(&mut draft.choices.write(), index.parse().unwrap_or(0));
     view! { <SelectField label options value on_change /> }.into_any()
@@ -77,7 +108,8 @@ fn pool(draft: Draft, index: usize) -> AnyView {
     };
     let title = move || {
         let pool = pool();
-        pool.instance_type.map_or(pool.name.clone(), |instance_type| format!("{} ({instance_type})", pool.name))
+        pool.instance_type
+            .map_or(pool.name.clone(), |instance_type| format!("{} ({instance_type})", pool.name))
     };
     let fields = [
         field("Count", "nodes", limits::NODES, |pool| &mut pool.count),
@@ -87,7 +119,13 @@ fn pool(draft: Draft, index: usize) -> AnyView {
     field_row(Signal::derive(title), fields)
 }
 
-pub fn whole_field(label: &'static str, unit: &'static str, max: u32, value: Signal<u32>, set: Callback<u32>) -> AnyView {
+pub fn whole_field(
+    label: &'static str,
+    unit: &'static str,
+    max: u32,
+    value: Signal<u32>,
+    set: Callback<u32>,
+) -> AnyView {
     let value = Signal::derive(move || Some(f64::from(value.get())));
     let on_change = move |number: Option<f64>| set.run(number.unwrap_or(1.0) as u32);
     view! { <NumberField label unit min=1.0 max=f64::from(max) value on_change /> }.into_any()

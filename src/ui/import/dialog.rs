@@ -31,7 +31,9 @@ impl Draft {
         let present = store.scenario.get_untracked();
         let choices = RwSignal::new(Choices::suggested(&found, Some(&present)));
         let found = StoredValue::new(found);
-        let import = move |_: Option<&Arc<Import>>| Arc::new(assemble(&found.read_value(), &choices.read(), Some(&present)));
+        let import = move |_: Option<&Arc<Import>>| {
+            Arc::new(assemble(&found.read_value(), &choices.read(), Some(&present)))
+        };
         Self { store, found, choices, import: Memo::new_with_compare(import, |_, _| true) }
     }
 
@@ -56,7 +58,9 @@ pub fn ImportDialog() -> impl IntoView {
     });
     // A scenario or a link replaces nothing that Undo cannot bring back, and needs no choices.
     Effect::new(move || {
-        if let Some(link) = reading.found.get().filter(|found| found.is_only_link()).and_then(|found| found.link.clone()) {
+        if let Some(link) =
+            reading.found.get().filter(|found| found.is_only_link()).and_then(|found| found.link.clone())
+        {
             close();
             store.open(link, true);
         }
@@ -66,7 +70,10 @@ pub fn ImportDialog() -> impl IntoView {
         let found = reading.found.get().filter(|found| !found.is_only_link());
         untrack(|| match found {
             Some(found) if found.is_readable() => previewed(Draft::new(store, found), reading),
-            Some(found) => (preview::remarks(&found.remarks, &[Severity::Error], None), sources::sources(reading)).into_any(),
+            Some(found) => {
+                (preview::remarks(&found.remarks, &[Severity::Error], None), sources::sources(reading))
+                    .into_any()
+            }
             None => ().into_any(),
         })
     };
@@ -87,8 +94,17 @@ fn last_binding() -> Option<AnyView> {
 
 fn previewed(draft: Draft, reading: Reading) -> AnyView {
     let has = move |severity| draft.import.read().has(severity);
-    let can_repair = move || draft.import.read().remarks.iter().any(|remark| remark.problem.stops_run() && remark.problem.repair.is_some());
-    let remarks = move |severities: &'static [Severity]| move || preview::remarks(&draft.import.read().remarks, severities, Some(draft));
+    let can_repair = move || {
+        draft
+            .import
+            .read()
+            .remarks
+            .iter()
+            .any(|remark| remark.problem.stops_run() && remark.problem.repair.is_some())
+    };
+    let remarks = move |severities: &'static [Severity]| {
+        move || preview::remarks(&draft.import.read().remarks, severities, Some(draft))
+    };
     let repair = move |_| draft.choices.write().repairs = true;
     view! {
         <p class="import-summary" role="status">{move || preview::summary(&draft.import.read().scenario)}</p>

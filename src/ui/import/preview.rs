@@ -14,9 +14,21 @@ const NAMED_QUEUES: usize = 8;
 
 pub fn summary(scenario: &Scenario) -> String {
     let queues = hierarchy(&scenario.properties);
-    let leaves: Vec<_> = queues.iter().skip(1).filter(|queue| queue.children.is_empty()).map(|queue| queue.name.as_str()).collect();
-    let names = leaves[..leaves.len().min(NAMED_QUEUES)].join(", ") + if leaves.len() > NAMED_QUEUES { ", …" } else { "" };
-    let total = |each: fn(u32) -> u64| scenario.node_groups.iter().map(|pool| u64::from(pool.count).saturating_mul(each(pool.memory_mb))).fold(0, u64::saturating_add);
+    let leaves: Vec<_> = queues
+        .iter()
+        .skip(1)
+        .filter(|queue| queue.children.is_empty())
+        .map(|queue| queue.name.as_str())
+        .collect();
+    let names = leaves[..leaves.len().min(NAMED_QUEUES)].join(", ")
+        + if leaves.len() > NAMED_QUEUES { ", …" } else { "" };
+    let total = |each: fn(u32) -> u64| {
+        scenario
+            .node_groups
+            .iter()
+            .map(|pool| u64::from(pool.count).saturating_mul(each(pool.memory_mb)))
+            .fold(0, u64::saturating_add)
+    };
     format!(
         "{} ({names}), {} with {}, and {} over {}.",
         plural(leaves.len() as u64, "queue"),
@@ -38,7 +50,12 @@ pub fn remarks(remarks: &[Remark], severities: &[Severity], draft: Option<Draft>
             Severity::Note => ("Assumed or left out", ""),
         };
         let own = remarks.iter().filter(|remark| remark.problem.severity == *severity);
-        list(title, tone, &own.map(|remark| (remark.file.as_str(), &remark.problem)).collect::<Vec<_>>(), draft)
+        list(
+            title,
+            tone,
+            &own.map(|remark| (remark.file.as_str(), &remark.problem)).collect::<Vec<_>>(),
+            draft,
+        )
     };
     severities.iter().map(group).collect_view().into_any()
 }
@@ -52,11 +69,17 @@ pub fn remark_list(title: &'static str, tone: &'static str, problems: &[Problem]
     list(title, tone, &problems.iter().map(|problem| ("", problem)).collect::<Vec<_>>(), None)
 }
 
-fn list(title: &'static str, tone: &'static str, remarks: &[(&str, &Problem)], draft: Option<Draft>) -> AnyView {
+fn list(
+    title: &'static str,
+    tone: &'static str,
+    remarks: &[(&str, &Problem)],
+    draft: Option<Draft>,
+) -> AnyView {
     if remarks.is_empty() {
         return ().into_any();
     }
-    let more = (remarks.len() > LISTED).then(|| format!("And {} more.", count((remarks.len() - LISTED) as u64)));
+    let more =
+        (remarks.len() > LISTED).then(|| format!("And {} more.", count((remarks.len() - LISTED) as u64)));
     view! {
         <section class=format!("remarks {tone}") role=(tone == "danger").then_some("alert")>
             <h3>{title}</h3>
@@ -81,7 +104,8 @@ fn item(file: &str, problem: &Problem, draft: Option<Draft>) -> AnyView {
     // Messages that follow a file's name on the command line start in lower case; here they stand alone.
     let mut message = problem.message.clone();
     if !message.ends_with(['.', '?']) {
-        let is_word = message.split(' ').next().is_some_and(|word| word.bytes().all(|byte| byte.is_ascii_lowercase()));
+        let is_word =
+            message.split(' ').next().is_some_and(|word| word.bytes().all(|byte| byte.is_ascii_lowercase()));
         message.get_mut(..1).filter(|_| is_word).into_iter().for_each(str::make_ascii_uppercase);
         message.push('.');
     }

@@ -27,13 +27,19 @@ pub struct Reading {
 
 impl Reading {
     pub fn new() -> Self {
-        Self { files: RwSignal::new_local(Vec::new()), found: RwSignal::new(None), round: StoredValue::new(0), worker: StoredValue::new_local(None) }
+        Self {
+            files: RwSignal::new_local(Vec::new()),
+            found: RwSignal::new(None),
+            round: StoredValue::new(0),
+            worker: StoredValue::new_local(None),
+        }
     }
 
     /// Files take the place of those of the same name, and of those that could not be read.
     pub fn add(self, added: Vec<File>) {
         let found = self.found.get_untracked().unwrap_or_default();
-        let is_unread = |name: String| found.files.iter().any(|(known, format)| *known == name && format.is_empty());
+        let is_unread =
+            |name: String| found.files.iter().any(|(known, format)| *known == name && format.is_empty());
         let mut files = self.files.get_untracked();
         files.retain(|file| !is_unread(file.name()) && added.iter().all(|new| new.name() != file.name()));
         files.extend(added);
@@ -42,7 +48,9 @@ impl Reading {
 
     pub fn add_text(self, text: &str) {
         let files = self.files.read_untracked().clone();
-        let name = (1..).map(|number| format!("pasted text {number}")).find(|name| files.iter().all(|file| file.name() != *name));
+        let name = (1..)
+            .map(|number| format!("pasted text {number}"))
+            .find(|name| files.iter().all(|file| file.name() != *name));
         let file = File::new_with_str_sequence(&js_sys::Array::of1(&text.into()), &name.unwrap_or_default());
         self.add(file.into_iter().collect());
     }
@@ -95,7 +103,9 @@ impl Reading {
 
     async fn run_in_worker(self, files: &[File], round: u32) -> Result<(), Remark> {
         let all = files.to_vec();
-        let worker = Client::spawn(move |cause| self.finish(round, failure(&all, Remark::new("", Problem::error(Place::Whole, cause)))));
+        let worker = Client::spawn(move |cause| {
+            self.finish(round, failure(&all, Remark::new("", Problem::error(Place::Whole, cause))))
+        });
         for file in files {
             worker.begin(&Transfer::Begin(file.name(), file.size() as usize), |_, _| {}).forget();
             for piece in 0..(file.size() / PIECE_BYTES).ceil() as u32 {
@@ -106,7 +116,11 @@ impl Reading {
                 worker.begin(&Transfer::piece(&bytes), |_, _| {}).forget();
             }
         }
-        worker.begin(&Transfer::Read, move |found, _| found.into_iter().for_each(|found| self.finish(round, found))).forget();
+        worker
+            .begin(&Transfer::Read, move |found, _| {
+                found.into_iter().for_each(|found| self.finish(round, found))
+            })
+            .forget();
         self.worker.try_set_value(Some(worker));
         Ok(())
     }
@@ -120,6 +134,7 @@ async fn bytes(file: &File, from: f64, length: f64) -> Result<Vec<u8>, Remark> {
 }
 
 fn failure(files: &[File], remark: Remark) -> Found {
-    let listed = |file: &File| (file.name(), if file.name() == remark.file { "" } else { "not read yet" }.to_owned());
+    let listed =
+        |file: &File| (file.name(), if file.name() == remark.file { "" } else { "not read yet" }.to_owned());
     Found { files: files.iter().map(listed).collect(), remarks: vec![remark], ..Found::default() }
 }

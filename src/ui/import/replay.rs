@@ -15,13 +15,22 @@ const SHOWN: usize = 8;
 #[component]
 pub fn Assumptions() -> impl IntoView {
     let store = use_store();
-    let change = move |(queue, replay): (String, Replay)| store.edit(|scenario| assume(scenario, &queue, replay));
+    let change =
+        move |(queue, replay): (String, Replay)| store.edit(|scenario| assume(scenario, &queue, replay));
     editor(Signal::derive(move || store.scenario.read().replay.clone()), Callback::new(change))
 }
 
 pub fn editor(replays: Signal<Replays>, on_change: Callback<(String, Replay)>) -> AnyView {
     let (replays, filter) = (Memo::new(move |_| replays.get()), RwSignal::new(String::new()));
-    let queues = Memo::new(move |_| replays.read().keys().filter(|queue| queue.contains(filter.read().trim())).take(SHOWN).cloned().collect::<Vec<_>>());
+    let queues = Memo::new(move |_| {
+        replays
+            .read()
+            .keys()
+            .filter(|queue| queue.contains(filter.read().trim()))
+            .take(SHOWN)
+            .cloned()
+            .collect::<Vec<_>>()
+    });
     let row = move |queue: String| {
         let queue = StoredValue::new(queue);
         let replay = move || replays.read().get(&*queue.read_value()).copied().unwrap_or_default();
@@ -31,7 +40,13 @@ pub fn editor(replays: Signal<Replays>, on_change: Callback<(String, Replay)>) -
                 *field(&mut replay) = number;
                 on_change.run((queue.get_value(), replay));
             };
-            whole_field(label, unit, limits::NUMBER, Signal::derive(move || *field(&mut replay())), Callback::new(set))
+            whole_field(
+                label,
+                unit,
+                limits::NUMBER,
+                Signal::derive(move || *field(&mut replay())),
+                Callback::new(set),
+            )
         };
         let fields = [
             field("Container", "MB", |replay| &mut replay.memory_mb),

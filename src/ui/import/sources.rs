@@ -25,7 +25,13 @@ pub fn sources(reading: Reading) -> AnyView {
     let (picker, pasted) = (NodeRef::<html::Input>::new(), RwSignal::new(String::new()));
     let on_pick = move |_| {
         let Some(input) = picker.get_untracked() else { return };
-        reading.add(input.files().iter().flat_map(|files| (0..files.length()).filter_map(|index| files.get(index))).collect());
+        reading.add(
+            input
+                .files()
+                .iter()
+                .flat_map(|files| (0..files.length()).filter_map(|index| files.get(index)))
+                .collect(),
+        );
         input.set_value("");
     };
     let read_pasted = move |_| {
@@ -59,7 +65,9 @@ pub fn sources(reading: Reading) -> AnyView {
 
 fn curl_lines() -> AnyView {
     let store = use_store();
-    let curl = |(name, query)| format!("curl -fsSL --negotiate -u : -o {name}.json \"$RM/ws/v1/cluster/{name}{query}\"\n");
+    let curl = |(name, query)| {
+        format!("curl -fsSL --negotiate -u : -o {name}.json \"$RM/ws/v1/cluster/{name}{query}\"\n")
+    };
     let lines = format!("RM=http://resourcemanager:8088\n{}", REPLIES.map(curl).concat());
     let shown = lines.clone();
     view! {
@@ -78,7 +86,10 @@ pub fn file_list(reading: Reading) -> AnyView {
     let rows = move || {
         let found = reading.found.get();
         let row = |(index, file): (usize, &web_sys::File)| {
-            let format = found.as_ref().and_then(|found| found.files.get(index)).map_or("reading…", |(_, format)| format);
+            let format = found
+                .as_ref()
+                .and_then(|found| found.files.get(index))
+                .map_or("reading…", |(_, format)| format);
             let format = if format.is_empty() { "cannot be read" } else { format }.to_owned();
             view! {
                 <li>

@@ -35,9 +35,14 @@ impl Query for Transfer {
 
     fn answer(self, _: &mut Lab) -> Option<Found> {
         match self {
-            Self::Begin(name, size) => INPUTS.with_borrow_mut(|inputs| inputs.push(Input { name, bytes: Vec::with_capacity(size) })),
+            Self::Begin(name, size) => {
+                INPUTS.with_borrow_mut(|inputs| inputs.push(Input { name, bytes: Vec::with_capacity(size) }))
+            }
             Self::Piece(text) => INPUTS.with_borrow_mut(|inputs| {
-                inputs.last_mut().into_iter().for_each(|input| input.bytes.extend(URL_SAFE_NO_PAD.decode(&text).unwrap_or_default()));
+                inputs
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|input| input.bytes.extend(URL_SAFE_NO_PAD.decode(&text).unwrap_or_default()));
             }),
             Self::Read => return Some(formats::read(&INPUTS.take())),
         }

@@ -25,10 +25,13 @@ fn named(mappings: &[(&str, &str)]) -> Scenario {
         ("hadoop.user.group.static.mapping.overrides", "xbob=xloaders;xcat=xguests"),
     ]);
     settings.extend(properties(mappings));
-    let app = |name, user, queue, submit_s| {
-        json!({"name": name, "user": user, "queue": queue, "submit_s": submit_s, "am": {"memory_mb": 1024}, "stages": [{"count": 9, "memory_mb": 1024, "duration_s": 20}]})
-    };
-    let mut apps = [app("xload", "xann.lee", "xetl", 0), app("xnext", "xbob", "default", 3), app("xown", "xcat", "default", 5), app("xbarred", "xcat", "root.xetl", 7)];
+    let app = |name, user, queue, submit_s| json!({"name": name, "user": user, "queue": queue, "submit_s": submit_s, "am": {"memory_mb": 1024}, "stages": [{"count": 9, "memory_mb": 1024, "duration_s": 20}]});
+    let mut apps = [
+        app("xload", "xann.lee", "xetl", 0),
+        app("xnext", "xbob", "default", 3),
+        app("xown", "xcat", "default", 5),
+        app("xbarred", "xcat", "root.xetl", 7),
+    ];
     apps[0]["repeat"] = json!({"count": 2, "every_s": 11});
     apps[1]["after"] = json!(["xload"]);
     let scenario = json!({
@@ -41,7 +44,14 @@ fn named(mappings: &[(&str, &str)]) -> Scenario {
 
 /// The decision log without the apps' names, sorted.
 fn decisions(scenario: &Scenario) -> Vec<String> {
-    let without_app = |line: &str| line.split(',').enumerate().filter(|(column, _)| *column != 2).map(|(_, cell)| cell).collect::<Vec<_>>().join(",");
+    let without_app = |line: &str| {
+        line.split(',')
+            .enumerate()
+            .filter(|(column, _)| *column != 2)
+            .map(|(_, cell)| cell)
+            .collect::<Vec<_>>()
+            .join(",")
+    };
     let mut lines: Vec<_> = sim::decisions(scenario).unwrap().lines().map(without_app).collect();
     lines.sort();
     lines
@@ -61,10 +71,17 @@ fn no_name_is_left_and_the_run_is_the_same() {
     ] {
         let original = named(mappings);
         let log = decisions(&original);
-        assert_eq!(["completed", "rejected"].map(|event| log.iter().filter(|line| line.contains(event)).count()), [4, 1]);
+        assert_eq!(
+            ["completed", "rejected"].map(|event| log.iter().filter(|line| line.contains(event)).count()),
+            [4, 1]
+        );
         let anonymous = formats::anonymize(&original.into()).scenario;
         let json = anonymous.to_json();
-        assert_eq!(json.split(|next: char| !next.is_alphabetic()).find(|word| word.starts_with('x')), None, "{json}");
+        assert_eq!(
+            json.split(|next: char| !next.is_alphabetic()).find(|word| word.starts_with('x')),
+            None,
+            "{json}"
+        );
         assert_eq!(decisions(&anonymous), log);
     }
 }

@@ -25,7 +25,11 @@ fn the_starting_workload_gets_past_acls_and_the_maximum_allocation() {
     let run = assert_completes(&scenario);
     assert!(run.queues.iter().all(|queue| queue.used_seconds.memory_mb() > 0));
     // Only a group may submit to adhoc, and nobody is known to be in it.
-    assert!(scenario.apps.iter().all(|app| if app.queue == "root.etl" { app.user == "loader" && !app.admitted } else { app.admitted }));
+    assert!(scenario.apps.iter().all(|app| if app.queue == "root.etl" {
+        app.user == "loader" && !app.admitted
+    } else {
+        app.admitted
+    }));
 }
 
 #[test]
@@ -43,10 +47,18 @@ fn the_starting_workload_borrows_and_avoids_queues_that_cannot_run_it() {
         ("~queue-mappings-override.enable", "true"),
     ]);
     let run = assert_completes(&on_page(&[settings], &Scenario::default()).scenario);
-    let used: Vec<_> = run.queues.iter().filter(|queue| queue.is_leaf && queue.used_seconds.memory_mb() > 0).map(|queue| &queue.path).collect();
+    let used: Vec<_> = run
+        .queues
+        .iter()
+        .filter(|queue| queue.is_leaf && queue.used_seconds.memory_mb() > 0)
+        .map(|queue| &queue.path)
+        .collect();
     assert_eq!(used, ["root.big", "root.small", "root.gpu"]);
     let big = &run.queues[1].tracks[0];
-    assert!((0..run.until_s).any(|at_s| big.used.at(at_s).memory_mb() > big.guarantee.at(at_s).memory_mb() * 5 / 4));
+    assert!(
+        (0..run.until_s)
+            .any(|at_s| big.used.at(at_s).memory_mb() > big.guarantee.at(at_s).memory_mb() * 5 / 4)
+    );
 }
 
 #[test]
@@ -64,7 +76,10 @@ fn files_that_come_one_by_one_add_up_as_if_they_came_together() {
     let first = on_page(&[file("yarn-site.xml")], &scenario(&[file("swim.tsv")])).scenario;
     let second = on_page(&[file("capacity-scheduler.xml")], &first).scenario;
     let together = scenario(&[file("capacity-scheduler.xml"), file("yarn-site.xml")]);
-    assert_eq!((&second.properties, &second.node_groups, &second.imported), (&together.properties, &together.node_groups, &together.imported));
+    assert_eq!(
+        (&second.properties, &second.node_groups, &second.imported),
+        (&together.properties, &together.node_groups, &together.imported)
+    );
 }
 
 #[test]
@@ -77,28 +92,49 @@ fn the_present_nodes_and_work_are_kept_by_choice() {
 
 #[test]
 fn a_refusal_is_placed_in_its_file_and_its_repair_is_a_change() {
-    let found = read(&[xml(&[("~root.queues", "a"), ("~root.a.capacity", "100"), ("~root.ordering-policy", "fair")])]);
-    assert_says(&formats::assemble(&found, &Choices::default(), None), Severity::Refused, "settings.xml: line 4");
+    let found = read(&[xml(&[
+        ("~root.queues", "a"),
+        ("~root.a.capacity", "100"),
+        ("~root.ordering-policy", "fair"),
+    ])]);
+    assert_says(
+        &formats::assemble(&found, &Choices::default(), None),
+        Severity::Refused,
+        "settings.xml: line 4",
+    );
     let repaired = formats::assemble(&found, &Choices { repairs: true, ..Choices::default() }, None);
     assert_says(&repaired, Severity::Warning, "Hadoop would refuse");
     assert_eq!(get(&repaired.scenario, "~root.ordering-policy"), None);
-    assert_eq!(repaired.scenario.imported.as_ref().unwrap().properties[&full("~root.ordering-policy")], "fair");
+    assert_eq!(
+        repaired.scenario.imported.as_ref().unwrap().properties[&full("~root.ordering-policy")],
+        "fair"
+    );
     assert_completes(&repaired.scenario);
 }
 
 #[test]
 fn what_hadoop_ignores_and_what_is_not_simulated_are_listed() {
-    let listed = import(&[xml(&[("~root.queues", "a"), ("~root.a.capacity", "100"), ("~root.a.user-limit-facter", "2"), ("~root.b.capacity", "5")])]);
+    let listed = import(&[xml(&[
+        ("~root.queues", "a"),
+        ("~root.a.capacity", "100"),
+        ("~root.a.user-limit-facter", "2"),
+        ("~root.b.capacity", "5"),
+    ])]);
     assert_says(&listed, Severity::Warning, "user-limit-facter");
     assert_says(&listed, Severity::Warning, "root.b");
-    assert_says(&import(&[file("capacity-scheduler.xml")]), Severity::NotSimulated, "schedule-asynchronously");
+    assert_says(
+        &import(&[file("capacity-scheduler.xml")]),
+        Severity::NotSimulated,
+        "schedule-asynchronously",
+    );
 }
 
 #[test]
 fn a_scenario_or_its_link_comes_back_as_it_is() {
     let original = scenario(&[file("blueprint.json"), file("apps.json")]);
     let link = headroom::scenario::link::encode(&original.clone().into()).unwrap();
-    for input in [text("a", original.to_json()), text("b", format!("https://example.org/headroom/{link}\n"))] {
+    for input in [text("a", original.to_json()), text("b", format!("https://example.org/headroom/{link}\n"))]
+    {
         assert_eq!(scenario(&[input]), original);
     }
 }

@@ -10,7 +10,8 @@ fn cluster() -> Scenario {
 }
 
 fn edited(mut scenario: Scenario, edits: &[(&str, Option<&str>)]) -> Scenario {
-    let edits: PropertyEdits = edits.iter().map(|(key, value)| (full(key), value.map(str::to_owned))).collect();
+    let edits: PropertyEdits =
+        edits.iter().map(|(key, value)| (full(key), value.map(str::to_owned))).collect();
     apply_edits(&mut scenario.properties, &edits);
     scenario
 }
@@ -30,7 +31,8 @@ fn flat(text: &str) -> String {
 
 #[test]
 fn every_whole_format_reads_back_with_the_same_settings() {
-    let original = edited(cluster(), &[("~root.etl.acl_administer_queue", Some(" <img onerror=x>,a&\"b]]>\\é\r\n"))]);
+    let original =
+        edited(cluster(), &[("~root.etl.acl_administer_queue", Some(" <img onerror=x>,a&\"b]]>\\é\r\n"))]);
     for formats in [&[Format::CapacityScheduler, Format::YarnSite][..], &[Format::Ambari], &[Format::Emr]] {
         assert_eq!(reimported(&original, formats).properties, original.properties);
     }
@@ -41,16 +43,22 @@ fn every_whole_format_reads_back_with_the_same_settings() {
 #[test]
 fn an_empty_acl_still_lets_nobody_in_after_export() {
     let original = edited(cluster(), &[("~root.acl_submit_applications", Some(""))]);
-    assert_eq!(get(&reimported(&original, &[Format::CapacityScheduler]), "~root.acl_submit_applications"), Some(" "));
+    assert_eq!(
+        get(&reimported(&original, &[Format::CapacityScheduler]), "~root.acl_submit_applications"),
+        Some(" ")
+    );
 }
 
 #[test]
 fn each_change_says_what_it_needs_and_how_to_roll_it_back() {
-    let changed = edited(cluster(), &[
-        ("~root.etl.user-limit-factor", Some("2")),
-        ("yarn.scheduler.minimum-allocation-mb", Some("256")),
-        ("yarn.nodemanager.resource.cpu-vcores", None),
-    ]);
+    let changed = edited(
+        cluster(),
+        &[
+            ("~root.etl.user-limit-factor", Some("2")),
+            ("yarn.scheduler.minimum-allocation-mb", Some("256")),
+            ("yarn.nodemanager.resource.cpu-vcores", None),
+        ],
+    );
     let expected = "# 3 changes since the import
 
 # yarn-site.xml; needs a restart of the NodeManagers
@@ -72,17 +80,37 @@ fn each_change_says_what_it_needs_and_how_to_roll_it_back() {
 
 #[test]
 fn the_api_body_adds_and_updates_queues_and_its_rollback_undoes_that() {
-    let changed = edited(cluster(), &[
-        ("~root.queues", Some("etl,adhoc,ml")),
-        ("~root.ml.capacity", Some("10")),
-        ("~root.etl.capacity", Some("60")),
-        ("~maximum-applications", Some("500")),
-    ]);
-    let queue = |tag, path, capacity| format!("<{tag}><queue-name>{path}</queue-name><params><entry><key>capacity</key><value>{capacity}</value></entry></params></{tag}>");
-    let global = |value| format!("<global-updates><entry><key>{PREFIX}maximum-applications</key>{value}</entry></global-updates></sched-conf>");
-    let body = ["<sched-conf>".to_owned(), queue("add-queue", "root.ml", 10), queue("update-queue", "root.etl", 60), global("<value>500</value>")];
+    let changed = edited(
+        cluster(),
+        &[
+            ("~root.queues", Some("etl,adhoc,ml")),
+            ("~root.ml.capacity", Some("10")),
+            ("~root.etl.capacity", Some("60")),
+            ("~maximum-applications", Some("500")),
+        ],
+    );
+    let queue = |tag, path, capacity| {
+        format!(
+            "<{tag}><queue-name>{path}</queue-name><params><entry><key>capacity</key><value>{capacity}</value></entry></params></{tag}>"
+        )
+    };
+    let global = |value| {
+        format!(
+            "<global-updates><entry><key>{PREFIX}maximum-applications</key>{value}</entry></global-updates></sched-conf>"
+        )
+    };
+    let body = [
+        "<sched-conf>".to_owned(),
+        queue("add-queue", "root.ml", 10),
+        queue("update-queue", "root.etl", 60),
+        global("<value>500</value>"),
+    ];
     assert!(flat(&exported(&changed, Format::SchedulerConf)).ends_with(&body.concat()));
-    let rollback = ["<sched-conf><remove-queue>root.ml</remove-queue>".to_owned(), queue("update-queue", "root.etl", 70), global("")];
+    let rollback = [
+        "<sched-conf><remove-queue>root.ml</remove-queue>".to_owned(),
+        queue("update-queue", "root.etl", 70),
+        global(""),
+    ];
     assert!(flat(&exported(&changed, Format::SchedulerConfRollback)).ends_with(&rollback.concat()));
 }
 
@@ -98,20 +126,27 @@ fn after_a_partial_import_only_changes_are_exported() {
 #[test]
 fn settings_that_hadoop_would_refuse_are_not_exported() {
     let refused = edited(cluster(), &[("~root.etl.capacity", Some("1"))]);
-    assert_eq!(write::export(&refused, Format::CapacityScheduler).err().map(|problem| problem.severity), Some(Severity::Refused));
+    assert_eq!(
+        write::export(&refused, Format::CapacityScheduler).err().map(|problem| problem.severity),
+        Some(Severity::Refused)
+    );
 }
 
 #[test]
 fn an_old_version_gets_only_settings_that_it_has() {
-    let mut old = edited(cluster(), &[
-        ("~root.etl.capacity", Some("2w")),
-        ("~root.adhoc.capacity", Some("1w")),
-        ("~root.etl.max-parallel-apps", Some("5")),
-        ("~root.etl.user-limit-factor", Some("-1")),
-    ]);
+    let mut old = edited(
+        cluster(),
+        &[
+            ("~root.etl.capacity", Some("2w")),
+            ("~root.adhoc.capacity", Some("1w")),
+            ("~root.etl.max-parallel-apps", Some("5")),
+            ("~root.etl.user-limit-factor", Some("-1")),
+        ],
+    );
     old.hadoop_version = Some("2.7.3".to_owned());
     let back = reimported(&old, &[Format::CapacityScheduler]);
-    let values = ["etl.capacity", "adhoc.capacity", "etl.max-parallel-apps", "etl.user-limit-factor"].map(|key| get(&back, &format!("~root.{key}")));
+    let values = ["etl.capacity", "adhoc.capacity", "etl.max-parallel-apps", "etl.user-limit-factor"]
+        .map(|key| get(&back, &format!("~root.{key}")));
     assert_eq!(values, [Some("66.667"), Some("33.333"), None, Some("1000")]);
     let absolute = edited(old, &[("~root.etl.capacity", Some("[memory=1024,vcores=1]"))]);
     assert!(write::export(&absolute, Format::Emr).err().unwrap().message.contains("came with Hadoop 3.1"));

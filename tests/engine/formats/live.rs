@@ -21,7 +21,10 @@ fn reply(cluster_used: f64, fields: Value) -> Input {
     });
     queue.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
     let queues = json!({"queue": [queue, {"queueName": "b", "capacity": 90, "users": null}]});
-    text("scheduler", json!({"scheduler": {"schedulerInfo": {"usedCapacity": cluster_used, "queues": queues}}}).to_string())
+    text(
+        "scheduler",
+        json!({"scheduler": {"schedulerInfo": {"usedCapacity": cluster_used, "queues": queues}}}).to_string(),
+    )
 }
 
 /// Queue `a` holds so many GB, in equal parts for `users`, who may each have `limit_gb`; and it wants more.
@@ -42,15 +45,32 @@ fn binding_keys(reply: Input) -> Vec<String> {
 
 #[test]
 fn one_scheduler_reply_names_the_limit_that_binds() {
-    let own_masters = json!({"user": {"username": "u", "AMResourceUsed": amount(2048), "numPendingApplications": 1}});
+    let own_masters =
+        json!({"user": {"username": "u", "AMResourceUsed": amount(2048), "numPendingApplications": 1}});
     for (cluster_used, fields, suffix) in [
         (50.0, holding(11, 1, 10, json!({})), Some("user-limit-factor")),
-        (70.0, holding(40, 2, 20, json!({"userLimitFactor": 10, "userLimit": 50})), Some("minimum-user-limit-percent")),
-        (50.0, holding(20, 1, 100, json!({"userLimitFactor": 10, "absoluteMaxCapacity": 20})), Some("maximum-capacity")),
+        (
+            70.0,
+            holding(40, 2, 20, json!({"userLimitFactor": 10, "userLimit": 50})),
+            Some("minimum-user-limit-percent"),
+        ),
+        (
+            50.0,
+            holding(20, 1, 100, json!({"userLimitFactor": 10, "absoluteMaxCapacity": 20})),
+            Some("maximum-capacity"),
+        ),
         (100.0, holding(15, 1, 100, json!({"userLimitFactor": 10})), Some("capacity")),
         (50.0, holding(15, 1, 100, json!({"userLimitFactor": 10})), None),
-        (50.0, json!({"numPendingApplications": 1, "AMResourceLimit": amount(3072)}), Some("maximum-am-resource-percent")),
-        (50.0, json!({"numPendingApplications": 1, "userAMResourceLimit": amount(1024), "users": own_masters}), Some("user-limit-factor")),
+        (
+            50.0,
+            json!({"numPendingApplications": 1, "AMResourceLimit": amount(3072)}),
+            Some("maximum-am-resource-percent"),
+        ),
+        (
+            50.0,
+            json!({"numPendingApplications": 1, "userAMResourceLimit": amount(1024), "users": own_masters}),
+            Some("user-limit-factor"),
+        ),
         (50.0, json!({"maxApplications": 2}), Some("maximum-applications")),
         (50.0, json!({"state": "STOPPED"}), Some("state")),
     ] {
@@ -62,7 +82,10 @@ fn one_scheduler_reply_names_the_limit_that_binds() {
 
 #[test]
 fn a_maximum_of_zero_is_told_from_the_hundred_that_it_shows_as() {
-    assert_eq!(get(&scenario(&[reply(0.0, json!({"absoluteMaxCapacity": 0}))]), "~root.a.maximum-capacity"), Some("0"));
+    assert_eq!(
+        get(&scenario(&[reply(0.0, json!({"absoluteMaxCapacity": 0}))]), "~root.a.maximum-capacity"),
+        Some("0")
+    );
 }
 
 #[test]
@@ -81,7 +104,8 @@ fn nodes_in_service_become_pools_and_tell_the_version() {
 
 #[test]
 fn an_empty_collection_has_many_spellings() {
-    for empty in [r#"{"apps":null}"#, r#"{"apps":{}}"#, r#"{"apps":""}"#, r#"{"apps":{"app":[]}}"#, "<apps/>"] {
+    for empty in [r#"{"apps":null}"#, r#"{"apps":{}}"#, r#"{"apps":""}"#, r#"{"apps":{"app":[]}}"#, "<apps/>"]
+    {
         assert_says(&import(&[text("apps", empty)]), Severity::Warning, "It lists no app");
     }
 }
@@ -89,10 +113,16 @@ fn an_empty_collection_has_many_spellings() {
 #[test]
 fn a_finished_app_holds_its_memory_seconds_again_under_any_assumptions() {
     let mut scenario = scenario(&[file("apps.json"), file("capacity-scheduler.xml"), file("yarn-site.xml")]);
-    assert_eq!(scenario.apps[0].observed, Some(Observed { wait_s: Some(5), elapsed_s: 605, memory_mb_s: 11 * 1024 * 600 }));
+    assert_eq!(
+        scenario.apps[0].observed,
+        Some(Observed { wait_s: Some(5), elapsed_s: 605, memory_mb_s: 11 * 1024 * 600 })
+    );
     // Of 11 GB for 600 s, the ApplicationMaster held 1, which leaves 6,000 GB s for the tasks.
     assume(&mut scenario, "adhoc", Replay { memory_mb: 1024, vcores: 1, parallelism: 10 });
-    assert_eq!((stages(&scenario, 0), scenario.apps[0].stages[0].parallelism), (vec![(200, 1024, 30)], Some(10)));
+    assert_eq!(
+        (stages(&scenario, 0), scenario.apps[0].stages[0].parallelism),
+        (vec![(200, 1024, 30)], Some(10))
+    );
     // The app that still runs holds its 3 GB for the 100 s that it had.
     assert_eq!((scenario.apps[1].submit_s, stages(&scenario, 1)), (60, vec![(2, 1024, 100)]));
     // Neither user may submit to the queue that their app ran in.
@@ -121,14 +151,21 @@ fn end_s(scenario: &Scenario) -> f64 {
 #[test]
 fn a_starved_app_is_recovered_from_the_replies_and_the_known_fix_still_helps() {
     let node = json!({"state": "RUNNING", "totalResource": {"memory": 10_240, "vCores": 8}});
-    let cluster = [reply(11.0, holding(11, 1, 10, json!({}))), text("nodes", json!({"nodes": {"node": vec![node; 10]}}).to_string())];
+    let cluster = [
+        reply(11.0, holding(11, 1, 10, json!({}))),
+        text("nodes", json!({"nodes": {"node": vec![node; 10]}}).to_string()),
+    ];
     // 600 tasks of a minute, 10 at a time, take an hour.
-    let real = scenario(&[cluster.as_slice(), &[text("jobs", "name,user,queue,tasks,duration_s\nlate,u0,a,600,60\n")]].concat());
+    let real = scenario(
+        &[cluster.as_slice(), &[text("jobs", "name,user,queue,tasks,duration_s\nlate,u0,a,600,60\n")]]
+            .concat(),
+    );
     let starved_s = end_s(&real);
     assert!((3600.0..3800.0).contains(&starved_s), "{starved_s}");
 
     assert_eq!(binding_keys(cluster[0].clone()), [full("~root.a.user-limit-factor")]);
-    let mut recovered = scenario(&[cluster.as_slice(), &[apps_reply(&real, &assert_completes(&real))]].concat());
+    let mut recovered =
+        scenario(&[cluster.as_slice(), &[apps_reply(&real, &assert_completes(&real))]].concat());
     assert!((end_s(&recovered) / starved_s - 1.0).abs() < 0.05);
     let run = assert_completes(&recovered);
     assert_eq!(observed::by_app(&recovered, &run).row(0).1[6], Cell::Number(starved_s));

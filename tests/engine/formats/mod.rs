@@ -30,8 +30,13 @@ fn text(name: &str, bytes: impl Into<Vec<u8>>) -> Input {
 
 /// Hadoop XML, in which a key's `~` stands for the scheduler's prefix.
 fn xml(properties: &[(&str, &str)]) -> Input {
-    let property = |(key, value): &(&str, &str)| format!("<property><name>{}</name><value>{value}</value></property>\n", full(key));
-    text("settings.xml", format!("<configuration>\n{}</configuration>", properties.iter().map(property).collect::<String>()))
+    let property = |(key, value): &(&str, &str)| {
+        format!("<property><name>{}</name><value>{value}</value></property>\n", full(key))
+    };
+    text(
+        "settings.xml",
+        format!("<configuration>\n{}</configuration>", properties.iter().map(property).collect::<String>()),
+    )
 }
 
 fn full(key: &str) -> String {
@@ -66,20 +71,31 @@ fn scenario(inputs: &[Input]) -> Scenario {
 
 #[track_caller]
 fn assert_says(import: &Import, severity: Severity, words: &str) {
-    let said = import.remarks.iter().any(|remark| remark.problem.severity == severity && remark.to_string().contains(words));
+    let said = import
+        .remarks
+        .iter()
+        .any(|remark| remark.problem.severity == severity && remark.to_string().contains(words));
     assert!(said, "no {severity:?} with {words:?} in {:#?}", import.remarks);
 }
 
 #[track_caller]
 fn assert_unreadable(inputs: &[Input], words: &[&str]) {
     let remarks = formats::read(inputs).remarks;
-    let error = remarks.iter().find(|remark| remark.problem.severity == Severity::Error).expect("an error").to_string();
+    let error = remarks
+        .iter()
+        .find(|remark| remark.problem.severity == Severity::Error)
+        .expect("an error")
+        .to_string();
     assert!(words.iter().all(|word| error.contains(word)), "{error:?} lacks one of {words:?}");
 }
 
 /// Each pool's name, count, memory and vcores.
 fn pools(scenario: &Scenario) -> Vec<(&str, u32, u32, u32)> {
-    scenario.node_groups.iter().map(|pool| (pool.name.as_str(), pool.count, pool.memory_mb, pool.vcores)).collect()
+    scenario
+        .node_groups
+        .iter()
+        .map(|pool| (pool.name.as_str(), pool.count, pool.memory_mb, pool.vcores))
+        .collect()
 }
 
 /// Each stage's count, memory and duration.
@@ -93,8 +109,18 @@ fn assert_completes(scenario: &Scenario) -> sim::Run {
     let run = sim::run(scenario).unwrap();
     assert!(!run.apps.is_empty() && run.apps.len() == scenario.apps.len());
     for app in &run.apps {
-        assert_eq!(app.end.as_ref().map(|end| end.outcome), Some(Outcome::Completed), "{}: {:?}", app.name, app.end);
-        assert!(run.queues[app.queue.unwrap().index()].path.ends_with(&scenario.apps[app.entry as usize].queue), "{}", app.name);
+        assert_eq!(
+            app.end.as_ref().map(|end| end.outcome),
+            Some(Outcome::Completed),
+            "{}: {:?}",
+            app.name,
+            app.end
+        );
+        assert!(
+            run.queues[app.queue.unwrap().index()].path.ends_with(&scenario.apps[app.entry as usize].queue),
+            "{}",
+            app.name
+        );
     }
     run
 }

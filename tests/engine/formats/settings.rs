@@ -5,12 +5,20 @@ use super::*;
 #[test]
 fn every_notation_gives_the_same_queues() {
     for name in [
-        "ambari.txt", "ambari-api.json", "blueprint.json", "cloudera.json", "cloudformation.yaml", "emr.json", "emr.tf",
-        "scheduler-conf.json", "scheduler.xml",
+        "ambari.txt",
+        "ambari-api.json",
+        "blueprint.json",
+        "cloudera.json",
+        "cloudformation.yaml",
+        "emr.json",
+        "emr.tf",
+        "scheduler-conf.json",
+        "scheduler.xml",
     ] {
         // A misleading name shows that only the content counts.
         let scenario = scenario(&[text("file.csv", file(name).bytes)]);
-        let values = ["~root.queues", "~root.etl.capacity", "~root.adhoc.capacity", "~root.old.capacity"].map(|key| get(&scenario, key));
+        let values = ["~root.queues", "~root.etl.capacity", "~root.adhoc.capacity", "~root.old.capacity"]
+            .map(|key| get(&scenario, key));
         assert_eq!(values, [Some("etl,adhoc"), Some("70"), Some("30"), None], "{name}");
     }
 }
@@ -28,7 +36,10 @@ fn ambaris_text_keeps_spaces_also_inside_json() {
 fn host_groups_with_a_node_manager_become_pools_with_their_own_settings() {
     let scenario = scenario(&[file("blueprint.json")]);
     assert_eq!(pools(&scenario), [("small", 3, 8192, 8), ("large", 2, 30_720, 8)]);
-    assert_eq!(scenario.node_groups[1].properties, properties(&[("yarn.nodemanager.vmem-check-enabled", "false")]));
+    assert_eq!(
+        scenario.node_groups[1].properties,
+        properties(&[("yarn.nodemanager.vmem-check-enabled", "false")])
+    );
     assert_eq!(scenario.hadoop_version.as_deref(), Some("3.1.1"));
 }
 
@@ -43,16 +54,24 @@ fn templates_give_their_workers() {
 #[test]
 fn an_emr_overlay_lies_on_one_default_queue() {
     let json = r#"[{"Classification": "yarn-site", "Properties": {"yarn.acl.enable": "true", "yarn.acl.enable": "false"}}]"#;
-    let heredoc = format!("resource \"aws_emr_cluster\" \"a\" {{\n configurations_json = <<EOF\n{json}\nEOF\n}}");
+    let heredoc =
+        format!("resource \"aws_emr_cluster\" \"a\" {{\n configurations_json = <<EOF\n{json}\nEOF\n}}");
     for input in [text("a", json), text("b", heredoc)] {
-        let expected = properties(&[("yarn.acl.enable", "false"), ("~root.queues", "default"), ("~root.default.capacity", "100")]);
+        let expected = properties(&[
+            ("yarn.acl.enable", "false"),
+            ("~root.queues", "default"),
+            ("~root.default.capacity", "100"),
+        ]);
         assert_eq!(scenario(&[input]).properties, expected);
     }
 }
 
 #[test]
 fn broken_json_names_where_it_breaks() {
-    assert_unreadable(&[text("a", "[{\"Classification\": \"yarn-site\",\n \"Properties\": {}]")], &["line 2", "column"]);
+    assert_unreadable(
+        &[text("a", "[{\"Classification\": \"yarn-site\",\n \"Properties\": {}]")],
+        &["line 2", "column"],
+    );
     assert_unreadable(&[text("a", "{\"items\": [\n{")], &["line 2", "cut off"]);
     assert_unreadable(&[text("a", "{\"colour\": 1}")], &["no known format"]);
 }
@@ -82,7 +101,10 @@ fn variables_and_unknown_keys_carry_no_secret_in() {
         ("~vendor.sink", "10.1.2.3:9000"),
     ])]);
     let json = import.scenario.to_json();
-    assert!(["hunter2", "master1", "example.com", "10.1.2.3"].iter().all(|secret| !json.contains(secret)), "{json}");
+    assert!(
+        ["hunter2", "master1", "example.com", "10.1.2.3"].iter().all(|secret| !json.contains(secret)),
+        "{json}"
+    );
     assert_says(&import, Severity::Warning, "${db.password} may be a secret");
     assert_says(&import, Severity::Note, "Dropped 6 other keys");
 }

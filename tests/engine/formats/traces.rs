@@ -5,7 +5,10 @@ use super::*;
 #[test]
 fn sls_jobs_run_their_maps_and_then_their_reduces() {
     let scenario = scenario(&[file("sls.json")]);
-    assert_eq!(scenario.apps.iter().map(|app| (app.name.as_str(), app.submit_s)).collect::<Vec<_>>(), [("job_1", 30), ("job_1 #2", 30)]);
+    assert_eq!(
+        scenario.apps.iter().map(|app| (app.name.as_str(), app.submit_s)).collect::<Vec<_>>(),
+        [("job_1", 30), ("job_1 #2", 30)]
+    );
     // Maps of 10 s and 20 s have a mean of 15 and a deviation of 5.
     assert_eq!(stages(&scenario, 0), [(2, 1024, 15), (1, 2048, 9)]);
     assert_eq!(scenario.apps[0].stages[0].duration_spread.map(|spread| spread.stddev_s), Some(5.0));
@@ -34,7 +37,8 @@ fn synth_draws_its_jobs_from_its_seed() {
     assert!(drawn.apps.iter().all(|app| (10..20).contains(&app.submit_s)));
     let flat = drawn.apps.iter().position(|app| app.user == "loader").unwrap();
     assert_eq!(stages(&drawn, flat), [(5, 2048, 10)]);
-    let counts: Vec<_> = drawn.apps.iter().filter(|app| app.user == "ana").map(|app| app.stages[0].count).collect();
+    let counts: Vec<_> =
+        drawn.apps.iter().filter(|app| app.user == "ana").map(|app| app.stages[0].count).collect();
     assert!(counts.iter().min() < Some(&8) && counts.iter().max() > Some(&8));
     assert_eq!(drawn, scenario(&[file("synth.json")]));
 }
@@ -82,9 +86,21 @@ fn a_cell_that_is_wrong_or_could_mean_two_things_is_refused() {
 
 #[test]
 fn work_past_a_limit_is_refused_before_it_is_made() {
-    let synth = String::from_utf8(file("synth.json").bytes).unwrap().replace("\"num_jobs\": 40", "\"num_jobs\": 2000000000");
+    let synth = String::from_utf8(file("synth.json").bytes)
+        .unwrap()
+        .replace("\"num_jobs\": 40", "\"num_jobs\": 2000000000");
     assert_unreadable(&[text("synth", synth)], &["limit of 1,000,000"]);
-    assert_unreadable(&[text("sls", r#"{"job.start.ms": 0, "job.count": 2000000000}"#)], &["limit of 1,000,000"]);
-    assert_unreadable(&[text("jobs", "submit,duration_s\n2024-01-01,5\n2024-03-01,5\n")], &["60 days", "limit of 31"]);
-    assert_says(&import(&[text("sls", r#"{"num.nodes": 2000000000, "num.racks": 2000000000}"#)]), Severity::Error, "limit of 20,000");
+    assert_unreadable(
+        &[text("sls", r#"{"job.start.ms": 0, "job.count": 2000000000}"#)],
+        &["limit of 1,000,000"],
+    );
+    assert_unreadable(
+        &[text("jobs", "submit,duration_s\n2024-01-01,5\n2024-03-01,5\n")],
+        &["60 days", "limit of 31"],
+    );
+    assert_says(
+        &import(&[text("sls", r#"{"num.nodes": 2000000000, "num.racks": 2000000000}"#)]),
+        Severity::Error,
+        "limit of 20,000",
+    );
 }
