@@ -5,3 +5,5 @@ mod config;
 mod scenario;
 mod lessons;
 mod page;
+mod invariants;
+mod rounds;
