@@ -7,3 +7,4 @@ mod lessons;
 mod page;
 mod invariants;
 mod rounds;
+mod editors;
