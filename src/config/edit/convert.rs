@@ -70,8 +70,9 @@ pub(super) fn convert_below(scenario: &mut Scenario, outline: &Outline, parents:
             }
         }
         if mode == Mode::Percent {
-            for &child in parents.clone().flat_map(|parent| &outline.queues[parent].children) {
-                fit_children(properties, outline, child, &label);
+            let children = parents.clone().flat_map(|parent| outline.queues[parent].children.iter().copied());
+            for queue in [parents.start].into_iter().chain(children) {
+                fit_children(properties, outline, queue, &label);
             }
         }
     }

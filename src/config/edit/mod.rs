@@ -16,5 +16,7 @@ mod structure;
 pub use amount::{Amount, Capacity, Mode};
 pub use convert::convert;
 pub use outline::{Outline, ROOT, at_largest, capacity_key, maximum_key};
-pub use shares::{grant_label, set_capacity, shift};
+pub use references::{add_mapping, rules_key};
+pub use seating::grant_label;
+pub use shares::{set_capacity, shift};
 pub use structure::{Edited, add, check_name, free_name, move_to, remove, rename};

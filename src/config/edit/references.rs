@@ -2,14 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::Outline;
 use super::outline::items;
-use crate::scenario::Scenario;
+use crate::scenario::{Properties, Scenario};
 
 const LEGACY_RULES: &str = "yarn.scheduler.capacity.queue-mappings";
 const JSON_RULES: &str = "yarn.scheduler.capacity.mapping-rule-json";
+
+const RULE_ENDS: [char; 2] = [',', '\n'];
 
 /// Lists of rules whose parts are divided by colons, and which part from the end names the queue.
 const RULE_LISTS: [(&str, usize); 3] = [
@@ -17,6 +19,33 @@ const RULE_LISTS: [(&str, usize); 3] = [
     ("yarn.scheduler.queue-placement-rules.app-name", 0),
     ("yarn.scheduler.capacity.workflow-priority-mappings", 1),
 ];
+
+/// The key that holds the mapping rules, in the format that is in force.
+pub fn rules_key(properties: &Properties) -> &'static str {
+    let format = properties.get("yarn.scheduler.capacity.mapping-rule-format");
+    if format.is_some_and(|format| format == "json") { JSON_RULES } else { LEGACY_RULES }
+}
+
+/// Adds a last rule that sends a user's apps to a queue.
+pub fn add_mapping(properties: &mut Properties, user: &str, queue: &str) -> Result<(), String> {
+    let key = rules_key(properties);
+    let rules = properties.get(key).map_or("", |rules| rules.trim());
+    let extended = if key == JSON_RULES {
+        let mut document = if rules.is_empty() {
+            json!({"rules": []})
+        } else {
+            serde_json::from_str(rules).unwrap_or_default()
+        };
+        let list =
+            document.get_mut("rules").and_then(Value::as_array_mut).ok_or("Mend the rules in JSON first.")?;
+        list.push(json!({"type": "user", "matches": user, "policy": "custom", "customPlacement": queue}));
+        document.to_string()
+    } else {
+        format!("{rules}{}u:{user}:{queue}", if rules.is_empty() { "" } else { "," })
+    };
+    properties.insert(key.to_owned(), extended);
+    Ok(())
+}
 
 /// What became of the queues in an edit.
 pub(super) struct Moves<'a> {
@@ -44,6 +73,10 @@ impl Moves<'_> {
                 app.queue.clone_from(queue);
                 moved += usize::from(*has_moved);
             }
+        }
+        for (mut queue, assumptions) in std::mem::take(&mut scenario.replay) {
+            self.repoint_text(&mut queue);
+            scenario.replay.entry(queue).or_insert(assumptions);
         }
         let later = scenario.changes.iter_mut().flat_map(|change| &mut change.properties);
         let later = later.filter_map(|(key, value)| Some((key, value.as_mut()?)));
@@ -77,11 +110,12 @@ impl Moves<'_> {
 
     fn repoint_list(&self, list: &mut String, from_end: usize) {
         let rule = |rule: &str| {
+            let (rule, end) = rule.split_at(rule.trim_end_matches(RULE_ENDS).len());
             let mut parts: Vec<String> = rule.split(':').map(str::to_owned).collect();
             parts.iter_mut().rev().nth(from_end).map(|queue| self.repoint_text(queue));
-            parts.join(":")
+            parts.join(":") + end
         };
-        *list = list.split(',').map(rule).collect::<Vec<_>>().join(",");
+        *list = list.split_inclusive(RULE_ENDS).map(rule).collect();
     }
 
     fn repoint_json(&self, text: &mut String) {
@@ -110,7 +144,7 @@ fn full_path(outline: &Outline, reference: &str) -> Option<String> {
 fn mapped_users(scenario: &Scenario) -> Vec<String> {
     let text = |key| scenario.properties.get(key).map_or("", String::as_str);
     let mut subjects: Vec<(bool, &str)> = Vec::new();
-    for rule in items(text(LEGACY_RULES)) {
+    for rule in text(LEGACY_RULES).split(RULE_ENDS).map(str::trim) {
         subjects.extend(rule.split(':').nth(1).map(|name| (rule.starts_with('g'), name.trim())));
     }
     let document = serde_json::from_str::<Value>(text(JSON_RULES)).unwrap_or_default();

@@ -2,17 +2,28 @@
 
 use super::amount::apportion;
 use super::convert::{absolute, convert_below, is_legacy};
-use super::outline::{capacity, partition_size};
-use super::shares::{fair_percent, fit_children, held, set_capacity, share_percent, squeeze, write};
+use super::outline::{capacity, items, partition_size};
+use super::shares::{
+    cap_maximums, fair_percent, fit_children, held, set_capacity, share_percent, squeeze, write,
+};
 use super::{Capacity, Mode, Outline, ROOT, capacity_key, maximum_key};
+use crate::config::queue_key;
 use crate::scenario::Scenario;
 
 /// Gives a leaving queue's percentage to its siblings.
 pub(super) fn unseat(scenario: &mut Scenario, outline: &Outline, queue: usize) {
     for label in outline.labels(scenario) {
-        let own = capacity(&scenario.properties, &outline.queues[queue].path, &label).memory();
-        if own.mode == Mode::Percent && own.value > 0.0 {
-            share_percent(&mut scenario.properties, outline, &outline.others(queue), &label, 100.0);
+        let (properties, others) = (&mut scenario.properties, outline.others(queue));
+        let own = capacity(properties, &outline.queues[queue].path, &label);
+        let are_empty = held(properties, outline, &others, &label).iter().all(|&has| has == 0.0);
+        match (own.mode(), others.first()) {
+            _ if own.memory().value == 0.0 => {}
+            (Mode::Percent, _) => share_percent(properties, outline, &others, &label, 100.0),
+            // Hadoop takes siblings that all have no resources for percentages.
+            (Mode::Absolute, Some(&heir)) if are_empty && label.is_empty() => {
+                write(properties, outline, heir, &label, &own)
+            }
+            _ => {}
         }
     }
 }
@@ -38,15 +49,47 @@ pub(super) fn seat(scenario: &mut Scenario, outline: &Outline, queue: usize, cla
             None if label.is_empty() => fair_percent(others.len() + 1) / 100.0,
             None => 0.0,
         };
-        if part > 0.0 || label.is_empty() || properties.contains_key(&capacity_key(&entry.path, &label)) {
+        if part > 0.0 || label.is_empty() {
             if was_absolute != (mode == Mode::Absolute) {
                 properties.remove(&maximum_key(&entry.path, &label));
             }
             take_part(scenario, outline, queue, &label, mode, part);
+        } else {
+            for below in outline.subtree(queue).map(|below| &outline.queues[below].path) {
+                properties.remove(&capacity_key(below, &label));
+                properties.remove(&maximum_key(below, &label));
+            }
         }
     }
     if was_absolute != (mode == Mode::Absolute) && is_legacy(&scenario.properties) {
         convert_below(scenario, outline, outline.subtree(queue), mode);
+    }
+    for label in outline.labels(scenario) {
+        cap_maximums(&mut scenario.properties, outline, queue, &label);
+    }
+}
+
+/// Lets a queue use the nodes with `label`, and gives it and its ancestors a part of them wherever
+/// they have none.
+pub fn grant_label(scenario: &mut Scenario, queue: usize, label: &str) {
+    let outline = Outline::new(&scenario.properties);
+    scenario.properties.entry(capacity_key("root", label)).or_insert_with(|| "100".to_owned());
+    let mut lineage: Vec<usize> = outline.lineage(queue).filter(|&above| above != ROOT).collect();
+    // Once an ancestor is new to the label, all that it gets goes down this line.
+    let mut is_new = false;
+    while let Some(queue) = lineage.pop() {
+        let (path, properties) = (&outline.queues[queue].path, &mut scenario.properties);
+        if !outline.has_access(properties, queue, label) {
+            let list = properties.entry(queue_key(path, "accessible-node-labels")).or_default();
+            *list = items(list).chain([label]).collect::<Vec<_>>().join(",");
+        }
+        if is_new || capacity(properties, path, label).memory().value == 0.0 {
+            let others = held(properties, &outline, &outline.others(queue), label);
+            let holders = if is_new { 0 } else { others.iter().filter(|&&has| has > 0.0).count() };
+            let mode = capacity(properties, path, "").mode();
+            take_part(scenario, &outline, queue, label, mode, fair_percent(holders + 1) / 100.0);
+            is_new = true;
+        }
     }
 }
 
@@ -63,7 +106,8 @@ fn take_part(scenario: &mut Scenario, outline: &Outline, queue: usize, label: &s
             set_capacity(properties, outline, queue, label, &Capacity::new(mode, percent));
         }
         Mode::Weight => {
-            let exact = if others_have > 0.0 { others_have * part / (1.0 - part) } else { part };
+            let exact =
+                if others_have > 0.0 && part < 1.0 { others_have * part / (1.0 - part) } else { part };
             let weight = if exact >= 0.75 { exact.round() } else { (exact * 100.0).ceil() / 100.0 };
             write(properties, outline, queue, label, &Capacity::new(mode, weight.min(10_000.0)));
         }

@@ -1,7 +1,7 @@
 //! Moving capacity between siblings, so that their sum stays one that Hadoop accepts.
 
 use super::amount::apportion;
-use super::outline::{capacity, is_on, items};
+use super::outline::{capacity, is_on};
 use super::{Capacity, Mode, Outline, ROOT, capacity_key, maximum_key};
 use crate::config::queue_key;
 use crate::scenario::Properties;
@@ -39,7 +39,8 @@ pub fn shift(
     let has = giver.memory().value;
     // An absent capacity is 0 in any mode.
     let taker = if taker.memory().value == 0.0 { giver.resized(0.0) } else { taker };
-    let keeps = if outline.queues[from].children.is_empty() { 0.0 } else { has.min(1.0) };
+    let last_bit = if giver.mode() == Mode::Absolute { 1024.0 } else { 1.0 };
+    let keeps = if outline.queues[from].children.is_empty() { 0.0 } else { has.min(last_bit) };
     let amount = amount.min(has - keeps);
     if amount <= 0.0 || giver.mode() != taker.mode() {
         return;
@@ -54,40 +55,6 @@ pub fn shift(
     let grown = taker.map(&|name, part| part.value + given(name, part.mode));
     write(properties, outline, from, label, &left);
     write(properties, outline, to, label, &grown);
-}
-
-/// Lets a queue use the nodes with `label`, and gives it and its ancestors a part of them wherever
-/// they have none.
-pub fn grant_label(properties: &mut Properties, outline: &Outline, queue: usize, label: &str) {
-    properties.entry(capacity_key("root", label)).or_insert_with(|| "100".to_owned());
-    let mut lineage: Vec<usize> = outline.lineage(queue).filter(|&above| above != ROOT).collect();
-    while let Some(queue) = lineage.pop() {
-        let path = &outline.queues[queue].path;
-        if !outline.has_access(properties, queue, label) {
-            let list = properties.entry(queue_key(path, "accessible-node-labels")).or_default();
-            *list = items(list).chain([label]).collect::<Vec<_>>().join(",");
-        }
-        if capacity(properties, path, label).memory().value > 0.0 {
-            continue;
-        }
-        let holders = held(properties, outline, outline.siblings(queue), label)
-            .iter()
-            .filter(|&&has| has > 0.0)
-            .count();
-        let unlabelled = capacity(properties, path, "");
-        let part = match unlabelled.mode() {
-            Mode::Percent => Capacity::new(Mode::Percent, fair_percent(holders + 1)),
-            Mode::Weight => Capacity::new(Mode::Weight, 1.0),
-            Mode::Absolute => unlabelled,
-        };
-        properties.insert(capacity_key(path, label), part.to_string());
-        if part.mode() == Mode::Percent {
-            share_percent(properties, outline, &outline.others(queue), label, 100.0 - part.memory().value);
-        }
-        if lineage.is_empty() {
-            fit_children(properties, outline, queue, label);
-        }
-    }
 }
 
 /// A round number near one of `count` equal parts of 100.
@@ -114,7 +81,9 @@ pub(super) fn share_percent(
 ) {
     let now: Vec<Capacity> =
         queues.iter().map(|&queue| capacity(properties, &outline.queues[queue].path, label)).collect();
-    if now.iter().any(|capacity| capacity.mode() != Mode::Percent) {
+    // A capacity that is absent for this label is in the mode of the queue's unlabelled one.
+    let unlabelled = queues.iter().map(|&queue| capacity(properties, &outline.queues[queue].path, "").mode());
+    if now.iter().map(Capacity::mode).chain(unlabelled).any(|mode| mode != Mode::Percent) {
         return;
     }
     let mut weights = held(properties, outline, queues, label);
@@ -130,6 +99,26 @@ pub(super) fn share_percent(
             write(properties, outline, queue, label, &now.resized(part));
         }
     }
+}
+
+/// Lowers the absolute maximums of a queue and its descendants to those above them.
+pub(super) fn cap_maximums(properties: &mut Properties, outline: &Outline, queue: usize, label: &str) {
+    for below in outline.subtree(queue) {
+        let mut maximums = outline
+            .lineage(below)
+            .map(|above| absolute_maximum(properties, &outline.queues[above].path, label));
+        let Some((own, limit)) = maximums.next().flatten().zip(maximums.flatten().next()) else { continue };
+        let capped =
+            own.map(&|name, part| limit.of(name).map_or(part.value, |most| most.value.min(part.value)));
+        if capped != own {
+            properties.insert(maximum_key(&outline.queues[below].path, label), capped.to_string());
+        }
+    }
+}
+
+fn absolute_maximum(properties: &Properties, path: &str, label: &str) -> Option<Capacity> {
+    Capacity::parse(properties.get(&maximum_key(path, label))?)
+        .filter(|maximum| maximum.mode() == Mode::Absolute)
 }
 
 /// Shrinks absolute capacities in proportion until they fit in `room`.
@@ -172,15 +161,11 @@ pub(super) fn write(
 ) {
     let path = &outline.queues[queue].path;
     properties.insert(capacity_key(path, label), to.to_string());
-    let maximum_key = maximum_key(path, label);
-    let maximum = properties.get(&maximum_key).and_then(|text| Capacity::parse(text));
-    if let Some(maximum) =
-        maximum.filter(|maximum| maximum.mode() == Mode::Absolute && to.mode() == Mode::Absolute)
-    {
+    if let Some(maximum) = absolute_maximum(properties, path, label).filter(|_| to.mode() == Mode::Absolute) {
         let raised =
             maximum.map(&|name, part| to.of(name).map_or(part.value, |least| least.value.max(part.value)));
         if raised != maximum {
-            properties.insert(maximum_key, raised.to_string());
+            properties.insert(maximum_key(path, label), raised.to_string());
         }
     }
     fit_children(properties, outline, queue, label);
@@ -195,7 +180,7 @@ pub(super) fn fit_children(properties: &mut Properties, outline: &Outline, queue
     }
     let own = capacity(properties, &entry.path, label);
     let children_have_any = held(properties, outline, &entry.children, label).iter().any(|&has| has > 0.0);
-    let has_any = own.memory().value > 0.0;
+    let has_any = own.memory().value > 0.0 || (queue == ROOT && label.is_empty());
     let may_differ = is_on(properties, &queue_key(&entry.path, "allow-zero-capacity-sum"));
     match own.mode() {
         Mode::Absolute => squeeze(properties, outline, &entry.children, label, &own),

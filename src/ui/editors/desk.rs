@@ -90,6 +90,15 @@ impl Desk {
         self.outline.read().queues[self.queue.get()].path.clone()
     }
 
+    /// How an app would name the selected queue, or the first leaf below it.
+    pub fn leaf(self) -> Option<String> {
+        let (queue, outline) = (self.queue.get(), self.outline.read());
+        outline
+            .subtree(queue)
+            .find(|&below| outline.is_leaf(below))
+            .map(|leaf| outline.reference(leaf).to_owned())
+    }
+
     /// Selects a queue, here and in the results.
     pub fn select(self, path: String) {
         self.chosen_path.set(path.clone());

@@ -83,13 +83,12 @@ fn absolute_capacities_and_maximums_go_throughout_and_back() {
 fn granting_a_label_opens_the_way_from_root() {
     let mut scenario = nested();
     scenario.properties.extend(cluster("root.p.accessible-node-labels=ssd").properties);
-    let outline = Outline::new(&scenario.properties);
     for path in ["root.p.b", "root.a"] {
         let queue = index(&scenario, path);
-        grant_label(&mut scenario.properties, &outline, queue, "gpu");
+        grant_label(&mut scenario, queue, "gpu");
     }
     let keys = NESTED.map(|key| key.replace(".capacity", ".accessible-node-labels.gpu.capacity"));
-    assert_eq!(values(&scenario, &keys.each_ref().map(String::as_str)), "50 50 100 -");
+    assert_eq!(values(&scenario, &keys.each_ref().map(String::as_str)), "50 50 100 0");
     assert_eq!(values(&scenario, &["root.p.accessible-node-labels"]), "ssd,gpu");
     assert_eq!(refusal(&scenario), None);
 }

@@ -1,6 +1,6 @@
 //! Adding, renaming, moving and removing queues.
 
-use headroom::config::edit::{add, move_to, remove, rename};
+use headroom::config::edit::{add, add_mapping, move_to, remove, rename};
 use headroom::config::queue_key;
 use headroom::scenario::{Change, Scenario};
 
@@ -94,6 +94,18 @@ fn an_app_that_a_rule_places_keeps_asking_for_default() {
     scenario.apps[0].user = "ann".to_owned();
     rename(&mut scenario, "root.default", "rest").unwrap();
     assert_eq!(queues_of_apps(&scenario), ["default", "rest"]);
+}
+
+#[test]
+fn a_mapping_is_added_in_the_format_that_is_in_force() {
+    let mut scenario = nested();
+    add_mapping(&mut scenario.properties, "ann", "a").unwrap();
+    add_mapping(&mut scenario.properties, "bob", "b").unwrap();
+    scenario.properties.extend(cluster("mapping-rule-format=json").properties);
+    add_mapping(&mut scenario.properties, "cy", "c").unwrap();
+    let json = r#"{"rules":[{"customPlacement":"c","matches":"cy","policy":"custom","type":"user"}]}"#;
+    assert_eq!(values(&scenario, &["queue-mappings", "mapping-rule-json"]), format!("u:ann:a,u:bob:b {json}"));
+    assert_eq!(refusal(&scenario), None);
 }
 
 #[test]

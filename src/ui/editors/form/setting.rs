@@ -9,6 +9,12 @@ use crate::scenario::Place;
 use crate::ui::editors::desk::use_desk;
 
 const INHERITED_FLAG: Kind = Kind::Choice(&[("true", "yes"), ("false", "no")]);
+const ORDERINGS: Kind = Kind::Choice(&[
+    ("fifo", "fifo (a leaf)"),
+    ("fair", "fair (a leaf)"),
+    ("utilization", "utilization (a parent)"),
+    ("priority-utilization", "priority-utilization (a parent)"),
+]);
 
 /// The fields of the `rows` that are in `group`.
 pub fn settings(rows: Memo<Vec<Row>>, group: Option<Group>) -> AnyView {
@@ -62,7 +68,8 @@ impl Form {
             _ => self.field_with(&spec, &title, key, notes),
         };
         let is_long = matches!(found.property.value, Value::Text | Value::List | Value::Acl);
-        view! { <div class="setting" class:long=is_long>{field}</div> }.into_any()
+        let value = self.at(key);
+        view! { <div class="setting" class:long=move || is_long || value.text("").starts_with('[')>{field}</div> }.into_any()
     }
 
     /// What stands under a property's meaning.
@@ -120,6 +127,7 @@ fn spec(found: &Found) -> Spec {
     match property.value {
         Value::Flag if has_default => Spec { kind: Kind::Switch, ..text },
         Value::Flag => Spec { kind: INHERITED_FLAG, ..text },
+        _ if property.key == "ordering-policy" => Spec { kind: ORDERINGS, ..text },
         Value::Choice(words) if has_default => {
             Spec { kind: Kind::Words(words), ..text.absent("").default(absent) }
         }
@@ -128,7 +136,9 @@ fn spec(found: &Found) -> Spec {
             text.unit(unit).absent(if absent == "2147483647" { "no limit" } else { absent })
         }
         Value::Percent => text.unit("%"),
-        _ if property.key.ends_with("mapping-rule-json") => Spec { kind: Kind::Lines, ..text },
+        _ if property.key.ends_with("mapping-rule-json") || property.key.ends_with("queue-mappings") => {
+            Spec { kind: Kind::Lines, ..text }
+        }
         _ => text,
     }
 }

@@ -63,7 +63,7 @@ fn controls(scene: Scene, key: &str) -> AnyView {
     );
     let (place, notes) = (own.place(""), form.setting_notes(key));
     view! {
-        <div class="setting capacity">
+        <div class="setting capacity" class:long=move || own.text("").starts_with('[')>
             <TextField
                 label="Capacity"
                 value=Signal::derive(move || own.text(""))
@@ -81,7 +81,7 @@ fn controls(scene: Scene, key: &str) -> AnyView {
             {action("plus", "Give it a share of these nodes", move || grant(scene))}
         </div>
         <div class="row spread">
-            <span class="small muted">"It and its siblings in"</span>
+            <span class="small muted">"Siblings are sized by"</span>
             <Segmented
                 label="Capacity mode"
                 options=["Percent", "Weight", "Absolute"].map(str::to_owned).to_vec()
@@ -94,8 +94,8 @@ fn controls(scene: Scene, key: &str) -> AnyView {
 }
 
 fn grant(scene: Scene) {
-    let (queue, label, outline) = (scene.desk.queue.get(), scene.desk.label.get(), scene.desk.outline.get());
-    scene.desk.store.edit(|scenario| edit::grant_label(&mut scenario.properties, &outline, queue, &label));
+    let (queue, label) = (scene.desk.queue.get(), scene.desk.label.get());
+    scene.desk.store.edit(|scenario| edit::grant_label(scenario, queue, &label));
     focus(".capacity input");
 }
 

@@ -7,9 +7,9 @@ use super::{capacity, drawing, toolbar};
 use crate::config::edit::{ROOT, check_name};
 use crate::config::table::{Group, lookup};
 use crate::config::{MANAGED_TEMPLATE, TEMPLATES, queue_key};
-use crate::ui::editors::desk::use_desk;
+use crate::ui::editors::desk::{after_frames, use_desk};
 use crate::ui::editors::form::{Form, each, rows, settings, settings_section};
-use crate::ui::widgets::TextField;
+use crate::ui::widgets::{TextField, focus};
 
 const SECTIONS: [Group; 10] = [
     Group::Apps,
@@ -70,8 +70,13 @@ fn name(scene: Scene) -> AnyView {
         check_name(&desk.outline.read(), parent, new.trim()).err()
     };
     let rename = move |new: String| _ = scene.rename(new.trim()).map_err(|cause| desk.store.warn(cause));
+    let back_to_drawing = move |event: web_sys::KeyboardEvent| match event.key().as_str() {
+        "Enter" if check(event_target_value(&event)).is_none() => focus(".queue-drawing"),
+        "Escape" => after_frames(1, Box::new(|| focus(".queue-drawing"))),
+        _ => {}
+    };
     view! {
-        <div class="setting queue-name" hidden=move || desk.queue.get() == ROOT>
+        <div class="setting queue-name" hidden=move || desk.queue.get() == ROOT on:keydown=back_to_drawing>
             <TextField label="Name" value=name lazy=true check on_change=rename />
         </div>
     }

@@ -3,6 +3,7 @@
 use leptos::html;
 use leptos::prelude::*;
 
+use super::actions::ask_for_name;
 use super::layout::{Cell, Divider, Part, ROW_PX};
 use super::pointer::{Drag, Pointer};
 use super::scene::Scene;
@@ -19,6 +20,11 @@ pub fn drawing(scene: Scene) -> AnyView {
     let pointer = Pointer { scene, drag: RwSignal::new(None) };
     let scroll_px = RwSignal::new(0.0);
     watch_width(frame, width_px);
+    // A drag holds indices of queues, which another hierarchy does not share.
+    Effect::new(move || {
+        desk.outline.track();
+        pointer.drag.set(None);
+    });
     keep_selection_in_view(scene, frame);
     let faults = Memo::new(move |_| faults(scene));
     let is_in_view = move |cell: &Cell| {
@@ -31,7 +37,7 @@ pub fn drawing(scene: Scene) -> AnyView {
             .cells
             .iter()
             .filter(is_wanted)
-            .map(|cell| view_cell(scene, *cell, &faults.read()))
+            .map(|cell| view_cell(scene, cell.within(scroll_px.get(), width_px.get()), &faults.read()))
             .collect_view()
     };
     let dividers = move || {
@@ -74,7 +80,7 @@ pub fn drawing(scene: Scene) -> AnyView {
                 on:pointermove=move |event| _ = canvas.get().map(|canvas| pointer.carry(&event, &canvas))
                 on:pointerup=move |_| pointer.release(true)
                 on:pointercancel=move |_| pointer.release(false)
-                on:dblclick=move |_| scene.toggle_zoom()
+                on:dblclick=move |_| if desk.outline.read().queues[desk.queue.get()].children.is_empty() { ask_for_name() } else { scene.toggle_zoom() }
             >
                 {cells}
                 {dividers}

@@ -34,6 +34,16 @@ impl Cell {
     pub fn right(&self) -> f64 {
         self.left + self.width
     }
+
+    /// The part of it that is in view, so that its name shows, if it is wider than the view.
+    pub fn within(self, view_left: f64, view_width: f64) -> Self {
+        let (left, right) = (self.left.max(view_left), self.right().min(view_left + view_width));
+        if self.width > view_width && right > left {
+            Self { left, width: right - left, ..self }
+        } else {
+            self
+        }
+    }
 }
 
 /// The border between two siblings.

@@ -11,6 +11,9 @@ use crate::ui::editors::form::{action, paged, search};
 use crate::ui::editors::target::matches;
 use crate::ui::widgets::{Dialog, IconButton, Menu, SelectField, focus};
 
+/// So many are taken in at a glance, and need no search.
+const FEW_QUEUES: usize = 10;
+
 /// The search, the choice of label, and the way back from a zoom.
 pub fn above(scene: Scene) -> AnyView {
     let Scene { desk, viewport, .. } = scene;
@@ -30,7 +33,9 @@ pub fn above(scene: Scene) -> AnyView {
         outline.lineage(top).skip(1).collect::<Vec<_>>().into_iter().rev().map(crumb).collect_view()
     };
     view! {
-        {search("queue-search", "Find a queue", viewport.sought)}
+        <div hidden=move || desk.outline.read().queues.len() <= FEW_QUEUES && viewport.sought.read().is_empty()>
+            {search("queue-search", "Find a queue", viewport.sought)}
+        </div>
         {found(scene)}
         <div class="setting" hidden=move || desk.labels.read().len() < 2>
             <SelectField label="Capacities on nodes with" value=desk.label options=labels on_change=move |label| desk.chosen_label.set(label) />
@@ -86,7 +91,7 @@ pub fn below(scene: Scene) -> AnyView {
     view! {
         <div class="row queue-actions">
             {action("plus", "Add queue", move || scene.add(false))}
-            {action("down", "Add child", move || scene.add(true))}
+            {action("plus", "Add child", move || scene.add(true))}
             <Menu label="Arrange" class="button small">
                 {vec![
                     item("Move to another parent…".into(), is_root, |scene| scene.moving.set(true)),

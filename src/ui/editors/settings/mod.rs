@@ -5,7 +5,9 @@ mod raw;
 use leptos::prelude::*;
 
 use super::desk::use_desk;
-use super::form::{Form, Spec, rows, section, settings, settings_section, stack};
+use super::form::{Form, Spec, rows, section, settings, settings_section, stack, try_edit};
+use crate::config::PREFIX;
+use crate::config::edit::{add_mapping, rules_key};
 use crate::config::table::{Group, Version};
 use crate::scenario::units::duration;
 use crate::scenario::{Place, limits};
@@ -43,7 +45,7 @@ pub fn editor() -> AnyView {
     });
     let holds = move |place| matches!(place, Place::Property(key) if rows.read().iter().any(|row| row.key == key && row.group == Some(Group::Preemption)));
     let mut sections = vec![section(
-        "Preemption's pace",
+        "Preemption's timing and amounts",
         Callback::new(holds),
         Callback::new(move |()| settings(rows, Some(Group::Preemption))),
     )];
@@ -73,12 +75,22 @@ fn run_note(top: Form) -> String {
     }
 }
 
+/// What a section has besides its properties.
 fn more(group: Group) -> Option<AnyView> {
-    let form = Form::properties();
-    let add =
-        move |user: String| form.add_key(format!("yarn.scheduler.capacity.user.{user}.max-parallel-apps"));
-    (group == Group::Users)
-        .then(|| form.adder("Limit one user's parallel apps", "user name", Callback::new(add)))
+    let (desk, form) = (use_desk(), Form::properties());
+    let limit = move |user: String| form.add_key(format!("{PREFIX}user.{user}.max-parallel-apps"));
+    let map = move |user: String| {
+        let queue = desk.leaf().ok_or("Select a leaf queue first.")?;
+        try_edit(desk.store, &mut |scenario| add_mapping(&mut scenario.properties, &user, &queue))?;
+        Ok(rules_key(&desk.store.scenario.read().properties).to_owned())
+    };
+    match group {
+        Group::Users => Some(form.adder("Limit one user's parallel apps", "user name", Callback::new(limit))),
+        Group::Placement => {
+            Some(form.adder("Map a user to the selected queue", "user name", Callback::new(map)))
+        }
+        _ => None,
+    }
 }
 
 fn changes(top: Form) -> AnyView {

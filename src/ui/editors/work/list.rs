@@ -30,10 +30,8 @@ pub fn editor() -> AnyView {
         }
     };
     let add_new = move || {
-        let outline = desk.outline.get();
-        let leaf = outline.subtree(desk.queue.get()).find(|&queue| outline.is_leaf(queue));
         sought.set(String::new());
-        add(desk, usize::MAX, &edits::starter(leaf.map_or("default", |leaf| outline.reference(leaf))));
+        add(desk, usize::MAX, &edits::starter(desk.leaf().as_deref().unwrap_or("default")));
     };
     let path =
         Signal::derive(move || selected.get().map(|index| format!("apps[{index}]")).into_iter().collect());
