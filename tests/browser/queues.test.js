@@ -81,7 +81,7 @@ browserTest("a finger drags a divider, and a queue that it has selected", async 
       await session.send("Input.dispatchTouchEvent", { type, touchPoints });
     }
   };
-  await expectContainers(page, 51);
+  await page.getByRole("button", { name: "Edit scenario" }).tap();
   await cell(page, "root.p.b").tap();
   await swipe(await point(page, "root.a", 1), await point(page, "root.a", 0.6));
   await expectProperties(page, { "root.a.capacity": "30" });

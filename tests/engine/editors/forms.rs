@@ -2,10 +2,10 @@
 
 use headroom::config::edit::Outline;
 use headroom::config::{self, PREFIX};
-use headroom::scenario::{Locality, NodeGroup, Place, Scenario, catalogue};
+use headroom::scenario::{Locality, NodeGroup, Place, Scenario, binding, catalogue};
 use headroom::scheduler::Request;
 use headroom::ui::editors::effects::Effects;
-use headroom::ui::editors::form::{binding, rows};
+use headroom::ui::editors::form::rows;
 use headroom::ui::editors::target::Target;
 use headroom::ui::editors::{pools, work};
 use serde_json::json;

@@ -104,7 +104,10 @@ fn a_mapping_is_added_in_the_format_that_is_in_force() {
     scenario.properties.extend(cluster("mapping-rule-format=json").properties);
     add_mapping(&mut scenario.properties, "cy", "c").unwrap();
     let json = r#"{"rules":[{"customPlacement":"c","matches":"cy","policy":"custom","type":"user"}]}"#;
-    assert_eq!(values(&scenario, &["queue-mappings", "mapping-rule-json"]), format!("u:ann:a,u:bob:b {json}"));
+    assert_eq!(
+        values(&scenario, &["queue-mappings", "mapping-rule-json"]),
+        format!("u:ann:a,u:bob:b {json}")
+    );
     assert_eq!(refusal(&scenario), None);
 }
 

@@ -68,28 +68,3 @@ proptest! {
         }
     }
 }
-// TEMP
-#[test]
-fn survey() {
-    let mut x: u64 = 12345; let mut next = move || { x ^= x << 13; x ^= x >> 7; x ^= x << 17; x >> 8 };
-    let mut seen = std::collections::BTreeMap::<String,(usize,usize,String)>::new();
-    for _ in 0..3000 {
-        let mut scenario = with_apps(nested(), &["a", "root.p.b", "c"]);
-        scenario.properties.extend(cluster("root.a.ordering-policy=fair; root.p.ordering-policy=priority-utilization; root.p.maximum-capacity=70; root.p.c.maximum-capacity=90; queue-mappings=u:ann:b").properties);
-        scenario.node_groups.push(NodeGroup { name: "gpu".into(), label: "gpu".into(), count: 3, ..scenario.node_groups[0].clone() });
-        for _ in 0..14 {
-            let show = |s: &Scenario| s.properties.iter().map(|(k,v)| format!("{}={v}", k.replace("yarn.scheduler.capacity.root","").replace("accessible-node-labels","L").replace("capacity","c"))).collect::<Vec<_>>().join(" ");
-            let before = show(&scenario);
-            let n = ((next()%10) as u8, next() as usize%64, next() as usize%64, (next()%101) as u8);
-            let what = apply(&mut scenario, n);
-            if let Some(cause) = refusal(&scenario) {
-                let kind: String = cause.split(' ').filter(|w| w.chars().all(|c| c.is_ascii_lowercase())).collect::<Vec<_>>().join(" ");
-                let text = format!("{what}\n{cause}\nFROM {before}\nTO {}", show(&scenario));
-                let e = seen.entry(format!("{} {kind}", n.0)).or_insert((0,usize::MAX,String::new()));
-                e.0 += 1; if text.len() < e.1 { e.1 = text.len(); e.2 = text; }
-                break;
-            }
-        }
-    }
-    for (_, (n,_,t)) in seen { println!("\n## {n}x {t}"); }
-}
