@@ -1,0 +1,178 @@
+// Work is never lost: not to a reload, a bad link, another tab, Back, or a browser that stores nothing.
+import { randomBytes } from "node:crypto";
+
+import { assert, browserTest, downloaded, eventually, link, readJson, scenarioOf, unlink } from "./rig/index.js";
+import { button, clipboard, notice, pick, rename, settled, shows, typeName } from "./rig/page.js";
+
+const FIRST = readJson("src/ui/examples/shared-cluster.json");
+const THEIRS = { ...readJson("src/ui/examples/preemption.json"), name: "Theirs" };
+
+browserTest("the page opens on a live example, which its address holds", async ({ open }) => {
+  const page = await open();
+  await settled(page);
+  await eventually(async () => assert.deepEqual(await scenarioOf(page), FIRST));
+  assert.equal(await page.title(), `${FIRST.name} · Headroom`);
+  assert.ok(await button(page, "Undo").isDisabled());
+});
+
+browserTest("a reload straight after an edit loses nothing", async ({ open }) => {
+  const page = await open();
+  await typeName(page, "Mine");
+  await page.reload();
+  await shows(page, "Mine");
+});
+
+browserTest("the typing in a field is one step of undo, by button or by key", async ({ open }) => {
+  const page = await open();
+  await typeName(page, "M");
+  await page.keyboard.type("ine");
+  await button(page, "Undo").click();
+  await shows(page, FIRST.name);
+  await page.keyboard.press("Control+Shift+Z");
+  await shows(page, "Mine");
+  await page.keyboard.press("Control+Z");
+  await shows(page, FIRST.name);
+});
+
+browserTest("a shared link opens the same scenario and view in a fresh page", async ({ open }) => {
+  const view = { cursor_s: 200, selection: { queue: "root.backfill" }, window_s: [100, 400] };
+  const page = await open(link(THEIRS, { view }));
+  await button(page, "Share").click();
+  await notice(page, "Link copied");
+  const shared = await clipboard(page);
+  assert.deepEqual(unlink(shared), { scenario: THEIRS, view });
+  await shows(await open(shared), "Theirs");
+});
+
+browserTest("a link can be shared with its names replaced", async ({ open }) => {
+  const page = await open(THEIRS);
+  await button(page, "Share").click();
+  await page.getByRole("switch", { name: /Replace user, queue and app names/ }).check();
+  await notice(page, "replaced names");
+  const { scenario } = unlink(await clipboard(page));
+  assert.doesNotMatch(JSON.stringify(scenario), /backfill|reindex|morning-report/);
+  assert.equal(scenario.apps.length, THEIRS.apps.length);
+  assert.deepEqual(await scenarioOf(page), THEIRS);
+});
+
+browserTest("a cut-off link, or one from a newer version, leaves the work alone", async ({ open, site }) => {
+  const page = await open();
+  await rename(page, "Mine");
+  for (const [fragment, message] of [
+    [link(THEIRS).slice(0, -40), "cut off"],
+    [link(THEIRS).replace("#v1.", "#v2."), "newer version"],
+    ["#lesson.nonesuch", "does not exist"],
+  ]) {
+    await page.goto(site.url + fragment);
+    await notice(page, message);
+    await eventually(async () => assert.equal((await scenarioOf(page)).name, "Mine"));
+  }
+  const fresh = await open(link(THEIRS).slice(0, -40));
+  await notice(fresh, "cut off");
+  await shows(fresh, "Mine");
+});
+
+browserTest("Back and Forward move between one's own work and someone's link", async ({ open, site }) => {
+  const page = await open();
+  await typeName(page, "Mine");
+  await page.goto(site.url + link(THEIRS));
+  await shows(page, "Theirs");
+  await rename(page, "Theirs, changed");
+  await page.goBack();
+  await shows(page, "Mine");
+  await page.goForward();
+  await shows(page, "Theirs, changed");
+  await pick(page, "File", "New scenario");
+  await shows(page, "Untitled scenario");
+  await page.goBack();
+  await shows(page, "Theirs, changed");
+});
+
+browserTest("work outlives its tab, whatever links are opened afterwards", async ({ open }) => {
+  const page = await open();
+  await rename(page, "Mine");
+  await page.close();
+  const theirs = await open(THEIRS);
+  await settled(theirs);
+  await shows(await open(), "Mine");
+  await pick(theirs, "File", "Mine");
+  await shows(theirs, "Mine");
+});
+
+browserTest("two tabs on the same work each keep their own edits", async ({ open }) => {
+  const left = await open();
+  await rename(left, "Both");
+  const right = await open();
+  await rename(left, "Left");
+  await rename(right, "Right");
+  await left.reload();
+  await shows(left, "Left");
+  await button(left, "File").click();
+  const recent = await left.locator(".menu-list:popover-open a").evaluateAll((all) => all.map((a) => a.firstChild.data));
+  assert.deepEqual(recent.sort(), ["Left", "Right"]);
+});
+
+const BROKEN_STORAGE = {
+  full() {
+    Storage.prototype.setItem = () => {
+      throw new DOMException("full", "QuotaExceededError");
+    };
+  },
+  blocked() {
+    const get = () => {
+      throw new DOMException("blocked", "SecurityError");
+    };
+    for (const name of ["localStorage", "sessionStorage", "caches"]) Object.defineProperty(window, name, { get });
+  },
+};
+for (const [state, breakStorage] of Object.entries(BROKEN_STORAGE)) {
+  browserTest(`with storage ${state}, the address still keeps the work`, async ({ open, context }) => {
+    await context.addInitScript(breakStorage);
+    const page = await open();
+    await rename(page, "Mine");
+    await page.reload();
+    await shows(page, "Mine");
+    await settled(page);
+  });
+}
+
+browserTest("a saved file opens again", async ({ open }) => {
+  const page = await open(THEIRS);
+  const file = await downloaded(page, () => pick(page, "File", "Save as a file"));
+  assert.equal(file.name, "theirs.json");
+  assert.deepEqual(JSON.parse(file.text), THEIRS);
+  await pick(page, "File", "New scenario");
+  const [chooser] = await Promise.all([page.waitForEvent("filechooser"), pick(page, "File", "Open a file")]);
+  await chooser.setFiles({ name: file.name, mimeType: "application/json", buffer: Buffer.from(file.text) });
+  await shows(page, "Theirs");
+});
+
+browserTest("a scenario too large for a link is shared as a file, and survives a reload", async ({ open }) => {
+  // Random names do not deflate: these come to more than a megabyte of link.
+  const apps = Array.from({ length: 4500 }, () => ({ ...THEIRS.apps[0], name: randomBytes(180).toString("hex"), submit_s: 9999 }));
+  const large = { ...THEIRS, name: "Large", apps };
+  const page = await open();
+  await page.locator("#open-files").setInputFiles({ name: "large.json", mimeType: "application/json", buffer: Buffer.from(JSON.stringify(large)) });
+  await notice(page, "too large for a link");
+  await page.reload();
+  await shows(page, "Large");
+  const file = await downloaded(page, () => button(page, "Share").click());
+  assert.equal(JSON.parse(file.text).apps.length, apps.length);
+  await page.getByRole("dialog").getByText("too large for a link").waitFor();
+});
+
+browserTest("a panic on the page's thread says so, and a reload carries on", async ({ open, faults }) => {
+  const page = await open();
+  await rename(page, "Mine");
+  await page.evaluate(() => {
+    const create = document.createElement.bind(document);
+    document.createElement = (tag) => create(tag === "a" ? "not a tag" : tag);
+  });
+  await page.keyboard.press("Control+S");
+  await page.getByRole("dialog", { name: /has stopped/ }).waitFor();
+  assert.match(await page.locator("#crash-cause").textContent(), /panicked/);
+  await Promise.all([page.waitForEvent("load"), button(page, "Reload").click()]);
+  await shows(page, "Mine");
+  await settled(page);
+  assert.match(faults.splice(0).join(), /unreachable/);
+});

@@ -1,0 +1,44 @@
+// Things that a user does on the page, which several tests need.
+import { assert, eventually, scenarioOf } from "./index.js";
+
+/** Waits until the results are those of the present scenario. */
+export function settled(page) {
+  return page.locator(".results[data-run=done]").waitFor({ state: "attached" });
+}
+
+/** The button with just this name. */
+export function button(page, name) {
+  return page.getByRole("button", { name, exact: true });
+}
+
+/** Opens a menu and picks the item whose text has `item` in it. */
+export async function pick(page, menu, item) {
+  await button(page, menu).click();
+  await page.locator(".menu-list:popover-open").locator("button, a").filter({ hasText: item }).first().click();
+}
+
+/** Types a name for the scenario, and does not wait for the address to follow. */
+export async function typeName(page, name) {
+  await page.getByRole("tab", { name: "Settings" }).click();
+  await page.locator('.editors-pane [data-place="name"] input').fill(name);
+}
+
+/** Names the scenario, and waits until the address has it. */
+export async function rename(page, name) {
+  await typeName(page, name);
+  await eventually(async () => assert.equal((await scenarioOf(page)).name, name));
+}
+
+/** Waits until the scenario on the page has this name. */
+export function shows(page, name) {
+  return eventually(async () => assert.equal(await page.locator(".heading h2").textContent(), name));
+}
+
+/** Waits for a notice with `text` in it. */
+export function notice(page, text) {
+  return page.locator(".notice").filter({ hasText: text }).waitFor();
+}
+
+export function clipboard(page) {
+  return page.evaluate(() => navigator.clipboard.readText());
+}

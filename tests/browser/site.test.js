@@ -1,0 +1,99 @@
+// The built site as a host serves it: its policy, its schema, and its life offline.
+import { cpSync, mkdtempSync, readFileSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
+import { DIST, assert, browserTest, eventually, readJson } from "./rig/index.js";
+import { button, pick, settled, shows } from "./rig/page.js";
+
+const controlled = (page) => page.waitForFunction(() => navigator.serviceWorker.controller);
+const siteCaches = async (page) => (await page.evaluate(() => caches.keys())).filter((name) => name.startsWith("headroom-site"));
+
+browserTest("after one visit the page works offline, lessons included", async ({ open, site }) => {
+  const page = await open();
+  await controlled(page);
+  await page.close();
+  site.close();
+  const offline = await open("#example.preemption");
+  await settled(offline);
+  await pick(offline, "Lessons", "stuck at 10%");
+  await shows(offline, "The queue stuck at 10%");
+  await settled(offline);
+});
+
+browserTest("a new build is used at once, and replaces the old one offline", async ({ open, site }) => {
+  const old = await open();
+  await controlled(old);
+
+  const next = mkdtempSync(join(tmpdir(), "headroom-"));
+  try {
+    cpSync(DIST, next, { recursive: true });
+    const stem = readdirSync(next).find((name) => name.endsWith("_bg.wasm")).replace("_bg.wasm", "");
+    for (const ending of [".js", "_bg.wasm"]) renameSync(join(next, stem + ending), join(next, `page-next${ending}`));
+    writeFileSync(join(next, "index.html"), readFileSync(join(DIST, "index.html"), "utf8").replaceAll(stem, "page-next"));
+    site.folder = next;
+
+    const fresh = await open();
+    assert.match(await fresh.locator("#boot").getAttribute("src"), /page-next/);
+    await settled(fresh);
+    await eventually(async () => assert.ok(await fresh.evaluate(async () => !!(await navigator.serviceWorker.ready).waiting)));
+    // The old tab may still need its own build's files, which the host has dropped.
+    assert.equal(await old.evaluate(async (name) => (await fetch(name)).status, `${stem}_bg.wasm`), 200);
+    await Promise.all([old.close(), fresh.close()]);
+  } finally {
+    rmSync(next, { recursive: true });
+  }
+
+  site.close();
+  await eventually(async () => {
+    const offline = await open();
+    const [boot, kept] = [await offline.locator("#boot").getAttribute("src"), await siteCaches(offline)];
+    await settled(offline);
+    await offline.close();
+    assert.match(boot, /page-next/);
+    assert.equal(kept.length, 1);
+  });
+});
+
+browserTest("the policy allows no inline script and no other origin", async ({ open }) => {
+  const page = await open();
+  const policy = await page.locator('meta[http-equiv="Content-Security-Policy"]').getAttribute("content");
+  const sources = new Set(policy.split(";").flatMap((directive) => directive.trim().split(" ").slice(1)));
+  assert.match(policy, /^default-src 'none';/);
+  assert.deepEqual([...sources].sort(), ["'none'", "'self'", "'wasm-unsafe-eval'", "blob:"]);
+});
+
+browserTest("the scenario's schema is published with the site", async ({ site }) => {
+  const schema = await (await fetch(`${site.url}scenario.schema.json`)).json();
+  assert.deepEqual(schema, readJson("public/scenario.schema.json"));
+});
+
+browserTest("the theme follows the system until one is chosen, and the choice lasts", async ({ open }) => {
+  const page = await open();
+  const isDark = async () => (await page.evaluate(() => getComputedStyle(document.body).backgroundColor)).match(/\d+/)[0] < 128;
+  await page.emulateMedia({ colorScheme: "dark" });
+  assert.ok(await isDark());
+  await pick(page, "More", "Light");
+  await page.reload();
+  await eventually(async () => assert.ok(!(await isDark())));
+});
+
+browserTest("menus and dialogs work by keyboard, and give the focus back", async ({ open }) => {
+  const page = await open();
+  await button(page, "Examples").focus();
+  for (const key of ["Enter", "ArrowDown", "ArrowDown", "Enter"]) await page.keyboard.press(key);
+  await shows(page, readJson("src/ui/examples/preemption.json").name);
+  await button(page, "Share").press("Enter");
+  await page.getByRole("dialog", { name: "Share" }).waitFor();
+  await page.keyboard.press("Escape");
+  await eventually(async () => assert.equal(await page.evaluate(() => document.activeElement.textContent), "Share"));
+});
+
+browserTest("markup in a scenario's name and lesson stays text", async ({ open }) => {
+  const markup = '<img src=x onerror="alert(1)">';
+  const step = { title: markup, text: `\`${markup}\``, predict: { choices: [markup], answer: 0 } };
+  const page = await open({ ...readJson("src/ui/examples/blank.json"), name: markup, lesson: { about: markup, steps: [step] } });
+  await shows(page, markup);
+  assert.equal(await page.locator(".lesson").getByText(markup).count(), 5);
+  assert.equal(await page.locator("img[src=x]").count(), 0);
+});
