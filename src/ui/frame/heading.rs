@@ -62,11 +62,11 @@ pub fn Welcome() -> impl IntoView {
         <aside class="welcome" aria-label="Welcome" hidden=is_dismissed>
             <p>
                 <strong>"See what a YARN cluster will do before you change it."</strong>
-                " Edit queues, nodes or work, and the Capacity Scheduler runs again, here in your browser. "
+                " Each edit runs again, in your browser. "
                 <button type="button" class="link" on:click=move |_| store.panel.set(Some(Panel::Import))>
-                    "Import your own cluster"
+                    "Import your cluster"
                 </button>
-                " (nothing is uploaded) or "
+                " or "
                 <a href="#lesson.guarantees">"take a lesson"</a>
                 "."
             </p>

@@ -13,10 +13,10 @@ pub fn prose(text: &str) -> AnyView {
     text.lines().map(|line| view! { <p>{phrase(line)}</p> }).collect_view().into_any()
 }
 
-/// A line, with what is between backticks as code.
+/// A line, with what is between backticks as code, and amounts kept with their units.
 fn phrase(line: &str) -> AnyView {
     let part = |(index, part): (usize, &str)| match index % 2 {
-        0 => part.to_owned().into_any(),
+        0 => part.replace(" GB", "\u{a0}GB").replace(" MB", "\u{a0}MB").into_any(),
         _ => view! { <code>{part.to_owned()}</code> }.into_any(),
     };
     line.split('`').enumerate().map(part).collect_view().into_any()

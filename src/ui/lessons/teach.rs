@@ -68,7 +68,7 @@ pub fn TeachDialog() -> impl IntoView {
                     </button>
                 </div>
             </div>
-            {top.fields(ABOUT)}
+            {ABOUT.iter().map(|spec| top.field(spec)).collect_view()}
             {top.list("lesson.steps", "Step", r#"{"title": "First step"}"#, step)}
             <footer>
                 <button type="button" class="button" on:click=move |_| copy_link(course, true)>"Copy code to embed"</button>
@@ -81,7 +81,7 @@ pub fn TeachDialog() -> impl IntoView {
 
 fn step(step: Form) -> AnyView {
     stack(vec![
-        step.fields(TASK),
+        stack(TASK.iter().map(|spec| step.field(spec)).collect()),
         step.when(|step| step.get("predict").is_some(), prediction),
         step.section("Checks that tick the step", &["checks"], |step| {
             step.list("checks", "Check", r#"{"measure": "apps_completed", "at_least": 1}"#, check)
