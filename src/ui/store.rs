@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 
-use super::history::History;
+use super::history::{History, State};
 use super::palette::{Palette, Rgb};
 use crate::config::Checked;
 use crate::scenario::lesson::Progress;
@@ -157,18 +157,18 @@ impl Store {
         self.history.write_untracked().end_gesture();
     }
 
-    /// Puts another scenario in this one's place, with a fresh view. Undo brings this one back.
+    /// Puts another scenario in this one's place, with a fresh view and the same pinned run. Undo brings this one back.
     pub fn replace(self, scenario: Scenario) {
+        let pinned = self.pinned.get_untracked();
         self.open(scenario.into(), true);
+        self.pinned.set(pinned);
     }
 
     /// Opens all that a link holds. Unless it `is_own`, it is not listed as recent work until it is changed.
     pub fn open(self, link: Link, is_own: bool) {
         let count = self.opened.read_untracked().0;
-        if link.scenario.lesson.is_some() {
-            self.progress.set(link.progress);
-        }
         self.commit(link.scenario);
+        self.progress.set(link.progress);
         if count == 0 {
             self.history.set(History::default());
         }
@@ -191,13 +191,13 @@ impl Store {
     }
 
     pub fn undo(self) {
-        let earlier = self.history.write().undo(self.scenario.get_untracked());
-        earlier.into_iter().for_each(|scenario| self.set_scenario.set(scenario));
+        let earlier = self.history.write().undo(self.state());
+        self.restore(earlier);
     }
 
     pub fn redo(self) {
-        let later = self.history.write().redo(self.scenario.get_untracked());
-        later.into_iter().for_each(|scenario| self.set_scenario.set(scenario));
+        let later = self.history.write().redo(self.state());
+        self.restore(later);
     }
 
     pub fn can_undo(self) -> bool {
@@ -235,13 +235,24 @@ impl Store {
         notices.push(Notice { id, text, is_warning });
     }
 
+    fn state(self) -> State {
+        (self.scenario.get_untracked(), self.progress.get_untracked())
+    }
+
+    fn restore(self, state: Option<State>) {
+        if let Some((scenario, progress)) = state {
+            self.set_scenario.set(scenario);
+            self.progress.set(progress);
+        }
+    }
+
     fn draft(self) -> Scenario {
         Scenario::clone(&self.scenario.read_untracked())
     }
 
     fn commit(self, scenario: Scenario) {
-        let before = self.scenario.get_untracked();
-        if *before != scenario {
+        let before = self.state();
+        if *before.0 != scenario {
             self.history.write().record(before, self.gesture.read_value().as_deref());
             self.set_scenario.set(Arc::new(scenario));
         }

@@ -6,11 +6,11 @@ use std::{env, fs};
 
 use headroom::scenario::{Scenario, units};
 use headroom::ui::examples;
-use headroom::ui::history::History;
+use headroom::ui::history::{History, State};
 use headroom::ui::palette::{Palette, Rgb, series_color};
 
-fn lasting(duration_s: u32) -> Arc<Scenario> {
-    Arc::new(Scenario { duration_s, ..Scenario::default() })
+fn lasting(duration_s: u32) -> State {
+    (Arc::new(Scenario { duration_s, ..Scenario::default() }), None)
 }
 
 #[test]

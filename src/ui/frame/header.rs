@@ -14,7 +14,7 @@ pub fn Header() -> impl IntoView {
     let store = use_store();
     let open = move |panel| move |_| store.panel.set(Some(panel));
     let opener = move |label: &'static str, panel| {
-        view! { <button type="button" class="button quiet" disabled=store.concealed on:click=open(panel)>{label}</button> }
+        view! { <button type="button" class="button quiet" on:click=open(panel)>{label}</button> }
     };
     let (class, later) = lessons::ALL.split_at(lessons::IN_A_CLASS);
     view! {

@@ -91,14 +91,11 @@ impl Course {
     }
 
     pub fn solve(self) {
-        self.edit_with_step(Step::solve);
+        self.edit(self.at.get(), None, Step::solve);
     }
 
     pub fn next(self) {
-        self.update(|progress| {
-            (progress.step, progress.answer, progress.is_done) = (progress.step + 1, None, false)
-        });
-        self.edit_with_step(Step::set_up);
+        self.enter(self.at.get() + 1, self.start(), None);
         self.store.view.set(Default::default());
     }
 
@@ -111,9 +108,7 @@ impl Course {
 
     /// Starts the lesson on `start`.
     pub fn begin(self, start: Arc<Scenario>) {
-        self.store.progress.set(Some(Progress { start, ..Progress::default() }));
-        self.store.edit(|scenario| *scenario = self.as_it_begins());
-        self.edit_with_step(Step::set_up);
+        self.enter(0, start.clone(), Some(self.with_lesson(&start)));
     }
 
     /// The scenario that the lesson begins on, without the lesson.
@@ -124,8 +119,7 @@ impl Course {
 
     /// What a link to the lesson holds.
     pub fn as_it_begins(self) -> Scenario {
-        let Scenario { name, lesson, .. } = &*self.store.scenario.get();
-        Scenario { name: name.clone(), lesson: lesson.clone(), ..Scenario::clone(&self.start()) }
+        self.with_lesson(&self.start())
     }
 
     /// Its place in [`ALL`], if it is a lesson that comes with the page, unchanged.
@@ -134,17 +128,42 @@ impl Course {
         ALL.iter().position(|listed| listed.title == scenario.name && listed.scenario() == scenario)
     }
 
-    fn edit_with_step(self, edit: fn(&Step, &mut Scenario) -> Result<(), Problem>) {
-        let Some(step) = untrack(|| self.step()) else { return };
-        if let Err(cause) =
-            try_edit(self.store, &mut |scenario| edit(&step, scenario).map_err(|problem| problem.to_string()))
-        {
+    fn with_lesson(self, start: &Scenario) -> Scenario {
+        let Scenario { name, lesson, .. } = &*self.store.scenario.get();
+        Scenario { name: name.clone(), lesson: lesson.clone(), ..start.clone() }
+    }
+
+    /// The edit comes first, so that undoing it brings back the step before.
+    fn enter(self, step: usize, start: Arc<Scenario>, from: Option<Scenario>) {
+        self.edit(step, from, Step::set_up);
+        self.store.progress.set(Some(Progress { start, step, ..Progress::default() }));
+    }
+
+    /// Applies a `change` of the step at `place` to the scenario, or to `from` in its place.
+    fn edit(
+        self,
+        place: usize,
+        mut from: Option<Scenario>,
+        change: fn(&Step, &mut Scenario) -> Result<(), Problem>,
+    ) {
+        let Some(step) = self.lesson.get().and_then(|lesson| lesson.steps.into_iter().nth(place)) else {
+            return;
+        };
+        let outcome = try_edit(self.store, &mut |scenario| {
+            if let Some(from) = from.take() {
+                *scenario = from;
+            }
+            change(&step, scenario).map_err(|problem| problem.to_string())
+        });
+        if let Err(cause) = outcome {
             self.store.warn(format!("The step's values could not be set. {cause}"));
         }
     }
 
     fn update(self, change: impl FnOnce(&mut Progress)) {
-        self.store.progress.write().as_mut().map(change);
+        if let Some(progress) = self.store.progress.write().as_mut() {
+            change(progress);
+        }
     }
 }
 

@@ -52,7 +52,13 @@ pub fn TeachDialog() -> impl IntoView {
         store.progress.set(None);
         store.edit(|scenario| scenario.lesson = Some(Lesson { about: String::new(), steps: vec![first] }));
     }
-    let has_moved_on = move || course.as_it_begins() != **store.scenario.read();
+    let has_moved_on = move || {
+        let mut first = course.as_it_begins();
+        if let Some(step) = course.lesson.read().as_ref().and_then(|lesson| lesson.steps.first()) {
+            _ = step.set_up(&mut first);
+        }
+        first != **store.scenario.read()
+    };
     let try_it = move |_| {
         course.reset();
         store.panel.set(None);

@@ -164,9 +164,10 @@ fn leave(keeper: Shared, store: Store) {
 
 fn navigated(keeper: Shared, store: Store) {
     let wanted = fragment();
-    write(keeper, store, false);
     spawn_local(async move {
-        match route::read(&wanted).await {
+        let arrival = route::read(&wanted).await;
+        write(keeper, store, false);
+        match arrival {
             _ if fragment() != wanted => {}
             Ok(arrival) => arrive(keeper, store, arrival),
             Err(message) => {
