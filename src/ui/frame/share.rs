@@ -3,8 +3,9 @@
 use leptos::prelude::*;
 
 use super::files;
+use crate::formats::anonymize;
 use crate::scenario::link::{self, Link};
-use crate::ui::widgets::{CopyField, Dialog, copy_text};
+use crate::ui::widgets::{CopyField, Dialog, Switch, copy_text};
 use crate::ui::{Store, use_store};
 
 /// Many mail and chat programs cut an address off beyond about this length.
@@ -18,8 +19,7 @@ pub fn address(rest: &str) -> String {
 
 fn shared(store: Store, is_anonymous: bool) -> Link {
     let link = untrack(|| store.work()).link();
-    _ = is_anonymous;
-    link
+    if is_anonymous { anonymize(&link) } else { link }
 }
 
 /// Opening it copies the link, or saves a scenario that is too large for one.
@@ -53,6 +53,12 @@ pub fn ShareDialog() -> impl IntoView {
     view! {
         <Dialog title="Share" on_close=move || store.panel.set(None)>
             {body}
+            <Switch
+                label="Replace user, queue and app names"
+                help="For showing a problem outside your organisation. Your own copy keeps its names."
+                value=is_anonymous
+                on_change=move |is_on| is_anonymous.set(is_on)
+            />
             <footer>
                 <button type="button" class="button" on:click=move |_| save()>"Save as a file"</button>
                 <button type="button" class="button primary" on:click=move |_| store.panel.set(None)>"Done"</button>
