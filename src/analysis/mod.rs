@@ -6,6 +6,7 @@ pub mod lesson;
 pub mod listings;
 pub mod moment;
 pub mod observed;
+pub mod plan;
 pub mod plots;
 pub mod series;
 pub mod summary;

@@ -109,6 +109,16 @@ impl Names {
         each(list, ',', &mut |_, name| self.name(role, name))
     }
 
+    /// An entry's new name, or that of one app of a series, which keeps its number.
+    fn app_or_member(&mut self, name: &str, scenario: &Scenario) -> String {
+        match name.rsplit_once('-').filter(|_| scenario.apps.iter().all(|app| app.name != name)) {
+            Some((stem, number)) if number.parse::<u32>().is_ok() => {
+                format!("{}-{number}", self.name(Role::App, stem))
+            }
+            _ => self.name(Role::App, name),
+        }
+    }
+
     fn scenario(&mut self, scenario: &Scenario) -> Scenario {
         let mut copy = Scenario { name: String::new(), lesson: None, ..scenario.clone() };
         copy.properties = self.properties(&scenario.properties);
@@ -122,6 +132,21 @@ impl Names {
             change.properties = change.properties.iter().filter_map(edit).collect::<PropertyEdits>();
         }
         copy.replay = scenario.replay.iter().map(|(queue, replay)| (self.path(queue), *replay)).collect();
+        if let Some(plan) = &mut copy.plan {
+            for goal in &mut plan.goals {
+                if !goal.app.is_empty() {
+                    goal.app = self.app_or_member(&goal.app, scenario);
+                }
+                if !goal.queue.is_empty() {
+                    goal.queue = self.path(&goal.queue);
+                }
+            }
+            plan.growth = plan.growth.iter().map(|(queue, factor)| (self.path(queue), *factor)).collect();
+            let choices = |(key, values): (&String, &Vec<String>)| {
+                Some((self.key(key)?, values.iter().map(|value| self.value(key, value)).collect()))
+            };
+            plan.properties = plan.properties.iter().filter_map(choices).collect();
+        }
         for app in &mut copy.apps {
             (app.user, app.queue) = (self.name(Role::User, &app.user), self.path(&app.queue));
             for name in app.after.iter_mut().chain(&mut app.launched_by).chain([&mut app.name]) {

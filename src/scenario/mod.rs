@@ -10,6 +10,7 @@ mod json;
 pub mod lesson;
 pub mod limits;
 pub mod link;
+mod plan;
 mod problem;
 mod scaling;
 pub mod setting;
@@ -27,6 +28,7 @@ pub use framework::{MapReduce, Spark, SparkStage, Tasks};
 pub use group::{Machine, NodeGroup};
 pub use imported::{Imported, Observed, Replay, Replays};
 pub use json::parse;
+pub use plan::{Executor, Figure, Goal, Plan};
 pub use problem::{Place, Problem, Repair, Severity};
 pub use scaling::{Action, Autoscale, GroupEvent, Spot};
 pub use usage::{AmLimit, MemoryMonitor, Pattern, Shape, Spike, Spread, Uses};
@@ -87,6 +89,9 @@ pub struct Scenario {
     /// For each queue, the assumptions from which the stages of its observed apps were made.
     #[serde(default, skip_serializing_if = "is_default")]
     pub replay: Replays,
+    /// Goals, and what the planner may vary to meet them.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub plan: Option<Plan>,
     /// Steps that teach with this scenario. They change no result.
     #[serde(default, skip_serializing_if = "is_default")]
     pub lesson: Option<lesson::Lesson>,
@@ -107,7 +112,8 @@ impl Default for Scenario {
             hadoop_version: None,
             imported: None,
             replay: Replays::new(),
-            lesson: None,
+            plan: None,
+lesson: None,
             am_limit: AmLimit::default(),
             memory_monitor: MemoryMonitor::default(),
         }

@@ -60,6 +60,12 @@ impl Observer for () {
     fn observe(&mut self, _: &Span) {}
 }
 
+impl<A: Observer> Observer for Option<A> {
+    fn observe(&mut self, span: &Span) {
+        self.iter_mut().for_each(|observer| observer.observe(span));
+    }
+}
+
 impl<A: Observer, B: Observer> Observer for (A, B) {
     fn observe(&mut self, span: &Span) {
         self.0.observe(span);

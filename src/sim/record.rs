@@ -91,6 +91,8 @@ pub struct QueueRecord {
     pub tracks: Vec<Track>,
     /// The seconds in which, on some partition, it asked for more while it held less than its guarantee.
     pub under_guarantee_s: Seconds,
+    /// The longest unbroken stretch of those seconds.
+    pub longest_under_guarantee_s: Seconds,
     /// Exact sums over all seconds and partitions of what it held, whatever the resolution.
     pub used_seconds: Resources,
 }

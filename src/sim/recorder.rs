@@ -66,6 +66,11 @@ impl Recorder {
         }
     }
 
+    /// Leaves out what apps wait for, which is a good part of the cost of recording.
+    pub fn ask_no_reasons(&mut self) {
+        self.next_inquiry_s = Seconds::MAX;
+    }
+
     /// The record so far.
     pub fn run(&self) -> &Run {
         &self.run

@@ -13,6 +13,8 @@ const MOST_POINTS: usize = 4_000_000;
 struct Standing {
     used: Resources,
     is_under_guarantee: bool,
+    /// How long it has been so.
+    under_guarantee_s: Seconds,
 }
 
 #[derive(Default)]
@@ -33,9 +35,16 @@ impl Tracks {
             self.seen = scheduler.version();
         }
         let seconds = span.last_s - span.first_s + 1;
-        for (queue, standing) in run.queues.iter_mut().zip(&self.standings) {
+        for (queue, standing) in run.queues.iter_mut().zip(&mut self.standings) {
             queue.used_seconds += standing.used * seconds.into();
-            queue.under_guarantee_s += if standing.is_under_guarantee { seconds } else { 0 };
+            if standing.is_under_guarantee {
+                queue.under_guarantee_s += seconds;
+                standing.under_guarantee_s += seconds;
+                queue.longest_under_guarantee_s =
+                    queue.longest_under_guarantee_s.max(standing.under_guarantee_s);
+            } else {
+                standing.under_guarantee_s = 0;
+            }
         }
         if self.points > MOST_POINTS {
             self.points = all_steps(run).map(|steps| steps.points.len()).sum();
@@ -79,7 +88,7 @@ impl Tracks {
             {
                 continue;
             }
-            *standing = Standing::default();
+            (standing.used, standing.is_under_guarantee) = (Resources::NONE, false);
             for (partition, track) in scheduler.partitions().zip(&mut record.tracks) {
                 let (usage, quota) =
                     (scheduler.usage(queue, partition), scheduler.tree().quota(queue, partition));

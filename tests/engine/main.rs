@@ -8,3 +8,4 @@ mod page;
 mod invariants;
 mod rounds;
 mod editors;
+mod plan;

@@ -15,7 +15,6 @@ pub enum Failure {
     /// Bad input or a refused configuration, which has been reported.
     BadInput,
     /// A goal is missed.
-    #[allow(dead_code)]
     GoalMissed,
     /// Standard output could not be written.
     Output(io::Error),

@@ -3,9 +3,11 @@
 mod check;
 mod compare;
 mod export;
+mod goals;
 mod import;
 mod io;
 mod link;
+mod plan;
 mod report;
 mod run;
 
@@ -20,6 +22,7 @@ enum Command {
     Run(run::Args),
     Check(check::Args),
     Compare(compare::Args),
+    Plan(plan::Args),
     Import(import::Args),
     Export(export::Args),
     Link(link::Args),
@@ -33,6 +36,7 @@ fn main() -> ExitCode {
         Command::Run(args) => run::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Compare(args) => compare::run(&args),
+        Command::Plan(args) => plan::run(&args),
         Command::Import(args) => import::run(&args),
         Command::Export(args) => export::run(&args),
         Command::Link(args) => link::run(&args),

@@ -10,6 +10,8 @@ use headroom::scenario::{Seconds, units};
 use headroom::sim::{AppRecord, Run};
 use serde::{Serialize, Serializer};
 
+use crate::goals::GoalReport;
+
 /// A wider table goes on below, with its first column repeated.
 const WIDTH: usize = 100;
 
@@ -23,6 +25,7 @@ pub struct Report<'a> {
     #[serde(serialize_with = "by_path")]
     pub queues: Vec<Figures>,
     apps: Vec<App<'a>>,
+    pub goals: Vec<GoalReport>,
 }
 
 #[derive(Serialize)]
@@ -62,6 +65,7 @@ impl<'a> Report<'a> {
             cause: app.end.as_ref().map(|end| end.cause.as_str()).filter(|cause| !cause.is_empty()),
         };
         Self {
+            goals: Vec::new(),
             until_s: run.until_s,
             containers: run.containers,
             reached_container_limit: run.reached_container_limit,

@@ -11,7 +11,8 @@ use headroom::scenario::{Place, Problem, Severity, limits, units};
 use headroom::sim::{self, DecisionLog, Recorder, Run, Simulation};
 use indicatif::ProgressBar;
 
-use crate::io::{self, Outcome};
+use crate::goals::{GoalReport, write_goals};
+use crate::io::{self, Failure, Outcome};
 use crate::report::{Report, headline, printable, write_json, write_table};
 
 /// The simulated seconds between two looks at the output or the clock.
@@ -40,9 +41,17 @@ pub fn run(args: &Args) -> Outcome {
     if args.decisions {
         return print_decisions(&args.file);
     }
-    let run = record(&args.file, load(&args.file)?);
-    let report = Report::of(&run);
-    io::print(|out| if args.json { write_json(out, &report) } else { write_summary(out, &run, &report) })
+    let simulation = load(&args.file)?;
+    let scenario = simulation.scenario().clone();
+    let run = record(&args.file, simulation);
+    let mut report = Report::of(&run);
+    report.goals = GoalReport::of_run(&scenario, &run);
+    io::print(|out| if args.json { write_json(out, &report) } else { write_summary(out, &run, &report) })?;
+    hold_to(&report.goals)
+}
+
+fn hold_to(goals: &[GoalReport]) -> Outcome {
+    if goals.iter().all(|goal| goal.met) { Ok(()) } else { Err(Failure::GoalMissed) }
 }
 
 /// A file's scenario before second 0. Its problems are reported.
@@ -86,7 +95,7 @@ fn warn_of_limit(file: &Path, simulation: &Simulation) {
     }
 }
 
-/// Records nothing, and writes the log as it grows.
+/// Writes the log as it grows, and records the run only if there are goals to hold it to.
 fn print_decisions(file: &Path) -> Outcome {
     let mut simulation = match start(file)? {
         Ok(simulation) => simulation,
@@ -98,10 +107,12 @@ fn print_decisions(file: &Path) -> Outcome {
             return Err(failure);
         }
     };
-    let mut log = DecisionLog::default();
+    let has_goals = simulation.scenario().plan.as_ref().is_some_and(|plan| !plan.goals.is_empty());
+    let mut observers = (DecisionLog::default(), has_goals.then(|| Recorder::new(&simulation)));
     io::print(|out| {
         while !simulation.is_done() {
-            simulation.run_until(simulation.next_s() + STRIDE_S, &mut log);
+            simulation.run_until(simulation.next_s() + STRIDE_S, &mut observers);
+            let log = &mut observers.0;
             if log.bytes() >= LOG_PART_BYTES || simulation.is_done() {
                 out.write_all(log.take().as_bytes())?;
             }
@@ -109,11 +120,18 @@ fn print_decisions(file: &Path) -> Outcome {
         Ok(())
     })?;
     warn_of_limit(file, &simulation);
-    Ok(())
+    let goals =
+        observers.1.map_or(Vec::new(), |recorder| GoalReport::of_run(simulation.scenario(), recorder.run()));
+    write_goals(&mut std::io::stderr(), &goals)?;
+    hold_to(&goals)
 }
 
 fn write_summary(out: &mut dyn Write, run: &Run, report: &Report) -> std::io::Result<()> {
     writeln!(out, "{}", headline(run))?;
+    if !report.goals.is_empty() {
+        writeln!(out, "\nGoals")?;
+        write_goals(out, &report.goals)?;
+    }
     write_table(out, "Summary by queue", &listings::summary(&report.queues), true)?;
     write_table(out, "Waiting time by reason", &listings::waiting(&report.queues), true)?;
     let ends = run.apps.iter().filter_map(|app| Some((&app.name, app.end.as_ref()?)));

@@ -1,0 +1,55 @@
+//! What nodes cost.
+
+use crate::nodes::price_per_hour;
+use crate::scenario::{NodeGroup, Scenario, Seconds};
+use crate::sim::Run;
+
+pub const HOURS_IN_MONTH: f64 = 730.0;
+
+/// Costs are compared in millionths, so that equal sums tie whatever their order.
+pub fn micros(cost: f64) -> u64 {
+    (cost * 1e6).round() as u64
+}
+
+/// A group's cost for an hour, averaged over a run, or the least that it can be where only a run can tell.
+pub fn least_per_hour(group: &NodeGroup, duration_s: Seconds) -> f64 {
+    if group.spot.is_some_and(|spot| spot.share > 0.0 && spot.losses_per_hour > 0.0)
+        || !group.events.is_empty()
+    {
+        return 0.0;
+    }
+    let until_s =
+        group.leave_s.filter(|&leave_s| leave_s > group.join_s).unwrap_or(duration_s).min(duration_s);
+    let presence = if duration_s == 0 {
+        1.0
+    } else {
+        f64::from(until_s.saturating_sub(group.join_s)) / f64::from(duration_s)
+    };
+    let prices = (0..group.slots()).map(|index| price_per_hour(group, index).unwrap_or(0.0));
+    match group.autoscale {
+        None => prices.sum::<f64>() * presence,
+        Some(autoscale) => {
+            prices.reduce(f64::min).unwrap_or(0.0) * f64::from(autoscale.min.min(group.count)) * presence
+        }
+    }
+}
+
+/// What a run's nodes cost for an hour, on average.
+pub fn per_hour(scenario: &Scenario, run: &Run) -> f64 {
+    let cost = match run.until_s == scenario.duration_s && run.until_s > 0 {
+        true => run.cost().unwrap_or(0.0) * 3600.0 / f64::from(run.until_s),
+        false => scenario.node_groups.iter().map(|group| least_per_hour(group, scenario.duration_s)).sum(),
+    };
+    micros(cost) as f64 / 1e6
+}
+
+/// What is left of a cost for an hour, without the nodes that are already owned, over a month.
+pub fn added_per_month(scenario: &Scenario, per_hour: f64) -> f64 {
+    let owned = |group: &NodeGroup| {
+        let count = *scenario.plan.as_ref()?.owned.get(&group.name)?;
+        let kept = NodeGroup { count, events: Vec::new(), spot: None, autoscale: None, ..group.clone() };
+        Some(least_per_hour(&kept, scenario.duration_s))
+    };
+    let added = per_hour - scenario.node_groups.iter().filter_map(owned).sum::<f64>();
+    (added.max(0.0) * HOURS_IN_MONTH * 100.0).round() / 100.0
+}

@@ -1,0 +1,266 @@
+//! Holds a run to goals.
+
+use serde::{Deserialize, Serialize};
+
+use super::cost;
+use crate::analysis::waits::{self, WAITS};
+use crate::scenario::{Figure, Goal, Scenario, Seconds, units};
+use crate::scheduler::{AppId, QueueId};
+use crate::sim::{AppRecord, Outcome, Run};
+
+/// What a run made of one goal.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Reading {
+    /// None if it has no end: the app never finished, or there is no such app.
+    pub value: Option<f64>,
+    pub is_met: bool,
+    /// Why it was missed, as far as the run tells.
+    pub cause: String,
+}
+
+/// What a whole run made of each of its scenario's goals.
+pub fn judge(scenario: &Scenario, run: &Run) -> Vec<Reading> {
+    let goals = scenario.plan.iter().flat_map(|plan| &plan.goals);
+    goals.map(|goal| Subject::of(goal, scenario, run).reading()).collect()
+}
+
+/// Whether a run under way has already missed a goal, whatever happens in the rest of it.
+pub fn is_lost(scenario: &Scenario, run: &Run) -> bool {
+    scenario.plan.iter().flat_map(|plan| &plan.goals).any(|goal| Subject::of(goal, scenario, run).is_lost())
+}
+
+/// Goals for someone who has stated none: nothing fails, and work takes at most a tenth longer than in `run`.
+pub fn suggested_goals(scenario: &Scenario, run: &Run) -> Vec<Goal> {
+    let mut goal = Goal { run_s: Some(run.until_s), percentile: Some(95.0), ..Goal::default() };
+    if let Some(run_s) = Subject::of(&goal, scenario, run).reading().value {
+        goal.run_s = Some((run_s * 1.1 / 10.0).ceil() as Seconds * 10);
+    }
+    vec![goal, Goal { no_failures: true, ..Goal::default() }]
+}
+
+/// Whether a path is that of the queue that a goal or a condition names, or of one below it.
+pub fn is_within(path: &str, queue: &str) -> bool {
+    let is_below = |start: usize| {
+        path[start..].strip_prefix(queue).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+    };
+    queue.is_empty()
+        || is_below(0)
+        || !queue.contains('.') && path.match_indices('.').any(|(dot, _)| is_below(dot + 1))
+}
+
+/// How an app stands with a time that it has yet to stop.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Time {
+    Took(f64),
+    /// It is still going, past the bound.
+    Over(f64),
+    Never,
+}
+
+/// A goal, with the part of a run that it is about.
+struct Subject<'a> {
+    goal: &'a Goal,
+    scenario: &'a Scenario,
+    run: &'a Run,
+    /// By queue.
+    covers: Vec<bool>,
+}
+
+impl<'a> Subject<'a> {
+    fn of(goal: &'a Goal, scenario: &'a Scenario, run: &'a Run) -> Self {
+        let covers = run.queues.iter().map(|queue| is_within(&queue.path, &goal.queue)).collect();
+        Self { goal, scenario, run, covers }
+    }
+
+    fn is_about(&self, app: &AppRecord) -> bool {
+        let (goal, entry) = (self.goal, &self.scenario.apps[app.entry as usize]);
+        // A rejected app has no queue, so the one that it named stands in.
+        let in_queue = app
+            .queue
+            .map_or_else(|| self.was_meant_for_queue(&entry.queue), |queue| self.covers[queue.index()]);
+        in_queue && (goal.app.is_empty() || goal.app == app.name || goal.app == entry.name)
+    }
+
+    fn was_meant_for_queue(&self, name: &str) -> bool {
+        let mut queues = self.run.queues.iter().zip(&self.covers);
+        self.covers.first() == Some(&true)
+            || queues.any(|(queue, &covers)| covers && is_within(&queue.path, name))
+    }
+
+    fn apps(&self) -> impl Iterator<Item = &'a AppRecord> {
+        self.run.apps.iter().filter(|app| self.is_about(app))
+    }
+
+    /// The apps that the scenario lists under the goal's name, or in all.
+    fn listed(&self) -> usize {
+        let lengths = self.scenario.apps.iter().zip(self.scenario.series_lengths());
+        let named = lengths.filter(|(entry, _)| self.goal.app.is_empty() || entry.name == self.goal.app);
+        named.map(|(_, length)| length.unwrap_or(1) as usize).sum()
+    }
+
+    /// An app's time. There is none yet while it is still going and within the bound.
+    fn time(&self, app: &AppRecord, figure: Figure, most: f64) -> Option<Time> {
+        let from_s = if figure == Figure::DoneBy { 0 } else { app.submit_s };
+        let completed_s =
+            app.end.as_ref().filter(|end| end.outcome == Outcome::Completed).map(|end| end.at_s);
+        let stopped_s = if figure == Figure::Wait { app.first_task_s.or(completed_s) } else { completed_s };
+        let so_far = f64::from(self.run.until_s + 1 - from_s);
+        match stopped_s {
+            Some(at_s) => Some(Time::Took(f64::from(at_s - from_s))),
+            None if app.end.is_some() => Some(Time::Never),
+            None => (so_far > most).then_some(Time::Over(so_far)),
+        }
+    }
+
+    fn is_lost(&self) -> bool {
+        let Some((figure, most)) = self.goal.bound() else { return true };
+        match figure {
+            Figure::DoneBy | Figure::Wait | Figure::Run => {
+                let times = self.apps().filter_map(|app| self.time(app, figure, most));
+                let misses = times.filter(|time| *time > Time::Took(most)).count();
+                misses > 0 && misses > self.goal.misses_allowed(self.seen_and_to_come())
+            }
+            Figure::Guarantee => {
+                self.longest_under_guarantee().is_some_and(|(_, seconds)| f64::from(seconds) > most)
+            }
+            Figure::Failures => self.failures().0 > 0,
+            Figure::LostWork | Figure::Budget => false,
+        }
+    }
+
+    /// No fewer than the apps that the goal will be about in the end.
+    fn seen_and_to_come(&self) -> usize {
+        let all: usize =
+            self.scenario.series_lengths().iter().map(|length| length.unwrap_or(1) as usize).sum();
+        self.apps().count() + all.saturating_sub(self.run.apps.len())
+    }
+
+    fn reading(&self) -> Reading {
+        let Some((figure, most)) = self.goal.bound() else {
+            return Reading { cause: "It must bound exactly one figure.".to_owned(), ..Reading::default() };
+        };
+        let (value, cause) = match figure {
+            _ if self.run.reached_container_limit => {
+                (None, "The run stopped at the limit on containers.".to_owned())
+            }
+            _ if !self.covers.contains(&true) => (None, "There is no such queue.".to_owned()),
+            Figure::DoneBy | Figure::Wait | Figure::Run => self.timed(figure, most),
+            Figure::Guarantee => {
+                let (queue, seconds) = self.longest_under_guarantee().unwrap_or_default();
+                let waiting = self.run.apps.iter().filter(|app| app.queue == Some(queue));
+                (
+                    Some(seconds.into()),
+                    format!(
+                        "{} is the slowest to get it.{}",
+                        self.run.queues[queue.index()].path,
+                        self.blame(waiting)
+                    ),
+                )
+            }
+            Figure::LostWork => self.lost_work(),
+            Figure::Failures => {
+                let (count, cause) = self.failures();
+                (Some(count as f64), cause)
+            }
+            Figure::Budget => (
+                Some(cost::added_per_month(self.scenario, cost::per_hour(self.scenario, self.run))),
+                String::new(),
+            ),
+        };
+        let is_met = value.is_some_and(|value| value <= most);
+        Reading { value, is_met, cause: if is_met { String::new() } else { cause } }
+    }
+
+    fn timed(&self, figure: Figure, most: f64) -> (Option<f64>, String) {
+        let unfinished = if figure == Figure::DoneBy { Some(Time::Never) } else { None };
+        let mut times: Vec<_> =
+            self.apps().filter_map(|app| Some((self.time(app, figure, most).or(unfinished)?, app))).collect();
+        if figure == Figure::DoneBy && self.goal.queue.is_empty() && times.len() < self.listed() {
+            return (
+                None,
+                format!(
+                    "{} not submitted within the run.",
+                    if times.is_empty() { "It is" } else { "Some apps are" }
+                ),
+            );
+        }
+        times.sort_by(|left, right| left.0.partial_cmp(&right.0).unwrap_or(std::cmp::Ordering::Equal));
+        let Some(&(time, app)) = times.iter().rev().nth(self.goal.misses_allowed(times.len())) else {
+            return (None, "No app that it is about got that far within the run.".to_owned());
+        };
+        let late = times.iter().filter(|(time, _)| *time > Time::Took(most)).map(|&(_, app)| app);
+        match (time, &app.end) {
+            (Time::Took(seconds), _) => (Some(seconds), format!("{} is late.{}", app.name, self.blame(late))),
+            (_, Some(end)) => (None, format!("{} {}. {}", app.name, ending(end.outcome), end.cause)),
+            _ => (None, format!("{} is not there when the run ends.{}", app.name, self.blame(late))),
+        }
+    }
+
+    /// What these apps waited for longest, as a sentence after a space; nothing if the run has no reasons.
+    fn blame(&self, apps: impl Iterator<Item = &'a AppRecord>) -> String {
+        let mut seconds = [0; WAITS.len()];
+        for app in apps {
+            seconds
+                .iter_mut()
+                .zip(waits::seconds_by_reason(app, self.run.until_s))
+                .for_each(|(sum, part)| *sum += part);
+        }
+        waits::longest(&seconds).map_or_else(String::new, |wait| {
+            format!(
+                " Most waiting: {}, {} in all.",
+                waits::wait_name(wait),
+                units::duration(seconds[wait as usize])
+            )
+        })
+    }
+
+    fn longest_under_guarantee(&self) -> Option<(QueueId, Seconds)> {
+        let leaves = (0..)
+            .map(QueueId)
+            .zip(&self.run.queues)
+            .filter(|(id, queue)| queue.is_leaf && self.covers[id.index()]);
+        leaves.map(|(id, queue)| (id, queue.longest_under_guarantee_s)).max_by_key(|&(_, seconds)| seconds)
+    }
+
+    fn lost_work(&self) -> (Option<f64>, String) {
+        let kills = self.run.kills.iter().filter(|kill| self.is_about(&self.run.apps[kill.app.index()]));
+        let (count, lost) = kills.fold((0u64, 0.0), |(count, lost), kill| {
+            (count + 1, lost + f64::from(kill.memory_mb) * f64::from(kill.at_s - kill.started_s))
+        });
+        let used = self.apps().map(|app| app.memory_mb_seconds as f64).sum::<f64>();
+        (Some(lost * 100.0 / used.max(1.0)), format!("It takes {}.", units::plural(count, "kill")))
+    }
+
+    /// The apps that ended badly and the deadlocks, with the first of them.
+    fn failures(&self) -> (usize, String) {
+        let ends = self
+            .apps()
+            .filter_map(|app| Some((app, app.end.as_ref().filter(|end| end.outcome != Outcome::Completed)?)));
+        let is_about = |&app: &AppId| self.is_about(&self.run.apps[app.index()]);
+        let deadlocks = self
+            .run
+            .modelled
+            .deadlocks
+            .iter()
+            .filter(|found| found.holders.iter().chain(&found.waiting).any(is_about));
+        let mut causes = ends
+            .map(|(app, end)| format!("{} {}. {}", app.name, ending(end.outcome), end.cause))
+            .chain(deadlocks.map(|found| {
+                format!(
+                    "{} is deadlocked from {}.",
+                    self.run.queues[found.queue.index()].path,
+                    units::clock(found.from_s)
+                )
+            }));
+        causes.next().map_or((0, String::new()), |first| (1 + causes.count(), first))
+    }
+}
+
+fn ending(outcome: Outcome) -> &'static str {
+    match outcome {
+        Outcome::Completed => "completes",
+        Outcome::Rejected => "is rejected",
+        Outcome::Failed => "fails",
+        Outcome::Expired => "expires",
+    }
+}

@@ -1,0 +1,222 @@
+//! What keeps a plan from being searched. None of it stops a run.
+
+use std::collections::BTreeMap;
+
+use super::goals::is_within;
+use crate::config::{hierarchy, table};
+use crate::scenario::{Goal, NodeGroup, Place, Plan, Problem, Scenario, Severity, catalogue, limits, units};
+
+/// The forms that one group may take.
+const MOST_FORMS: u64 = 100_000;
+const MOST_SEEDS: u32 = 100;
+const MOST_GROWTH: f64 = 1000.0;
+
+/// The errors in a scenario's plan, and what in it may not be meant.
+pub fn problems(scenario: &Scenario) -> Vec<Problem> {
+    let mut checks = Checks { scenario, found: Vec::new() };
+    let empty = Plan::default();
+    let plan = scenario.plan.as_ref().unwrap_or(&empty);
+    checks.require(!plan.goals.is_empty(), "goals", "state at least one goal");
+    for (index, goal) in plan.goals.iter().enumerate() {
+        checks.goal(&format!("goals[{index}]"), goal);
+    }
+    checks.conditions(plan);
+    checks.choices(plan);
+    for group in &scenario.node_groups {
+        checks.group(plan, group);
+    }
+    checks.found
+}
+
+struct Checks<'a> {
+    scenario: &'a Scenario,
+    found: Vec<Problem>,
+}
+
+impl Checks<'_> {
+    fn require(&mut self, holds: bool, field: &str, cause: &str) {
+        if !holds {
+            self.found.push(Problem::error(Place::Field(format!("plan.{field}")), cause));
+        }
+    }
+
+    /// A queue that is not listed may still be created for an app.
+    fn queue(&mut self, field: &str, queue: &str) {
+        let properties = &self.scenario.properties;
+        let is_listed =
+            queue.is_empty() || hierarchy(properties).iter().any(|listed| is_within(&listed.path, queue));
+        let may_be_created =
+            properties.keys().any(|key| key.contains(".auto-")) || !self.scenario.changes.is_empty();
+        self.require(is_listed || may_be_created, field, &format!("no queue is named `{queue}`"));
+    }
+
+    fn goal(&mut self, at: &str, goal: &Goal) {
+        let figures = "give exactly one of `done_by_s`, `wait_s`, `run_s`, `guarantee_within_s`, `lost_work_percent`, \
+            `no_failures` and `budget_per_month`";
+        self.require(goal.bound().is_some(), at, figures);
+        self.require(goal.bound().is_none_or(|(_, most)| most >= 0.0), at, "a bound is not below 0");
+        let is_timed = goal.wait_s.or(goal.run_s).is_some();
+        let percentile = &format!("{at}.percentile");
+        self.require(
+            goal.percentile.is_none() || is_timed,
+            percentile,
+            "only `wait_s` and `run_s` take a percentile",
+        );
+        self.require(
+            goal.percentile.is_none_or(|share| share > 0.0 && share <= 100.0),
+            percentile,
+            "a percentile is above 0 and at most 100",
+        );
+        let series = goal
+            .app
+            .rsplit_once('-')
+            .filter(|(_, number)| number.parse::<u32>().is_ok())
+            .map(|(stem, _)| stem);
+        let is_known =
+            self.scenario.apps.iter().any(|app| app.name == goal.app || Some(&*app.name) == series);
+        self.require(
+            goal.app.is_empty() || is_known,
+            &format!("{at}.app"),
+            &format!("no app is named `{}`", goal.app),
+        );
+        self.queue(&format!("{at}.queue"), &goal.queue);
+    }
+
+    fn conditions(&mut self, plan: &Plan) {
+        for (queue, factor) in &plan.growth {
+            self.queue("growth", queue);
+            self.require(
+                *factor > 0.0 && *factor <= MOST_GROWTH,
+                "growth",
+                "a factor is above 0 and at most 1,000; 1.2 is a fifth more",
+            );
+        }
+        self.require(
+            plan.seeds.is_none_or(|seeds| (1..=MOST_SEEDS).contains(&seeds)),
+            "seeds",
+            "the seeds are from 1 to 100",
+        );
+        self.require(plan.max_candidates != Some(0), "max_candidates", "at least one candidate must be run");
+        self.groups("owned", plan.owned.keys().collect());
+        self.groups("group_down", plan.group_down.iter().collect());
+    }
+
+    fn groups(&mut self, field: &str, names: Vec<&String>) {
+        for name in names {
+            let is_known = self.scenario.node_groups.iter().any(|group| group.name == *name);
+            self.require(is_known, field, &format!("no group is named `{name}`"));
+        }
+    }
+
+    fn choices(&mut self, plan: &Plan) {
+        for (field, ranges) in ranges(plan) {
+            self.groups(field, ranges.keys().collect());
+            self.require(
+                ranges.values().all(|[low, high]| low <= high),
+                field,
+                "the first number is the lower one",
+            );
+        }
+        let most = |group: &NodeGroup| {
+            let highest =
+                ranges(plan).into_iter().filter_map(|(_, ranges)| Some(ranges.get(&group.name)?[1]));
+            u64::from(highest.chain(plan.owned.get(&group.name).copied()).max().unwrap_or(group.count))
+        };
+        let nodes: u64 = self.scenario.node_groups.iter().map(most).sum();
+        let cause =
+            format!("{} nodes are over the limit of {}", units::count(nodes), units::count(limits::NODES));
+        self.require(nodes <= limits::NODES.into(), "counts", &cause);
+        self.groups("instance_types", plan.instance_types.keys().collect());
+        self.groups("spot_shares", plan.spot_shares.keys().collect());
+        for (field, name) in plan
+            .instance_types
+            .values()
+            .flatten()
+            .map(|name| ("instance_types", name))
+            .chain(plan.prices.keys().map(|name| ("prices", name)))
+        {
+            self.require(
+                catalogue::find(name).is_some(),
+                field,
+                &format!("the catalogue has no `{name}`; add a group of that size instead"),
+            );
+        }
+        self.require(
+            plan.prices.values().all(|price| (0.0..=1e9).contains(price)),
+            "prices",
+            "a price is from 0 to 1,000,000,000",
+        );
+        self.require(
+            plan.spot_shares.values().flatten().all(|share| (0.0..=1.0).contains(share)),
+            "spot_shares",
+            "a share is from 0 to 1",
+        );
+        for (key, values) in &plan.properties {
+            let field = &format!("properties.{key}");
+            self.require(!values.is_empty(), field, "give at least one value");
+            self.require(
+                table::lookup(key).is_some(),
+                field,
+                "this is not the full key of a property that Hadoop reads",
+            );
+        }
+        let has_spark = self.scenario.apps.iter().any(|app| app.spark.is_some());
+        self.require(plan.executors.is_empty() || has_spark, "executors", "there is no Spark app");
+        self.require(
+            plan.executors.iter().all(|shape| shape.memory_mb > 0 && shape.cores > 0),
+            "executors",
+            "an executor needs memory and a core",
+        );
+    }
+
+    fn group(&mut self, plan: &Plan, group: &NodeGroup) {
+        let name = &group.name;
+        let (types, shares) = (
+            plan.instance_types.get(name).map_or(0, Vec::len),
+            plan.spot_shares.get(name).map_or(0, Vec::len),
+        );
+        let mut forms = types.max(1) as u64 * shares.max(1) as u64;
+        for (field, ranges) in ranges(plan) {
+            let Some([low, high]) = ranges.get(name) else { continue };
+            forms = forms.saturating_mul(u64::from(high.saturating_sub(*low)) + 1);
+            self.require(
+                field == "counts" || group.autoscale.is_some(),
+                field,
+                &format!("`{name}` has no `autoscale`"),
+            );
+        }
+        let owned = plan.owned.get(name).copied().unwrap_or(0);
+        if let Some(autoscale) = group.autoscale {
+            let lowest_min = plan.autoscale_min.get(name).map_or(autoscale.min, |range| range[0].max(owned));
+            let highest_max = plan.autoscale_max.get(name).map_or(autoscale.max, |range| range[1].max(owned));
+            self.require(
+                lowest_min <= highest_max,
+                "autoscale_min",
+                &format!("for `{name}`, every `min` is above every `max`"),
+            );
+        }
+        self.require(
+            forms <= MOST_FORMS,
+            "counts",
+            &format!("`{name}` has {} forms, over the limit of 100,000", units::count(forms)),
+        );
+        self.require(
+            shares == 0 || group.spot.is_some(),
+            "spot_shares",
+            &format!("`{name}` has no `spot`, which gives the price and the rate of losses"),
+        );
+        let cause =
+            format!("the nodes of `{name}` are owned, so their type is fixed; add a group for the new ones");
+        self.require(types == 0 || owned == 0, "instance_types", &cause);
+        let is_priced = group.price_per_hour.is_some() || types > 0;
+        self.require(is_priced || forms == 1, "counts", &format!("`{name}` needs a `price_per_hour`"));
+        if !is_priced && forms == 1 && group.count > 0 {
+            let cause = format!("`{name}` has no `price_per_hour`, so it is counted as free");
+            self.found.push(Problem::new(Severity::Note, Place::Field("plan".to_owned()), cause));
+        }
+    }
+}
+
+fn ranges(plan: &Plan) -> [(&'static str, &BTreeMap<String, [u32; 2]>); 3] {
+    [("counts", &plan.counts), ("autoscale_min", &plan.autoscale_min), ("autoscale_max", &plan.autoscale_max)]
+}

@@ -1,0 +1,135 @@
+//! Ready questions. Each is a plan to search, or a few scenarios to assess side by side.
+
+use super::{Assessment, vary};
+use crate::config::{self, Resources};
+use crate::nodes::Settings;
+use crate::scenario::catalogue::{INSTANCE_TYPES, Sizing};
+use crate::scenario::{Executor, NodeGroup, Plan, Problem, Scenario, limits, units};
+use crate::workload::{parts, spark};
+
+/// The factors of growth that are tried.
+pub const GROWTH: [f64; 16] =
+    [1.0, 1.05, 1.1, 1.2, 1.3, 1.4, 1.5, 1.75, 2.0, 2.5, 3.0, 4.0, 5.0, 6.0, 8.0, 10.0];
+
+/// A scenario to assess, and what sets it apart.
+pub struct Case {
+    pub label: String,
+    pub scenario: Scenario,
+}
+
+fn case(scenario: &Scenario, label: String, change: impl FnOnce(&mut Plan)) -> Case {
+    let mut scenario = scenario.clone();
+    change(scenario.plan.get_or_insert_default());
+    Case { label, scenario }
+}
+
+/// "m4.xlarge, m4.2xlarge or a mix?" The scenario to search: a group of each in place of the unlabelled ones,
+/// each of up to three times their memory.
+pub fn xlarge_or_2xlarge(scenario: &Scenario) -> Scenario {
+    let mut asked = scenario.clone();
+    let (unlabelled, labelled): (Vec<_>, Vec<_>) =
+        scenario.node_groups.iter().cloned().partition(|group| group.label.is_empty());
+    let today_mb: u64 = unlabelled
+        .iter()
+        .map(|group| u64::from(Settings::of_group(scenario, group).memory_mb) * u64::from(group.slots()))
+        .sum();
+    let Plan { goals, growth, nodes_down, seeds, prices, max_candidates, .. } =
+        asked.plan.take().unwrap_or_default();
+    let mut plan = Plan { goals, growth, nodes_down, seeds, prices, max_candidates, ..Plan::default() };
+    asked.node_groups.clear();
+    for kind in &INSTANCE_TYPES[..2] {
+        // A pool of this type that is there already keeps its name, its size and its price.
+        let known = unlabelled.iter().find(|group| group.instance_type.as_deref() == Some(kind.name));
+        let mut group = known.cloned().unwrap_or_else(|| kind.group(kind.name, 0, Sizing::KeepsTwoGb));
+        group =
+            NodeGroup { join_s: 0, leave_s: None, events: Vec::new(), autoscale: None, spot: None, ..group };
+        vary::set_type(&mut group, kind, plan.prices.get(kind.name).copied());
+        let most = (today_mb * 3)
+            .div_ceil(kind.offered_mb(Sizing::KeepsTwoGb).into())
+            .clamp(8, (limits::NODES / 4).into());
+        plan.counts.insert(group.name.clone(), [0, most as u32]);
+        asked.node_groups.push(group);
+    }
+    asked.node_groups.extend(labelled);
+    asked.plan = Some(plan);
+    asked
+}
+
+/// "How much can this load grow before a goal breaks?" One case for each of [`GROWTH`].
+pub fn growth(scenario: &Scenario) -> Vec<Case> {
+    let grown = |factor: f64| {
+        let label =
+            if factor == 1.0 { "As it is".to_owned() } else { format!("+{}", units::percent(factor - 1.0)) };
+        case(scenario, label, |plan| *plan.growth.entry("root".to_owned()).or_insert(1.0) *= factor)
+    };
+    GROWTH.into_iter().map(grown).collect()
+}
+
+/// The largest factor up to which every one of the [`growth`] cases meets its goals.
+pub fn growth_withstood(assessments: &[Assessment]) -> Option<f64> {
+    assessments
+        .iter()
+        .zip(GROWTH)
+        .take_while(|(assessment, _)| assessment.is_met)
+        .map(|(_, factor)| factor)
+        .last()
+}
+
+/// "What if a node, or a whole group, is lost at the peak?"
+pub fn losses(scenario: &Scenario) -> Vec<Case> {
+    let down = |label: &str, nodes, group| {
+        case(scenario, label.to_owned(), |plan| (plan.nodes_down, plan.group_down) = (nodes, group))
+    };
+    let groups = scenario.node_groups.iter().filter(|group| group.slots() > 0);
+    let groups = groups.map(|group| down(&format!("All of {}", group.name), 0, Some(group.name.clone())));
+    [down("Nothing", 0, None), down("The largest node", 1, None), down("The two largest nodes", 2, None)]
+        .into_iter()
+        .chain(groups)
+        .collect()
+}
+
+/// "Which executor size strands the least?" Today's shape, and those of 1 to 8 cores with the first Spark app's
+/// heap for each core. None without a Spark app.
+pub fn executors(scenario: &Scenario) -> Vec<Case> {
+    let Some(app) = scenario.apps.iter().find_map(|app| app.spark.as_ref()) else { return Vec::new() };
+    let today = spark::Settings::new(&app.properties).executor;
+    let shaped = |cores: u32| {
+        let memory_mb = (u64::from(today.heap_mb) * u64::from(cores) / u64::from(today.cores.max(1))) as u32;
+        let mark = if cores == today.cores { " (today)" } else { "" };
+        let mut case = case(
+            scenario,
+            format!("{}, {}{mark}", units::plural(cores, "core"), units::memory(memory_mb)),
+            |_| {},
+        );
+        vary::set_executors(&mut case.scenario, Executor { memory_mb, cores });
+        case
+    };
+    (1..=8).chain((today.cores > 8).then_some(today.cores)).map(shaped).collect()
+}
+
+/// The fraction of the nodes' memory that the first Spark app's executors can't use, when they fill the
+/// cluster: what rounding adds to each, and what is left over on each node. None if no node takes one.
+pub fn stranded_by_executors(scenario: &Scenario) -> Option<f64> {
+    let config = config::load(&scenario.properties).config?;
+    let executor = parts(scenario.apps.iter().find(|app| app.spark.is_some())?).pop()?;
+    let granted = executor.granted(&config)?;
+    let (mut offered_mb, mut asked_mb) = (0.0, 0.0);
+    for group in
+        scenario.node_groups.iter().filter(|group| group.label == executor.label.as_deref().unwrap_or(""))
+    {
+        let (node, count) = (Settings::of_group(scenario, group), f64::from(group.slots()));
+        let fit = config
+            .calculator
+            .containers_in(&Resources::new(node.memory_mb.into(), node.vcores.into()), &granted);
+        offered_mb += count * f64::from(node.memory_mb);
+        asked_mb += count * fit as f64 * f64::from(executor.memory_mb);
+    }
+    (asked_mb > 0.0).then(|| 1.0 - asked_mb / offered_mb)
+}
+
+/// The scenario at one point of a sweep over one or two settings, each a name and a value.
+pub fn swept(scenario: &Scenario, settings: &[(&str, &str)]) -> Result<Scenario, Problem> {
+    let mut scenario = scenario.clone();
+    settings.iter().try_for_each(|(name, value)| vary(&mut scenario, name, value))?;
+    Ok(scenario)
+}

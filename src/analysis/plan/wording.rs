@@ -1,0 +1,93 @@
+//! Goals and plans in words, for the page and the terminal.
+
+use super::Spread;
+use crate::scenario::{Figure, Goal, NodeGroup, Scenario, Seconds, units};
+use crate::workload::spark;
+
+/// What every answer must say.
+pub const NOT_SIZED: &str = "Only YARN's memory and cores are sized. HDFS, disks and the network are not.";
+
+/// A goal as a sentence, without its full stop.
+pub fn describe(goal: &Goal) -> String {
+    let Some((figure, most)) = goal.bound() else { return "An unfinished goal".to_owned() };
+    let (most, place) = (
+        show(goal, Some(most)),
+        if goal.queue.is_empty() { String::new() } else { format!(" in {}", goal.queue) },
+    );
+    let apps = match (goal.percentile.filter(|&share| share < 100.0), goal.app.as_str()) {
+        (Some(share), "") => format!("{} of apps{place}", units::percent(share / 100.0)),
+        (Some(share), app) => format!("{} of {app}{place}", units::percent(share / 100.0)),
+        (None, "") => format!("All apps{place}"),
+        (None, app) => format!("{app}{place}"),
+    };
+    let scope = if goal.app.is_empty() { place.clone() } else { format!(" for {}{place}", goal.app) };
+    match figure {
+        Figure::DoneBy => format!("{apps} done by {most}"),
+        Figure::Wait => format!("{apps} started within {most}"),
+        Figure::Run => format!("{apps} done within {most}"),
+        Figure::Guarantee => format!("Guarantees{place} restored within {most}"),
+        Figure::LostWork => format!("At most {most} of work lost{scope}"),
+        Figure::Failures => format!("No failures or deadlocks{scope}"),
+        Figure::Budget => format!("Added nodes cost at most {most} a month"),
+    }
+}
+
+/// A value of a goal's figure.
+pub fn show(goal: &Goal, value: Option<f64>) -> String {
+    let (Some(value), Some((figure, _))) = (value, goal.bound()) else { return "never".to_owned() };
+    match figure {
+        Figure::DoneBy => units::clock(value as Seconds),
+        Figure::Wait | Figure::Run | Figure::Guarantee => units::duration(value as u64),
+        Figure::LostWork => units::percent(value / 100.0),
+        Figure::Failures => units::count(value as u64),
+        Figure::Budget => format!("${}", units::number(value, 0)),
+    }
+}
+
+/// One value, or the best and the worst where runs differ.
+pub fn show_spread(goal: &Goal, spread: &Spread) -> String {
+    let (best, worst) = (show(goal, spread.best), show(goal, spread.worst.value));
+    if best == worst { worst } else { format!("{best} to {worst}") }
+}
+
+/// What a plan has and does, against the scenario that it was made from: a line for each group that has
+/// nodes or had them, and one for each setting that differs.
+pub fn changes(today: &Scenario, plan: &Scenario) -> Vec<String> {
+    let owned = |group: &NodeGroup| {
+        today.plan.as_ref().and_then(|plan| plan.owned.get(&group.name).copied()).unwrap_or(0)
+    };
+    let groups = plan.node_groups.iter().filter(|group| group.slots() > 0);
+    let mut lines: Vec<_> = groups.map(|group| group_line(group, owned(group))).collect();
+    let differing = plan.properties.iter().filter(|(key, value)| today.properties.get(*key) != Some(value));
+    lines.extend(
+        differing.map(|(key, value)| {
+            format!("{} = {value}", key.strip_prefix(crate::config::PREFIX).unwrap_or(key))
+        }),
+    );
+    let mut apps = plan.apps.iter().zip(&today.apps).filter(|(new, old)| new.spark != old.spark);
+    if let Some(app) = apps.find_map(|(new, _)| new.spark.as_ref()) {
+        let executor = spark::Settings::new(&app.properties).executor;
+        lines.push(format!(
+            "Spark executors of {} and {}",
+            units::memory(executor.heap_mb),
+            units::plural(executor.cores, "core")
+        ));
+    }
+    lines
+}
+
+fn group_line(group: &NodeGroup, owned: u32) -> String {
+    let kind = group.instance_type.clone().unwrap_or_else(|| units::memory(group.memory_mb));
+    let count = group
+        .autoscale
+        .map_or(group.count.to_string(), |autoscale| format!("{} to {}", autoscale.min, autoscale.max));
+    let mut line = format!("{}: {count} × {kind}", group.name);
+    if let Some(spot) = group.spot.filter(|spot| spot.share > 0.0) {
+        line += &format!(", {} spot", units::percent(spot.share));
+    }
+    match (owned, group.count.saturating_sub(owned)) {
+        (0, _) => line,
+        (_, 0) => line + " (all owned)",
+        (_, added) => line + &format!(" (add {added} to the {owned} owned)"),
+    }
+}

@@ -1,0 +1,51 @@
+//! Goals as `run` and `plan` print them.
+
+use std::io::{self, Write};
+
+use headroom::analysis::plan::{self, Spread};
+use headroom::scenario::{Goal, Scenario};
+use headroom::sim::Run;
+use serde::Serialize;
+
+use crate::report::printable;
+
+/// What `--json` prints of a goal. Fields may be added, but none is ever renamed or removed.
+#[derive(Serialize)]
+pub struct GoalReport {
+    goal: Goal,
+    pub met: bool,
+    /// The worst of all runs, in the goal's unit; null for never.
+    value: Option<f64>,
+    best_value: Option<f64>,
+    cause: Option<String>,
+    #[serde(skip)]
+    shown: String,
+}
+
+impl GoalReport {
+    pub fn new(goal: &Goal, spread: &Spread) -> Self {
+        Self {
+            goal: goal.clone(),
+            met: spread.worst.is_met,
+            value: spread.worst.value,
+            best_value: spread.best,
+            cause: Some(spread.worst.cause.clone()).filter(|cause| !cause.is_empty()),
+            shown: plan::show_spread(goal, spread),
+        }
+    }
+
+    /// What one run made of each of its scenario's goals.
+    pub fn of_run(scenario: &Scenario, run: &Run) -> Vec<Self> {
+        let goals = scenario.plan.iter().flat_map(|plan| &plan.goals).zip(plan::judge(scenario, run));
+        goals.map(|(goal, worst)| Self::new(goal, &Spread { best: worst.value, worst })).collect()
+    }
+}
+
+pub fn write_goals(out: &mut dyn Write, goals: &[GoalReport]) -> io::Result<()> {
+    for report in goals {
+        let cause = report.cause.as_ref().map_or(String::new(), |cause| format!(". {cause}"));
+        let line = format!("{}: {}{cause}", plan::describe(&report.goal), report.shown);
+        writeln!(out, "  {:6}  {}", if report.met { "met" } else { "MISSED" }, printable(&line))?;
+    }
+    Ok(())
+}

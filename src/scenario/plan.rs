@@ -1,0 +1,144 @@
+//! What must hold, under which conditions, and what the planner may vary to make it hold.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Seconds, is_default};
+
+/// Goals, conditions and choices. They change no run; `headroom run` only reports the goals.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(not(target_arch = "wasm32"), derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+pub struct Plan {
+    /// What must hold.
+    #[serde(skip_serializing_if = "is_default")]
+    pub goals: Vec<Goal>,
+
+    /// By group: the nodes that are already there. A plan keeps them, and does not count them as added.
+    #[serde(skip_serializing_if = "is_default")]
+    pub owned: BTreeMap<String, u32>,
+    /// By queue, with those below it: the factor by which its apps' tasks grow in number, rounded up.
+    #[serde(skip_serializing_if = "is_default")]
+    pub growth: BTreeMap<String, f64>,
+    /// The goals must also hold when this many of the largest nodes are lost at the peak of demand.
+    #[serde(skip_serializing_if = "is_default")]
+    pub nodes_down: u32,
+    /// The goals must also hold when this whole group is lost at the peak of demand.
+    #[serde(skip_serializing_if = "is_default")]
+    pub group_down: Option<String>,
+    /// The seeds, from the scenario's on, under which the goals must hold if it has chance in it. Left out, 5.
+    #[serde(skip_serializing_if = "is_default")]
+    pub seeds: Option<u32>,
+
+    /// By group: the fewest and the most nodes.
+    #[serde(skip_serializing_if = "is_default")]
+    pub counts: BTreeMap<String, [u32; 2]>,
+    /// By group: the instance types to choose from.
+    #[serde(skip_serializing_if = "is_default")]
+    pub instance_types: BTreeMap<String, Vec<String>>,
+    /// By instance type: one node's price for an hour, in place of the catalogue's.
+    #[serde(skip_serializing_if = "is_default")]
+    pub prices: BTreeMap<String, f64>,
+    /// By group that autoscales: the lowest and the highest `min`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub autoscale_min: BTreeMap<String, [u32; 2]>,
+    /// By group that autoscales: the lowest and the highest `max`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub autoscale_max: BTreeMap<String, [u32; 2]>,
+    /// By group that has `spot`: the shares to choose from.
+    #[serde(skip_serializing_if = "is_default")]
+    pub spot_shares: BTreeMap<String, Vec<f64>>,
+    /// By property: the values to choose from. With a capacity in percent, its siblings share the rest.
+    #[serde(skip_serializing_if = "is_default")]
+    pub properties: BTreeMap<String, Vec<String>>,
+    /// The shapes to choose from for the executors of all Spark apps. Each app keeps its cores in all.
+    #[serde(skip_serializing_if = "is_default")]
+    pub executors: Vec<Executor>,
+    /// The most candidates to run before settling for the best found. Left out, 20,000.
+    #[serde(skip_serializing_if = "is_default")]
+    pub max_candidates: Option<u32>,
+}
+
+/// The shape of a Spark executor.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(not(target_arch = "wasm32"), derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Executor {
+    /// Its heap.
+    pub memory_mb: u32,
+    /// Its cores.
+    pub cores: u32,
+}
+
+/// A bound on one figure of a run. With neither `app` nor `queue`, it is about all apps.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(not(target_arch = "wasm32"), derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+pub struct Goal {
+    /// The app, or the series, that it is about.
+    #[serde(skip_serializing_if = "is_default")]
+    pub app: String,
+    /// The queue that it is about, with those below it: a name, or a full path.
+    #[serde(skip_serializing_if = "is_default")]
+    pub queue: String,
+    /// The second by which the apps have completed.
+    #[serde(skip_serializing_if = "is_default")]
+    pub done_by_s: Option<Seconds>,
+    /// The longest time from submission to the first task.
+    #[serde(skip_serializing_if = "is_default")]
+    pub wait_s: Option<Seconds>,
+    /// The longest time from submission to completion.
+    #[serde(skip_serializing_if = "is_default")]
+    pub run_s: Option<Seconds>,
+    /// The percentage of the apps that `wait_s` or `run_s` must hold for. Left out, all.
+    #[serde(skip_serializing_if = "is_default")]
+    pub percentile: Option<f64>,
+    /// The longest that a leaf may ask for more while it holds less than its guarantee.
+    #[serde(skip_serializing_if = "is_default")]
+    pub guarantee_within_s: Option<Seconds>,
+    /// The most work that may be lost with killed containers, in percent of all the memory-time used.
+    #[serde(skip_serializing_if = "is_default")]
+    pub lost_work_percent: Option<f64>,
+    /// No app is rejected, fails or expires, and none is deadlocked.
+    #[serde(skip_serializing_if = "is_default")]
+    pub no_failures: bool,
+    /// The most that the nodes to add may cost in a month of 730 hours.
+    #[serde(skip_serializing_if = "is_default")]
+    pub budget_per_month: Option<f64>,
+}
+
+/// The figure that a goal bounds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Figure {
+    DoneBy,
+    Wait,
+    Run,
+    Guarantee,
+    LostWork,
+    Failures,
+    Budget,
+}
+
+impl Goal {
+    /// Its figure and the most that this may be, if it names exactly one.
+    pub fn bound(&self) -> Option<(Figure, f64)> {
+        let named = [
+            (Figure::DoneBy, self.done_by_s.map(f64::from)),
+            (Figure::Wait, self.wait_s.map(f64::from)),
+            (Figure::Run, self.run_s.map(f64::from)),
+            (Figure::Guarantee, self.guarantee_within_s.map(f64::from)),
+            (Figure::LostWork, self.lost_work_percent),
+            (Figure::Failures, self.no_failures.then_some(0.0)),
+            (Figure::Budget, self.budget_per_month),
+        ];
+        let mut bounds = named.into_iter().filter_map(|(figure, most)| Some((figure, most?)));
+        bounds.next().filter(|_| bounds.next().is_none())
+    }
+
+    /// How many of so many apps may miss it. The percentile is the nearest rank.
+    pub fn misses_allowed(&self, apps: usize) -> usize {
+        let percentile = self.percentile.filter(|_| self.done_by_s.is_none()).unwrap_or(100.0);
+        apps - ((apps as f64 * percentile / 100.0 - 1e-9).ceil() as usize).clamp(apps.min(1), apps)
+    }
+}

@@ -1,0 +1,52 @@
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use super::one_wave;
+
+/// The exit status and standard output of a subcommand on a scenario.
+fn headroom(args: &[&str], scenario: &Value) -> (i32, String) {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, scenario.to_string()).unwrap();
+    let output = Command::new(env!("CARGO_BIN_EXE_headroom")).args(args).arg(file.path()).output().unwrap();
+    (output.status.code().unwrap(), String::from_utf8(output.stdout).unwrap())
+}
+
+#[test]
+fn run_exits_with_3_until_it_is_given_the_planned_scenario() {
+    let today = one_wave(json!({}));
+    let (status, text) = headroom(&["run"], &today);
+    assert_eq!(status, 3);
+    assert!(text.contains("MISSED  nightly done by 2:30: 5:01"), "{text}");
+    assert_eq!(headroom(&["run", "--decisions"], &today).0, 3);
+
+    let (status, text) = headroom(&["plan", "--json"], &today);
+    let answer: Value = serde_json::from_str(&text).unwrap();
+    assert_eq!(
+        (status, &answer["proved"], &answer["plans"][0]["cost_per_hour"]),
+        (0, &json!(true), &json!(1.0))
+    );
+    let (status, text) = headroom(&["run", "--json"], &answer["plans"][0]["scenario"]);
+    assert_eq!(
+        (status, &serde_json::from_str::<Value>(&text).unwrap()["goals"][0]["met"]),
+        (0, &json!(true))
+    );
+}
+
+#[test]
+fn the_answer_is_the_same_on_any_number_of_threads() {
+    let scenario = one_wave(
+        json!({ "counts": { "worker": [0, 40] }, "instance_types": { "worker": ["c5.xlarge", "m4.xlarge"] } }),
+    );
+    let answer = |threads| headroom(&["plan", "--json", "--threads", threads], &scenario);
+    assert_eq!(answer("1").0, 0);
+    assert_eq!(answer("1"), answer("5"));
+}
+
+#[test]
+fn plan_exits_with_3_without_a_plan_and_with_1_on_a_bad_one() {
+    let (status, text) = headroom(&["plan"], &one_wave(json!({ "goals": [{ "done_by_s": 50 }] })));
+    assert_eq!(status, 3);
+    assert!(text.contains("The nearest") && text.contains("HDFS, disks and the network are not"), "{text}");
+    assert_eq!(headroom(&["plan"], &one_wave(json!({ "counts": { "nobody": [0, 1] } }))).0, 1);
+}
