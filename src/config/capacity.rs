@@ -98,7 +98,8 @@ impl QueueReader<'_, '_> {
         let percent = self.reader.parsed(key, expected, java::parse_float)?;
         if !(0.0..=100.0).contains(&percent) {
             let mut problem = refusal(key, &format!("{percent} is not a percentage from 0 to 100"));
-            if percent == -1.0 && !label.is_empty() {
+            // The repair names every key of the label, so only the first few problems carry it.
+            if percent == -1.0 && !label.is_empty() && self.reader.problems.len() < 20 {
                 problem.repair = Some(siblings::drop_label(self.reader, label));
             }
             self.reader.problems.push(problem);

@@ -68,6 +68,9 @@ fn read_queues(
         return reader.problems.push(limits::check_queues(properties).err().unwrap_or_else(past));
     }
     let all_labels = all_labels(reader);
+    if let Err(problem) = check_labels(all_labels.len() - 1, listed.len() - 1) {
+        return reader.problems.push(problem);
+    }
     let mut queues: Vec<Arc<QueueConfig>> = Vec::with_capacity(listed.len());
     let mut is_sound = Vec::with_capacity(listed.len());
     for queue in &listed {
@@ -99,6 +102,16 @@ fn read_queues(
         config.properties = properties.clone();
     }
     config.queues = queues;
+}
+
+/// Each queue has a quota for each label, so their product is bounded too.
+pub(super) fn check_labels(labels: usize, queues: usize) -> Result<(), Problem> {
+    let most = limits::LABELS.min(limits::QUEUE_LABELS / queues.max(1));
+    if labels <= most {
+        return Ok(());
+    }
+    let message = format!("{labels} node labels are over the limit, which for {queues} queues is {most}");
+    Err(Problem::error(Place::Whole, message))
 }
 
 fn is_of_capacity(problem: &Problem) -> bool {

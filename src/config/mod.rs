@@ -8,6 +8,7 @@ mod cluster;
 mod directory;
 pub mod edit;
 mod hierarchy;
+mod inherited;
 pub mod java;
 mod load;
 mod mapping;

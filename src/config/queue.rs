@@ -136,11 +136,6 @@ impl QueueConfig {
         self.capacities.iter().find(|capacity| capacity.label == label)
     }
 
-    /// Whether it has neither percentages nor absolute resources, which legacy mode cannot mix with weights.
-    pub fn can_have_weight(&self) -> bool {
-        self.capacities.iter().all(|own| own.share == 0.0 && own.min == Resources::NONE)
-    }
-
     pub fn user_weight(&self, user: &str) -> f32 {
         self.user_weights.get(user).copied().unwrap_or(1.0)
     }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Bound;
 
-use super::java;
+use super::{PREFIX, java, table};
 use crate::scenario::{Place, Problem, Properties, PropertyEdits, Repair, Severity};
 
 /// Hadoop gives up on a value after this many `${...}`.
@@ -39,7 +39,7 @@ impl<'a> Reader<'a> {
             // There is no environment to read, so only the fallback of `${env.NAME:-fallback}` is known.
             let replacement = match name.strip_prefix("env.") {
                 Some(variable) => variable.split_once('-').map(|(_, fallback)| fallback),
-                None => self.raw(name),
+                None => self.raw(name).or_else(|| shipped_default(name)),
             };
             let Some(replacement) = replacement else { return Some(value) };
             if replacement.contains(&value[before.len()..value.len() - after.len()]) {
@@ -113,6 +113,12 @@ impl<'a> Reader<'a> {
         let keys = self.under.range::<str, _>((Bound::Included(prefix), Bound::Unbounded));
         keys.map_while(|(key, _)| Some((key.strip_prefix(prefix)?, key.as_str()))).collect()
     }
+}
+
+/// The value of a key in `yarn-default.xml`, which a variable may name. The scheduler's own keys are not there.
+fn shipped_default(key: &str) -> Option<&'static str> {
+    let is_shipped = key.starts_with("yarn.") && !key.starts_with(PREFIX) && !key.contains(".capacity.");
+    table::property(key).map(|property| property.default).filter(|default| is_shipped && !default.is_empty())
 }
 
 /// That Hadoop would not load `key`, and why.

@@ -2,6 +2,7 @@
 
 use super::queue_keys::QueueKeys;
 use super::queue_reader::QueueReader;
+use super::siblings::Mode;
 use super::{Acl, Amount, Capacity, Config, LabelAccess, MANAGED_TEMPLATE, Origin, QueueConfig, QueueKind};
 use super::{Reader, Resources, TEMPLATES, Vector, label_key, queue_key};
 use crate::scenario::Problem;
@@ -59,8 +60,8 @@ impl Config {
         let path = &[&parent.path, ".", name].concat();
         let is_managed = parent.kind == QueueKind::ManagedParent;
         let own = QueueKeys::of(&reader, path);
-        let common = if is_managed { MANAGED_TEMPLATE } else { TEMPLATES[0] };
-        let common = QueueKeys::of(&reader, &parent.path).under(common);
+        let template = if is_managed { MANAGED_TEMPLATE } else { TEMPLATES[0] };
+        let common = QueueKeys::of(&reader, &parent.path).under(template);
         let labels = Some(common.labels()).filter(|labels| labels.len() > 1).unwrap_or_else(|| own.labels());
         // A managed parent's template goes over the leaf's own keys; the others only fill gaps.
         let (origin, keys) = if is_managed {
@@ -70,9 +71,20 @@ impl Config {
         } else {
             (Origin::Created, created_keys(own, &self.templates(&reader, &parent.path, kind), kind))
         };
+        let capacity_key = keys.get("capacity");
         let mut queue =
             QueueReader { reader: &mut reader, config: self, parent: Some(parent), path, origin, keys };
         let queue = queue.read(name, kind, &labels);
+        let weight = |own: &Capacity| if is_managed { own.weight } else { 1.0 };
+        let mode = Mode::of(queue.capacities.iter().map(|own| (own.share, weight(own), &own.min)));
+        if self.legacy_mode && mode == Mode::Mixed {
+            let rule = if is_managed { "may not mix weights and percentages" } else { "must give weights" };
+            let message =
+                format!("in legacy queue mode this template {rule}, or the ResourceManager crashes");
+            let key = capacity_key
+                .map_or_else(|| queue_key(&parent.path, &[template, "capacity"].concat()), str::to_owned);
+            reader.refuse(&key, &message);
+        }
         reader.problems.into_iter().next().map_or(Ok(queue), Err)
     }
 

@@ -8,6 +8,10 @@ pub const NODES: u32 = 20_000;
 pub const QUEUES: usize = 5_000;
 /// Levels of queues below root.
 pub const QUEUE_DEPTH: usize = 32;
+/// Node labels.
+pub const LABELS: usize = 1_000;
+/// Queues times node labels.
+pub const QUEUE_LABELS: usize = 250_000;
 /// Apps, with each series counted in full.
 pub const APPS: u32 = 1_000_000;
 /// Simulated time: 31 days.

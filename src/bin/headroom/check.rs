@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use headroom::analysis::table::{Cell, Table, Unit};
-use headroom::config::{Config, Resources};
+use headroom::config::{Checked, Config, Resources};
 use headroom::nodes::Settings;
-use headroom::scenario::{NodeGroup, Place, Problem, Scenario, Severity, units};
+use headroom::scenario::{NodeGroup, Place, Problem, Scenario, Severity, apply_edits, units};
 use headroom::scheduler::tree::Queue;
 use headroom::scheduler::{Demand, Mode, PartitionId, QueueId, Scheduler, Sharers, Topology};
 use headroom::scheduler::{master_limit, user_limit, user_master_limit};
@@ -55,11 +55,12 @@ struct Reported<'a> {
 
 pub fn run(args: &Args) -> Outcome {
     let scenario = io::read_scenario(&args.file)?;
-    let checked = sim::check(&scenario);
-    let outcome = io::check(&args.file, &checked.problems);
-    let scheduler = checked.config.map(|config| idle_cluster(&scenario, config));
+    let Checked { config, mut problems } = sim::check(&scenario);
+    let scheduler = config.map(|config| idle_cluster(&scenario, config));
+    problems.extend(scheduler.iter().flat_map(|scheduler| refused_changes(&scenario, scheduler)));
+    let outcome = io::check(&args.file, &problems);
     io::print(|out| match &scheduler {
-        _ if args.json => write_json(out, &report(scheduler.as_ref(), &checked.problems)),
+        _ if args.json => write_json(out, &report(scheduler.as_ref(), &problems)),
         Some(scheduler) => write_limits(out, scheduler),
         None => Ok(()),
     })?;
@@ -90,6 +91,21 @@ fn idle_cluster(scenario: &Scenario, config: Config) -> Scheduler {
     }
     scheduler.share_out();
     scheduler
+}
+
+/// Tries each change on the idle cluster. With apps in it, Hadoop may refuse more.
+fn refused_changes(scenario: &Scenario, scheduler: &Scheduler) -> Vec<Problem> {
+    let (mut tree, mut in_force) = (scheduler.tree().clone(), scenario.properties.clone());
+    let mut changes: Vec<_> = scenario.changes.iter().enumerate().collect();
+    changes.sort_by_key(|(_, change)| change.at_s);
+    let refusals = changes.into_iter().filter_map(|(index, change)| {
+        let mut properties = in_force.clone();
+        apply_edits(&mut properties, &change.properties);
+        let cause = tree.refresh(&properties).map(|()| in_force = properties).err()?;
+        let message = format!("Hadoop would refuse this change on an idle cluster: {cause}");
+        Some(Problem::new(Severity::Warning, Place::Field(format!("changes[{index}]")), message))
+    });
+    refusals.collect()
 }
 
 /// The queues that may use a partition.

@@ -7,6 +7,7 @@ mod values;
 
 use std::collections::BTreeSet;
 
+use super::load::check_labels;
 use super::table::Version;
 use super::{Checked, Config, hierarchy, load};
 use crate::scenario::{Place, Problem, Properties, Scenario, Severity, apply_edits};
@@ -18,8 +19,11 @@ const LISTED: usize = 200;
 /// scenario's own version of Hadoop lacks, and of what is not simulated.
 pub fn check(scenario: &Scenario) -> Checked {
     let Checked { config, mut problems } = load(&scenario.properties);
+    let labels = scenario.node_groups.iter().map(|group| &group.label).filter(|label| !label.is_empty());
+    let queues = config.as_ref().map_or(0, |config| config.queues.len() - 1);
+    problems.extend(check_labels(labels.collect::<BTreeSet<_>>().len(), queues).err());
     if problems.iter().any(|problem| problem.severity == Severity::Error) {
-        return Checked { config, problems };
+        return Checked { config: None, problems };
     }
     let version = version(scenario, &mut problems);
     let later_queues = queues_of_changes(scenario);

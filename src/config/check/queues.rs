@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::warning;
-use crate::config::{Config, QueueConfig, QueueKind, Resources, TEMPLATES, queue_key};
+use crate::config::{Config, QueueConfig, QueueKind, Resources, queue_key};
 use crate::scenario::{Problem, Severity};
 
 pub(super) fn warnings(config: &Config) -> Vec<Problem> {
@@ -55,23 +55,13 @@ fn of_creation(parent: &QueueConfig, children: &[&QueueConfig], config: &Config)
     if !parent.creates_queues && parent.template.is_none() {
         return None;
     }
-    let leaf = match config.create_queue(parent, "*", QueueKind::Leaf) {
-        Ok(leaf) => leaf,
-        Err(problem) => {
-            let message = format!("no queue can be created under {}: {}", parent.path, problem.message);
-            return Some(Problem { severity: Severity::Warning, message, ..problem });
-        }
-    };
-    if !config.legacy_mode || parent.template.is_some() {
-        None
-    } else if children.iter().all(|child| child.capacities[0].weight < 0.0) && !children.is_empty() {
-        let message =
-            "in legacy queue mode, queues are created only beside siblings that have weights, such as 1w";
-        Some(warning(&queue_key(&parent.path, "auto-queue-creation-v2.enabled"), message.to_owned()))
-    } else if !leaf.can_have_weight() {
-        let message = "in legacy queue mode a template's capacity must be a weight, or the ResourceManager crashes when it creates a queue";
-        Some(warning(&queue_key(&parent.path, &[TEMPLATES[0], "capacity"].concat()), message.to_owned()))
-    } else {
-        None
+    if let Err(problem) = config.create_queue(parent, "*", QueueKind::Leaf) {
+        let message = format!("no queue can be created under {}: {}", parent.path, problem.message);
+        return Some(Problem { severity: Severity::Warning, message, ..problem });
     }
+    let lacks_weights = !children.is_empty() && children.iter().all(|child| child.capacities[0].weight < 0.0);
+    let message =
+        "in legacy queue mode, queues are created only beside siblings that have weights, such as 1w";
+    (config.legacy_mode && parent.template.is_none() && lacks_weights)
+        .then(|| warning(&queue_key(&parent.path, "auto-queue-creation-v2.enabled"), message.to_owned()))
 }

@@ -4,9 +4,7 @@ use std::sync::Arc;
 
 use super::{QueueId, QueueTree, Rejection};
 use crate::config::siblings::Mode;
-use crate::config::{
-    MANAGED_TEMPLATE, Origin, QueueConfig, QueueKind, QueueState, TEMPLATES, java, queue_key,
-};
+use crate::config::{Origin, QueueConfig, QueueKind, QueueState, java, queue_key};
 use crate::scenario::{Place, limits};
 
 impl QueueTree {
@@ -63,14 +61,11 @@ impl QueueTree {
         let queue = [&above.path, ".", name].concat();
         let is_managed = above.kind == QueueKind::ManagedParent;
         if let Some(twin) = self.find(&queue).filter(|_| !is_managed) {
-            // The app named it from a short parent. A parent that is found goes on to be rejected as no leaf.
+            // The app named it from a short parent. A managed parent does not look, and makes a second one.
             return Ok(twin);
         }
         let cannot =
             |key: String, cause: String| Rejection::CannotCreate { queue: queue.clone(), key, cause };
-        if self.find(&queue).is_some() {
-            return Err(Rejection::NotMapped { queue });
-        }
         if let Some((suffix, cause)) = self.obstacle(parent) {
             return Err(cannot(queue_key(&above.path, suffix), cause));
         }
@@ -130,19 +125,9 @@ impl QueueTree {
             Place::Property(key) => (key, problem.message),
             _ => (String::new(), problem.message),
         })?;
-        let template = if config.origin == Origin::Managed { MANAGED_TEMPLATE } else { TEMPLATES[0] };
-        let fault = |suffix: &str, cause: &str| {
-            Err((queue_key(&above.path, &[template, suffix].concat()), cause.to_owned()))
-        };
         if config.configured_state == Some(QueueState::Running) && self[parent].state != QueueState::Running {
-            fault("state", "its parent is stopped")
-        } else if config.origin == Origin::Created && self.config.legacy_mode && !config.can_have_weight() {
-            fault(
-                "capacity",
-                "in legacy queue mode its capacity must be a weight, and a real ResourceManager would crash",
-            )
-        } else {
-            Ok(Arc::new(config))
+            return Err((queue_key(&above.path, "state"), "its parent is stopped".to_owned()));
         }
+        Ok(Arc::new(config))
     }
 }

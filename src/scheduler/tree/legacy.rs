@@ -82,7 +82,12 @@ impl QueueTree {
     }
 
     fn share_by_weight(&mut self, parent: QueueId) {
-        let (labels, children) = (self.labels_of(&self[parent].config), self[parent].children.clone());
+        // A created parent has a weight for each of its own parent's labels, and passes them on.
+        let has_label = |&label: &usize| {
+            self[parent].quotas[label].configured || self[parent].quotas[label].weight.is_some()
+        };
+        let labels: Vec<_> = (0..self.labels.len()).filter(has_label).collect();
+        let children = self[parent].children.clone();
         for &child in &children {
             let queue = &mut self.queues[child.index()];
             if queue.config.origin == Origin::Created {

@@ -2,13 +2,17 @@
 
 use std::process::{Command, Output};
 
-use headroom::scenario::{NodeGroup, Scenario};
+use headroom::scenario::{Change, NodeGroup, Scenario};
 use serde_json::{Value, json};
 
-use super::scenario;
+use super::{properties, scenario};
 
 /// Checks these properties on ten nodes of 10 GB.
 fn check(lines: &str, flags: &[&str]) -> Output {
+    check_scenario(scenario(lines), flags)
+}
+
+fn check_scenario(scenario: Scenario, flags: &[&str]) -> Output {
     let nodes = NodeGroup {
         name: "worker".to_owned(),
         count: 10,
@@ -17,7 +21,7 @@ fn check(lines: &str, flags: &[&str]) -> Output {
         ..NodeGroup::default()
     };
     let file = tempfile::NamedTempFile::new().unwrap();
-    serde_json::to_writer(&file, &Scenario { node_groups: vec![nodes], ..scenario(lines) }).unwrap();
+    serde_json::to_writer(&file, &Scenario { node_groups: vec![nodes], ..scenario }).unwrap();
     Command::new(env!("CARGO_BIN_EXE_headroom")).arg("check").arg(file.path()).args(flags).output().unwrap()
 }
 
@@ -58,4 +62,16 @@ fn a_refusal_is_exit_status_1_and_a_warning_is_not() {
     );
     let warned = check("~root.a.capacty=10", &[]);
     assert!(warned.status.success() && !warned.stderr.is_empty());
+}
+
+#[test]
+fn a_change_that_hadoop_would_refuse_is_named_and_left_out() {
+    let change = |at_s, lines| Change {
+        at_s,
+        properties: properties(lines).into_iter().map(|(key, value)| (key, Some(value))).collect(),
+    };
+    let changes = vec![change(20, ""), change(10, "~root.a.maximum-allocation-mb=4096")];
+    let output = check_scenario(Scenario { changes, ..scenario("") }, &["--json"]);
+    let problems = &serde_json::from_slice::<Value>(&output.stdout).unwrap()["problems"];
+    assert_eq!((&problems[0]["place"], &problems[1]), (&json!("changes[1]"), &Value::Null));
 }

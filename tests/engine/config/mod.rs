@@ -6,6 +6,7 @@ mod java;
 mod monitors;
 mod refusals;
 mod table;
+mod trees;
 mod warnings;
 
 use headroom::config::{self, PREFIX};

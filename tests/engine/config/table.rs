@@ -76,3 +76,11 @@ fn preemption_needs_a_restart_only_on_old_versions() {
     assert_eq!(switch.needs_on(Version::parse("2.7.3.2.6.5.0-292")), Needs::RestartResourceManager);
     assert_eq!(switch.needs_on(None), Needs::RefreshQueues);
 }
+
+#[test]
+fn a_variable_may_name_a_default_of_yarn() {
+    let config =
+        config::load(&properties("~root.a.maximum-allocation-mb=${yarn.scheduler.minimum-allocation-mb}"))
+            .config;
+    assert_eq!(config.unwrap().queues[1].maximum_allocation.memory_mb(), 1024);
+}
