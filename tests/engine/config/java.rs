@@ -15,18 +15,18 @@ fn numbers_are_read_as_hadoop_reads_them() {
 #[test]
 fn names_come_out_of_hash_maps_in_javas_order() {
     let ordered = |sort: fn(&mut [String])| {
-        let mut names: Vec<_> = (0..26).map(|number| format!("u{}", number * 37)).collect();
+        let mut names: Vec<_> = (0..26).map(|number| format!("u{}", number * 11)).collect();
         sort(&mut names);
         names.join(" ")
     };
     assert_eq!(
         ordered(|names| java::sort_as_hash_map(names, |name| hash_code(name))),
-        "u370 u111 u851 u333 u592 u296 u925 u74 u407 u703 u148 u888 u666 u37 u0 u629 u222 u740 \
-         u444 u185 u481 u814 u518 u259 u777 u555"
+        "u110 u132 u154 u176 u198 u231 u253 u275 u209 u11 u33 u55 u77 u99 u0 u121 u143 u165 \
+         u187 u220 u242 u264 u22 u44 u66 u88"
     );
     assert_eq!(
         ordered(|names| java::sort_as_concurrent_map(names, |name| hash_code(name))),
-        "u370 u111 u851 u333 u592 u296 u925 u74 u407 u703 u148 u888 u666 u37 u0 u629 u222 u740 \
-         u444 u185 u481 u814 u518 u259 u777 u555"
+        "u132 u176 u253 u209 u33 u77 u121 u165 u242 u44 u88 u110 u154 u198 u231 u275 u55 u11 \
+         u99 u0 u143 u187 u220 u264 u66 u22"
     );
 }
