@@ -89,27 +89,20 @@ pub fn concurrent_map_buckets(most: usize) -> usize {
 
 /// Turns the order in which `items` were added to a `new HashMap<>()` or `new HashSet<>()`, with no
 /// removal, into the order in which Java iterates over them.
-pub fn sort_as_hash_map<T>(items: &mut [T], hash_code: impl Fn(&T) -> i32) {
-    let buckets = hash_map_buckets(items.len());
-    items.sort_by_key(|item| bucket(hash_code(item), buckets));
-}
-
-/// As [`sort_as_hash_map`], for a `new ConcurrentHashMap<>()`.
 ///
-/// When that map grows, it keeps the order of the last run of each bucket's keys that move together, and
-/// reverses the keys before it.
-pub fn sort_as_concurrent_map<T>(items: &mut [T], hash_code: impl Fn(&T) -> i32) {
+/// A small map also grows when a ninth key falls in one bucket. From 64 buckets on, Java makes a tree of
+/// such a bucket instead, whose order is not followed here.
+pub fn sort_as_hash_map<T>(items: &mut [T], hash_code: impl Fn(&T) -> i32) {
+    let hashes: Vec<_> = items.iter().take(48).map(&hash_code).collect();
     let mut buckets = 16;
-    while items.len() >= buckets / 4 * 3 {
-        let held = &mut items[..buckets / 4 * 3];
-        let place = |item: &T, buckets| bucket(hash_code(item), buckets);
-        held.sort_by_key(|item| place(item, buckets));
-        for chain in held.chunk_by_mut(|a, b| place(a, buckets) == place(b, buckets)) {
-            let last = place(&chain[chain.len() - 1], buckets * 2);
-            let before_last_run = chain.iter().rposition(|item| place(item, buckets * 2) != last);
-            chain[..before_last_run.map_or(0, |index| index + 1)].reverse();
+    for (before, &hash) in hashes.iter().enumerate().skip(8) {
+        let sharers =
+            hashes[..before].iter().filter(|&&other| bucket(other, buckets) == bucket(hash, buckets));
+        if buckets < 64 && sharers.count() >= 8 {
+            buckets *= 2;
         }
-        buckets *= 2;
+        buckets = buckets.max(hash_map_buckets(before + 1));
     }
+    let buckets = buckets.max(hash_map_buckets(items.len()));
     items.sort_by_key(|item| bucket(hash_code(item), buckets));
 }

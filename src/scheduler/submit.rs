@@ -105,6 +105,9 @@ impl Scheduler {
         self.quotas_changed();
         let queue = placed.map_err(Refusal::Placement)?;
         let seat = self.check_app_counts(queue, submission.user)?;
+        if label.is_none() {
+            self.tree.find_again(&route).map_err(Refusal::Placement)?;
+        }
         let partition =
             checked.map_or_else(|| self.unchecked_partition(queue, label), Ok).map_err(invalid)?;
         self.tree.app_added(queue, id);

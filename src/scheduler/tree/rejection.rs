@@ -41,6 +41,10 @@ pub enum Rejection {
     NotMapped {
         queue: String,
     },
+    /// The app names a created queue from a parent's name, and not from root.
+    ShortParent {
+        queue: String,
+    },
     /// `key` keeps the queue from being created.
     CannotCreate {
         queue: String,
@@ -59,6 +63,9 @@ impl Rejection {
                     "Several queues are named “{queue}”, so it must give a full path: {}.",
                     paths.join(" or ")
                 )
+            }
+            Self::ShortParent { queue } => {
+                format!("Hadoop creates “{queue}”, but finds it only by its path from root.")
             }
             Self::NotALeaf { queue } => format!("{queue} is a parent, and only a leaf takes apps."),
             Self::Stopped { queue } => format!("{queue} is stopped."),
@@ -84,7 +91,7 @@ impl Rejection {
                     queue.rsplit_once('.').map(|(parent, _)| parent).filter(|_| queue.starts_with("root."));
                 Some(queue_key(parent.unwrap_or("root"), "queues"))
             }
-            Self::AmbiguousQueue { .. } => None,
+            Self::AmbiguousQueue { .. } | Self::ShortParent { .. } => None,
             Self::NotALeaf { queue } => Some(queue_key(queue, "queues")),
             Self::Stopped { queue } => Some(queue_key(queue, "state")),
             Self::NotAllowed { queue, .. } => Some(queue_key(queue, "acl_submit_applications")),

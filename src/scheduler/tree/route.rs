@@ -10,10 +10,9 @@ use crate::config::{Applicant, QueueKind, QueueState};
 pub struct Route {
     /// The queue that Hadoop checks the AM's request and the app's priority against, if it exists yet.
     pub existing: Option<QueueId>,
-    /// The name under which the app is submitted.
+    /// The full path that a rule chose, or else the name that the app gave.
     name: String,
-    /// The full path that a rule chose.
-    mapped: Option<String>,
+    is_mapped: bool,
     /// Whether a real cluster has let the app in already.
     admitted: bool,
 }
@@ -32,15 +31,15 @@ impl QueueTree {
             let queue = self.directory.get(target).map_or(target, |queue| &queue.path);
             return Err(Rejection::NotAllowed { user: user.to_owned(), queue: queue.to_owned() });
         }
-        // If the app asked for a leaf of the rule's name, Hadoop keeps that name, even where it is ambiguous.
+        // If the app asked for a leaf of the rule's name, Hadoop's first checks look that name up instead.
         let is_kept = target.rsplit('.').next().is_some_and(|leaf| leaf.eq_ignore_ascii_case(queue_asked));
-        let name = if is_kept { queue_asked } else { target }.to_owned();
-        Ok(Route { existing: self.find(&name), name, mapped, admitted: false })
+        let existing = self.find(if is_kept { queue_asked } else { target });
+        Ok(Route { existing, name: target.to_owned(), is_mapped: mapped.is_some(), admitted: false })
     }
 
     /// The route of an app that a real cluster has put in `queue`, past its rules and ACLs.
     pub fn route_admitted(&self, queue: &str) -> Route {
-        Route { existing: self.find(queue), name: queue.to_owned(), mapped: None, admitted: true }
+        Route { existing: self.find(queue), name: queue.to_owned(), is_mapped: false, admitted: true }
     }
 
     /// The priority that an app gets. Agrees with Hadoop's `checkAndGetApplicationPriority`.
@@ -68,7 +67,7 @@ impl QueueTree {
     pub fn place(&mut self, route: &Route) -> Result<QueueId, Rejection> {
         let leaf = match (self.find(&route.name), self.directory.paths(&route.name)) {
             (Some(id), _) => id,
-            (None, []) => self.create(route.mapped.as_ref().unwrap_or(&route.name))?,
+            (None, []) => self.create(&route.name)?,
             (None, paths) => {
                 return Err(Rejection::AmbiguousQueue { queue: route.name.clone(), paths: paths.to_vec() });
             }
@@ -77,12 +76,19 @@ impl QueueTree {
         if !self[leaf].config.is_leaf() {
             return Err(Rejection::NotALeaf { queue: path(leaf) });
         }
-        let mapped_parent = route.mapped.as_ref().and_then(|path| self.find(path.rsplit_once('.')?.0));
-        if self[leaf].managed && !route.admitted && mapped_parent != self[leaf].parent {
+        if self[leaf].managed && !route.admitted && !route.is_mapped {
             return Err(Rejection::NotMapped { queue: path(leaf) });
         }
         let stopped = self.upwards(leaf).filter(|&id| self[id].state != QueueState::Running).last();
         stopped.map_or(Ok(leaf), |id| Err(Rejection::Stopped { queue: path(id) }))
+    }
+
+    /// Hadoop's `RMAppAttemptImpl` looks the queue up again, by the app's own words, for an AM without a label.
+    pub fn find_again(&self, route: &Route) -> Result<(), Rejection> {
+        if route.admitted || self.find(&route.name).is_some() {
+            return Ok(());
+        }
+        Err(Rejection::ShortParent { queue: route.name.clone() })
     }
 
     fn upwards(&self, from: QueueId) -> impl Iterator<Item = QueueId> {

@@ -13,20 +13,15 @@ fn numbers_are_read_as_hadoop_reads_them() {
 }
 
 #[test]
-fn names_come_out_of_hash_maps_in_javas_order() {
-    let ordered = |sort: fn(&mut [String])| {
-        let mut names: Vec<_> = (0..26).map(|number| format!("u{}", number * 11)).collect();
-        sort(&mut names);
+fn names_come_out_of_a_hash_map_in_javas_order() {
+    let ordered = |step: u32| {
+        let mut names: Vec<_> = (0..26).map(|number| format!("u{}", number * step)).collect();
+        java::sort_as_hash_map(&mut names, |name| hash_code(name));
         names.join(" ")
     };
     assert_eq!(
-        ordered(|names| java::sort_as_hash_map(names, |name| hash_code(name))),
+        ordered(11),
         "u110 u132 u154 u176 u198 u231 u253 u275 u209 u11 u33 u55 u77 u99 u0 u121 u143 u165 \
          u187 u220 u242 u264 u22 u44 u66 u88"
-    );
-    assert_eq!(
-        ordered(|names| java::sort_as_concurrent_map(names, |name| hash_code(name))),
-        "u132 u176 u253 u209 u33 u77 u121 u165 u242 u44 u88 u110 u154 u198 u231 u275 u55 u11 \
-         u99 u0 u143 u187 u220 u264 u66 u22"
     );
 }
