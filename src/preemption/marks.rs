@@ -34,6 +34,8 @@ pub fn memory_ms(wait_before_kill_ms: i64) -> i64 {
 #[derive(Clone, Default)]
 pub struct Marks {
     by_name: BTreeMap<ContainerName, Mark>,
+    /// Only for reports: the marks that ended in lazy preemption, each with that second.
+    pub given_up: Vec<(Mark, Seconds)>,
     /// `None` while rounds stop short of forgetting.
     memory_ms: Option<i64>,
 }
@@ -55,6 +57,7 @@ impl Marks {
     /// Returns whether any container was marked or killed.
     pub fn mark_or_kill(&mut self, scheduler: &mut Scheduler, picks: &[Pick], now_s: Seconds) -> bool {
         let settings = scheduler.config().preemption;
+        self.given_up.retain(|(mark, _)| scheduler.is_still_held(&mark.pick.container));
         let (mut doomed, mut any_new) = (Vec::new(), false);
         for &pick in picks {
             match self.by_name.get(&pick.container.name) {
@@ -62,7 +65,10 @@ impl Marks {
                     self.by_name.insert(pick.container.name, Mark { pick, at_s: now_s });
                     any_new = true;
                 }
-                Some(mark) if mark.ripe_ms(pick.rule, &settings) <= millis(now_s) => {
+                Some(&mark) if mark.ripe_ms(pick.rule, &settings) <= millis(now_s) => {
+                    if settings.lazy && !pick.container.is_killable {
+                        self.given_up.push((Mark { pick, ..mark }, now_s));
+                    }
                     self.by_name.remove(&pick.container.name);
                     doomed.push(pick);
                 }

@@ -2,12 +2,11 @@
 //!
 //! Agrees with Hadoop's `QueuePriorityContainerCandidateSelector`, but its delay runs on the simulated clock.
 
-use std::cmp::Ordering;
-
 use super::java;
 use super::layout::priority_among_siblings;
 use super::selection::{Pick, Rule, Selection};
 use super::snapshot::Snapshot;
+use super::timetable::millis;
 use crate::config::Resources;
 use crate::scheduler::amount::Scale;
 use crate::scheduler::{Holding, NodeId, PartitionId, QueueId, Scheduler};
@@ -28,13 +27,13 @@ pub fn select(
     reservations.retain(|held| {
         !held.has_ambiguous_queue && leaves.iter().any(|&other| is_above(scheduler, held.queue, other))
     });
-    java::sort(&mut reservations, |a, b| highest_then_oldest(scheduler, a, b));
-    let all = reservations.len();
-    reservations
-        .retain(|held| now_ms - i64::from(held.created_s) * 1000 >= settings.by_queue_priority_delay_ms);
-
-    let mut clearing = Clearing { selection, cluster, settled: Vec::new(), promised: Vec::new() };
-    for reservation in &reservations {
+    let is_old = |held: &Holding| now_ms - millis(held.created_s) >= settings.by_queue_priority_delay_ms;
+    let mut clearing =
+        Clearing { selection, cluster, settled: Vec::new(), promised: Vec::new(), homeless: Vec::new() };
+    let has_work =
+        reservations.iter().any(|held| is_old(held) && !clearing.has_guarantee(scheduler, snapshot, held));
+    let places = (0..reservations.len() as u32).filter(|_| has_work).collect();
+    for reservation in highest_then_oldest(scheduler, &reservations, places).filter(|held| is_old(held)) {
         if clearing.has_guarantee(scheduler, snapshot, reservation) {
             continue;
         }
@@ -44,7 +43,7 @@ pub fn select(
             clearing.try_move(scheduler, reservation, nodes);
         }
     }
-    reservations.len() < all
+    !reservations.iter().all(is_old)
 }
 
 fn outranks(scheduler: &Scheduler, a: &Holding, b: &Holding) -> bool {
@@ -65,10 +64,18 @@ fn is_above(scheduler: &Scheduler, mut a: QueueId, mut b: QueueId) -> bool {
     priority_among_siblings(tree, a) > priority_among_siblings(tree, b)
 }
 
-fn highest_then_oldest(scheduler: &Scheduler, a: &Holding, b: &Holding) -> Ordering {
-    outranks(scheduler, b, a)
-        .cmp(&outranks(scheduler, a, b))
-        .then((a.created_s, a.node).cmp(&(b.created_s, b.node)))
+/// The order is not transitive, so it depends on that of `places`.
+fn highest_then_oldest<'a>(
+    scheduler: &Scheduler,
+    all: &'a [Holding],
+    mut places: Vec<u32>,
+) -> impl Iterator<Item = &'a Holding> + use<'a> {
+    java::sort(&mut places, |&a, &b| {
+        let (a, b) = (&all[a as usize], &all[b as usize]);
+        let by_rank = outranks(scheduler, b, a).cmp(&outranks(scheduler, a, b));
+        by_rank.then((a.created_s, a.node).cmp(&(b.created_s, b.node)))
+    });
+    places.into_iter().map(|place| &all[place as usize])
 }
 
 struct Clearing<'a> {
@@ -78,6 +85,8 @@ struct Clearing<'a> {
     settled: Vec<NodeId>,
     /// The reservations that room is being made for.
     promised: Vec<(QueueId, PartitionId, Resources)>,
+    /// The reservations for which no other node was found, since the last move.
+    homeless: Vec<(QueueId, PartitionId, Resources)>,
 }
 
 impl Clearing<'_> {
@@ -97,24 +106,23 @@ impl Clearing<'_> {
         reservation: &Holding,
         node: NodeId,
     ) -> Option<Vec<Holding>> {
-        if self.settled.contains(&node) {
+        let fits = |room: Resources| self.cluster.calculator.fits_in(&reservation.size, &room);
+        let may_die = |held: &Holding| {
+            !held.is_master && !self.selection.has(held.id) && outranks(scheduler, reservation, held)
+        };
+        let picked = scheduler.containers_on(node).filter(|held| self.selection.has(held.id));
+        let mut room = scheduler.nodes[node].free + picked.map(|held| held.size).sum();
+        let most = room + scheduler.containers_on(node).filter(may_die).map(|held| held.size).sum();
+        if !fits(most) || self.settled.contains(&node) {
             return None;
         }
-        let listed: Vec<Holding> = scheduler.containers_on(node).collect();
-        let mut places: Vec<u32> = (0..listed.len() as u32).collect();
-        java::sort_by_hash(&mut places, &|place| listed[place as usize].name.hash_code());
-        let mut containers: Vec<Holding> = places.iter().map(|&place| listed[place as usize]).collect();
-        java::sort(&mut containers, |a, b| highest_then_oldest(scheduler, a, b));
-        let picked = containers.iter().filter(|container| self.selection.has(container.id));
-        let mut room = scheduler.nodes[node].free + picked.map(|container| container.size).sum();
-        let mut allowance = self.selection.allowance;
-        let mut victims = Vec::new();
-        let mut lower = containers.into_iter().filter(|container| {
-            !container.is_master
-                && !self.selection.has(container.id)
-                && outranks(scheduler, reservation, container)
-        });
-        while !self.cluster.calculator.fits_in(&reservation.size, &room) {
+        let all: Vec<Holding> = scheduler.containers_on(node).collect();
+        let mut places: Vec<u32> = (0..all.len() as u32).collect();
+        let most_held = scheduler.nodes[node].most_containers;
+        java::sort_by_hash_in(&mut places, most_held, &|place| all[place as usize].name.hash_code());
+        let mut lower = highest_then_oldest(scheduler, &all, places).copied().filter(may_die);
+        let (mut allowance, mut victims) = (self.selection.allowance, Vec::new());
+        while !fits(room) {
             let task = lower.next()?;
             if !self.cluster.exceeds(task.size, allowance) {
                 allowance -= task.size;
@@ -140,7 +148,8 @@ impl Clearing<'_> {
 
     /// Hadoop moves a reservation even while it only observes, and loses track of it after one move.
     fn try_move(&mut self, scheduler: &mut Scheduler, reservation: &Holding, nodes: &[NodeId]) {
-        if !scheduler.can_move(reservation) {
+        let kind = (reservation.queue, reservation.partition, reservation.size);
+        if !scheduler.can_move(reservation) || self.homeless.contains(&kind) {
             return;
         }
         let target = nodes.iter().copied().find(|&node| {
@@ -148,9 +157,9 @@ impl Clearing<'_> {
                 && scheduler.reservation_on(node).is_none()
                 && self.victims_for(scheduler, reservation, node).is_some()
         });
-        if let Some(node) = target {
-            scheduler.move_reservation(reservation.id, node);
-            self.settled.push(node);
-        }
+        let Some(node) = target else { return self.homeless.push(kind) };
+        scheduler.move_reservation(reservation.id, node);
+        self.settled.push(node);
+        self.homeless.clear();
     }
 }

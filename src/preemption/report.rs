@@ -78,6 +78,8 @@ pub enum Fate {
     Missed,
     /// This round gave it up to lazy preemption: it dies when another container needs its room.
     Killable,
+    /// The round at `since_s` made it killable, and it still runs.
+    StillKillable { since_s: Seconds },
     /// It was a reservation, and this round cancelled it.
     Cancelled,
     /// This round did not pick it. Its mark stands until the round at `forgotten_s`.
@@ -154,10 +156,16 @@ impl Round {
                 fates.push((*mark, Fate::Spared { forgotten_s: forgotten_s(mark) }));
             }
         }
-        let neediest: Vec<_> = (0..desk.snapshot.layout.partitions.len() as u32)
-            .map(|partition| {
-                [false, true].map(|balanced| self.neediest(scheduler, PartitionId(partition), balanced))
-            })
+        let given_up =
+            marks.given_up.iter().filter(|(mark, _)| scheduler.is_still_held(&mark.pick.container));
+        fates.extend(given_up.map(|&(mark, since_s)| (mark, Fate::StillKillable { since_s })));
+        self.name_victims(scheduler, fates);
+    }
+
+    fn name_victims(&mut self, scheduler: &Scheduler, fates: Vec<(Mark, Fate)>) {
+        let neediest: Vec<_> = scheduler
+            .partitions()
+            .map(|partition| [false, true].map(|balanced| self.neediest(scheduler, partition, balanced)))
             .collect();
         for (Mark { pick: Pick { container, rule, for_app }, at_s }, fate) in fates {
             let by_share = neediest[container.partition.index()][usize::from(rule == Rule::Balance)];

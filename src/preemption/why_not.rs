@@ -14,8 +14,11 @@ impl Round {
     pub(super) fn explain(&mut self, scheduler: &Scheduler, desk: &Desk, failure: Option<Failure>) {
         let tree = scheduler.tree();
         let scale = Scale::of_cluster(scheduler);
-        let picked: Vec<&Victim> =
-            self.victims.iter().filter(|v| !matches!(v.fate, Fate::Spared { .. })).collect();
+        let picked: Vec<&Victim> = self
+            .victims
+            .iter()
+            .filter(|v| !matches!(v.fate, Fate::Spared { .. } | Fate::StillKillable { .. }))
+            .collect();
         let of_policy = failure.map(Cause::Fails).or_else(|| futility(scheduler, &picked));
         let mut neediest: Option<(f32, WhyNot)> = None;
         for row in &mut self.shares {

@@ -35,6 +35,8 @@ pub struct Claim {
     pub user: UserId,
     pub priority: i32,
     pub attempt: u32,
+    /// Whether it may be given containers.
+    pub is_active: bool,
     /// Without reservations.
     pub used: Resources,
     pub pending: Resources,
@@ -106,6 +108,7 @@ impl Scheduler {
             user: app.user,
             priority: app.priority,
             attempt: app.attempt,
+            is_active: app.admission == Admission::Active,
             used: app.usage[partition].used,
             pending: app.usage[partition].pending,
             master_admitted: master_if(app.admission == Admission::Active),

@@ -33,6 +33,8 @@ pub struct Node {
 pub struct Nodes {
     pub all: Vec<Node>,
     pub live: u32,
+    /// The most that have been live at once, which sizes Hadoop's hash table of them.
+    pub most_live: u32,
     pub partition_sizes: Vec<Resources>,
     /// The distinct kinds of live node, with the number of each.
     pub shapes: Vec<(PartitionId, Resources, u32)>,
@@ -46,6 +48,7 @@ impl Nodes {
         Self {
             all: Vec::new(),
             live: 0,
+            most_live: 0,
             partition_sizes: vec![Resources::NONE; partitions],
             shapes: Vec::new(),
             reserved: Bits::default(),
@@ -74,6 +77,7 @@ impl Nodes {
         }
         self.shapes.retain(|shape| shape.2 > 0);
         self.live = self.live.wrapping_add_signed(by);
+        self.most_live = self.most_live.max(self.live);
     }
 }
 

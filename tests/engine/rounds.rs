@@ -211,3 +211,15 @@ fn a_managed_parent_without_children_stops_all_preemption() {
     let round = round(&[("root.queues", "a,b,c"), ("root.c.capacity", "0"), (key, "true")], 60);
     assert_eq!(cause(&round, key), Cause::Fails(Failure::EmptyManagedParent { queue: QueueId(3) }));
 }
+
+#[test]
+fn a_killable_container_is_listed_until_its_room_is_needed() {
+    // The master that `late` asks for needs two victims, and a round gives up only one.
+    let mut scenario = scenario(&[("yarn.scheduler.capacity.lazy-preemption-enabled", "true")]);
+    scenario.apps[1].am.memory_mb = 2048;
+    let fates = |at_s| {
+        round_of(scenario.clone(), at_s).unwrap().victims.iter().map(|victim| victim.fate).collect::<Vec<_>>()
+    };
+    assert_eq!(fates(45), [Fate::Killable]);
+    assert_eq!(fates(48), [Fate::Marked { due_s: 63 }, Fate::StillKillable { since_s: 45 }]);
+}

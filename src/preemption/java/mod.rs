@@ -11,7 +11,12 @@ use crate::scheduler::NodeId;
 
 /// Turns the order in which `items` were added to a new hash set into the order of its iterator.
 pub fn sort_by_hash(items: &mut [u32], hash_code: &dyn Fn(u32) -> i32) {
-    let buckets = java::hash_map_buckets(items.len());
+    sort_by_hash_in(items, items.len(), hash_code);
+}
+
+/// The same for a set that has held as many as `most`, since it never shrinks.
+pub fn sort_by_hash_in(items: &mut [u32], most: usize, hash_code: &dyn Fn(u32) -> i32) {
+    let buckets = java::hash_map_buckets(most);
     sort_by_key(items, &|item| java::bucket(hash_code(item), buckets) as u32);
 }
 

@@ -12,7 +12,7 @@ use crate::scheduler::amount::Scale;
 use crate::scheduler::{PartitionId, QueueId, Scheduler};
 use plan::Plan;
 
-/// Plans for every leaf that was found in need, then picks from those that allow it, neediest first.
+/// Plans for every leaf that was found in need, and then picks from each, neediest first.
 pub fn select(
     scheduler: &mut Scheduler,
     snapshot: &Snapshot,
@@ -35,12 +35,7 @@ pub fn select(
         return Ok(());
     }
     count_earlier_picks(scheduler, &mut plans, selection);
-    for plan in &plans {
-        if !scheduler.tree()[plan.queue].config.intra_queue_preemption_disabled {
-            carry_out(scheduler, plan, &plans, selection, cluster)?;
-        }
-    }
-    Ok(())
+    plans.iter().try_for_each(|plan| carry_out(scheduler, plan, &plans, selection, cluster))
 }
 
 fn leaves_in_need(snapshot: &Snapshot, partition: PartitionId) -> Vec<QueueId> {

@@ -75,10 +75,14 @@ impl Plan {
         }
         let config = scheduler.config();
         let (settings, smallest) = (config.preemption, config.minimum_allocation);
-        let mut plan =
-            Self { queue, partition, apps: Vec::new(), users: Vec::new(), cluster: *cluster, settings };
+        let apps = Vec::with_capacity(ids.len());
+        let mut plan = Self { queue, partition, apps, users: Vec::new(), cluster: *cluster, settings };
+        let mut by_seat = vec![None; scheduler.leaf(queue).users.seats.len()];
         for id in ids {
-            plan.add(scheduler, id);
+            plan.add(scheduler, id, &mut by_seat);
+        }
+        if !plan.has_rivals(scheduler) {
+            return Some(plan);
         }
         let (served, giving_way) = plan.orders(scheduler);
         let masters: Resources = plan.users.iter().map(|user| user.masters).sum();
@@ -105,9 +109,18 @@ impl Plan {
         self.settings.intra_queue_order == IntraQueueOrder::UserLimitFirst
     }
 
-    fn add(&mut self, scheduler: &mut Scheduler, id: AppId) {
+    /// Whether one app could have to give way to another at all.
+    fn has_rivals(&self, scheduler: &Scheduler) -> bool {
+        let differ = |pair: &[AppShare]| pair[0].claim.priority != pair[1].claim.priority;
+        !scheduler.tree()[self.queue].config.intra_queue_preemption_disabled
+            && scheduler.usage(self.queue, self.partition).pending != NONE
+            && (self.users.len() > 1 || self.apps.windows(2).any(differ))
+    }
+
+    /// `by_seat` has each user's place in `users`.
+    fn add(&mut self, scheduler: &mut Scheduler, id: AppId, by_seat: &mut [Option<usize>]) {
         let claim = scheduler.claim(id, self.partition);
-        let user = self.users.iter().position(|user| user.id == claim.user).unwrap_or_else(|| {
+        let user = *by_seat[scheduler.apps[id].seat as usize].get_or_insert_with(|| {
             let (used, limit) = scheduler.used_and_limit_among_all(id, self.partition);
             self.users.push(UserShare { id: claim.user, used, limit, ..UserShare::default() });
             self.users.len() - 1
@@ -119,20 +132,17 @@ impl Plan {
 
     /// The places of the apps in the order in which they are served, and in which they give way.
     fn orders(&self, scheduler: &Scheduler) -> (Vec<usize>, Vec<usize>) {
-        let is_fair = scheduler.tree()[self.queue].config.app_ordering != AppOrdering::Fifo;
-        let is_fair = is_fair && self.keeps_user_limits();
-        let order = |a: usize, b: usize| {
-            let (a, b) = (&self.apps[a], &self.apps[b]);
-            match is_fair {
-                true => self.least_served_first(scheduler, a, b),
-                false => b.claim.priority.cmp(&a.claim.priority).then(a.id.cmp(&b.id)),
-            }
-        };
         let mut places: Vec<u32> = (0..self.apps.len() as u32).collect();
-        if is_fair {
-            let hash = |app: &AppShare| attempt_hash(app.id, app.claim.attempt);
-            java::sort_by_hash(&mut places, &|place| hash(&self.apps[place as usize]));
+        let app = |place: u32| &self.apps[place as usize];
+        if scheduler.tree()[self.queue].config.app_ordering == AppOrdering::Fifo || !self.keeps_user_limits()
+        {
+            java::sort_by_key(&mut places, &|place| app(place).id.0);
+            java::sort_by_key(&mut places, &|place| i32::MAX.abs_diff(app(place).claim.priority));
+            let served = places.iter().map(|&place| place as usize);
+            return (served.clone().collect(), served.rev().collect());
         }
+        let order = |a: usize, b: usize| self.least_served_first(scheduler, &self.apps[a], &self.apps[b]);
+        java::sort_by_hash(&mut places, &|place| attempt_hash(app(place).id, app(place).claim.attempt));
         let mut heap = Heap::default();
         for place in places {
             heap.push(place as usize, |&a, &b| order(a, b));
@@ -142,6 +152,7 @@ impl Plan {
         (served, giving_way)
     }
 
+    /// Users who hold the same are told apart by their apps' ages, so this order is not transitive.
     fn least_served_first(&self, scheduler: &Scheduler, a: &AppShare, b: &AppShare) -> Ordering {
         let (held_a, held_b) = (self.users[a.user].tasks(), self.users[b.user].tasks());
         if a.user == b.user {
@@ -168,8 +179,10 @@ impl Plan {
             }
             let app = &mut self.apps[place];
             let user = &mut self.users[app.user];
-            app.picked = picked.iter().filter(|held| held.name.app == app.id).map(|held| held.size).sum();
-            user.picked += app.picked;
+            if app.claim.is_active {
+                app.picked = picked.iter().filter(|held| held.name.app == app.id).map(|held| held.size).sum();
+                user.picked += app.picked;
+            }
             if !cluster.exceeds(user.limit, user.ideal) {
                 continue;
             }
