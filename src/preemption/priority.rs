@@ -73,7 +73,7 @@ fn highest_then_oldest<'a>(
     java::sort(&mut places, |&a, &b| {
         let (a, b) = (&all[a as usize], &all[b as usize]);
         let by_rank = outranks(scheduler, b, a).cmp(&outranks(scheduler, a, b));
-        by_rank.then((a.created_s, a.node).cmp(&(b.created_s, b.node)))
+        by_rank.then((a.created_s, a.turn).cmp(&(b.created_s, b.turn)))
     });
     places.into_iter().map(|place| &all[place as usize])
 }

@@ -104,6 +104,7 @@ impl Scheduler {
             // Hadoop counts a held app out of its user's pending ones too, though it never counted it in.
             leaf.pending.retain(|&(_, other)| other != id);
             leaf.users.count_apps(app.seat, -1, 0);
+            leaf.users.is_miscounted |= admission == Admission::Held;
         }
         leaf.users.leave_if_idle(app.seat);
         self.version += 1;

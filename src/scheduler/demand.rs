@@ -27,6 +27,8 @@ pub struct Holding {
     pub is_outdated: bool,
     /// When it was granted, or if it has not been, reserved.
     pub created_s: Seconds,
+    /// For a reservation, its place in the order in which they were made; else 0.
+    pub turn: u64,
 }
 
 /// An app in one partition.
@@ -58,6 +60,9 @@ impl Scheduler {
         if self.leaf(queue).active.is_empty() {
             return counted;
         }
+        if self.leaf(queue).users.is_miscounted {
+            self.leaf(queue).active.clone().into_iter().for_each(|app| self.seat_user(app));
+        }
         let limit = self.shared_user_limit(queue, partition, Mode::Own, Sharers::Active);
         if self.usage(queue, partition).pending == Resources::NONE {
             return counted;
@@ -87,6 +92,7 @@ impl Scheduler {
     /// What the user of an app holds in its leaf, and may hold if all the leaf's users ask for more.
     pub fn used_and_limit_among_all(&mut self, app: AppId, partition: PartitionId) -> (Resources, Resources) {
         let (queue, seat) = (self.apps[app].queue, self.apps[app].seat);
+        self.seat_user(app);
         let limit = self.shared_user_limit(queue, partition, Mode::Own, Sharers::All);
         let seat = self.leaf(queue).users.seat(seat);
         (seat.usage[partition].used, self.rules.weighted(limit, seat.weight))
@@ -131,6 +137,7 @@ impl Scheduler {
             has_ambiguous_queue: container.has_ambiguous_queue,
             is_outdated: false,
             created_s: container.created_s.max(container.started_s),
+            turn: if container.state == ContainerState::Reserved { container.stamp } else { 0 },
         }
     }
 

@@ -159,6 +159,9 @@ impl Scheduler {
 
     /// Adds `amount`, which may be negative, to what an app's user and queues hold.
     pub(super) fn add_use(&mut self, id: AppId, partition: PartitionId, amount: Resources) {
+        if self.leaves[self.apps[id].queue.index()].users.is_miscounted {
+            self.seat_user(id);
+        }
         let (app, calculator) = (&self.apps[id], self.rules.calculator);
         let (queue, whole) = (app.queue, &self.nodes.partition_sizes[partition.index()]);
         self.leaves[queue.index()].users.add_use(app.seat, partition, amount, calculator, whole);

@@ -71,6 +71,8 @@ pub struct Users {
     pub seats: Vec<Seat>,
     /// Moves whenever limits must be worked out again.
     pub(super) version: u64,
+    /// Whether Hadoop may have forgotten a user who still has apps here.
+    pub(super) is_miscounted: bool,
     pub active_weight: f32,
     pub all_weight: f32,
     seat_of: BTreeMap<UserId, u32>,
