@@ -9,3 +9,4 @@ mod invariants;
 mod rounds;
 mod editors;
 mod plan;
+mod results;
