@@ -150,6 +150,10 @@ pub fn figures_table(a: &[Figures], b: &[Figures], headings: [&str; 2]) -> Table
 }
 
 fn change(unit: Unit, by: f64) -> String {
-    let unit = if unit == Unit::Clock { Unit::Duration } else { unit };
-    format!("{}{}", if by < 0.0 { '−' } else { '+' }, unit.show(by.abs()))
+    let amount = match unit {
+        Unit::Clock => Unit::Duration.show(by.abs()),
+        Unit::Percent => unit.show(by.abs()).replace('%', " points"),
+        _ => unit.show(by.abs()),
+    };
+    format!("{}{amount}", if by < 0.0 { '−' } else { '+' })
 }

@@ -1,5 +1,7 @@
 //! What the charts over time show. The page draws any [`Plot`], with its legend, numbers and table.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use super::series::{Grid, Lens, matches, outline, short_path};
@@ -12,6 +14,7 @@ pub const CHARTS: &[fn(&Lens) -> Option<Plot>] = &[allocation];
 
 /// The most bands in the stack. Beyond it the smallest queues share one.
 const BANDS: usize = 12;
+const ALWAYS: Range<Seconds> = 0..Seconds::MAX;
 
 /// Lines over time, on one scale.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -116,7 +119,7 @@ pub fn allocation(lens: &Lens) -> Option<Plot> {
     let whole = if lens.partition.is_some() { "Partition size" } else { "Cluster size" };
     lines.push(Line::new(whole, Form::Solid, Tint::Ink, lens.size()));
     let plot = Plot::new("Allocation by queue", Unit::of_resource(lens.kind), lens.grid, lines);
-    Some(Plot { marks: marks(lens, &|_| true), ..plot })
+    Some(Plot { marks: marks(lens, ALWAYS, &|_| true), ..plot })
 }
 
 /// The leaves with a band of their own, and the rest.
@@ -131,9 +134,16 @@ fn bands(run: &Run, kind: usize) -> (Vec<usize>, Vec<usize>) {
     leaves.into_iter().partition(|&queue| rank(queue) < ranks[BANDS - 1] && rank(queue).0 < 0)
 }
 
-/// The queues that have a track and whose path holds `filter`, in the order of an outline.
+/// The queues that have a track and whose path holds `filter`, in the order of an outline, but
+/// with those that never held or wanted anything last.
 pub fn tracked_queues(run: &Run, filter: &str) -> Vec<usize> {
-    outline(run).into_iter().skip(1).filter(|&queue| matches(&run.queues[queue].path, filter)).collect()
+    let is_busy = |&queue: &usize| {
+        let series = run.queues[queue].tracks.iter().flat_map(|track| [&track.used, &track.pending]);
+        series.flat_map(|series| &series.0).any(|steps| !steps.points.is_empty())
+    };
+    let listed = outline(run).into_iter().skip(1).filter(|&queue| matches(&run.queues[queue].path, filter));
+    let (busy, idle): (Vec<usize>, Vec<usize>) = listed.partition(is_busy);
+    [busy, idle].concat()
 }
 
 /// One queue's use and demand against its guarantee and maximum. The title is its path.
@@ -151,7 +161,7 @@ pub fn track(lens: &Lens, queue: usize) -> Plot {
     let (held, wanted, maximum) = (stack_peak(&lines[..2]), stack_peak(&lines), lines[4].peak());
     let needed = held.max(lines[3].peak()).max(wanted.min(maximum));
     let top = if maximum <= needed * 4.0 { needed.max(maximum) } else { needed };
-    let marks = marks(lens, &|app| is_within(lens.run, app, queue));
+    let marks = marks(lens, ALWAYS, &|app| is_within(lens.run, app, queue));
     Plot {
         top: if top > 0.0 { top } else { wanted },
         marks,
@@ -164,13 +174,17 @@ fn is_within(run: &Run, app: usize, queue: usize) -> bool {
         .any(|above| above.index() == queue)
 }
 
-/// The kills in scope of the apps, by place in `Run::apps`, that `concerns` accepts.
-pub fn marks(lens: &Lens, concerns: &dyn Fn(usize) -> bool) -> Vec<Mark> {
+/// The kills in scope and `during_s` of the apps, by place in `Run::apps`, that `concerns` accepts.
+pub fn marks(lens: &Lens, during_s: Range<Seconds>, concerns: &dyn Fn(usize) -> bool) -> Vec<Mark> {
     let (run, grid) = (lens.run, lens.grid);
-    let first = run.kills.partition_point(|kill| kill.at_s < grid.from_s);
+    let first = run.kills.partition_point(|kill| kill.at_s < grid.from_s.max(during_s.start));
     let mut marks: Vec<Mark> = Vec::new();
-    for (index, kill) in
-        run.kills.iter().enumerate().skip(first).take_while(|(_, kill)| kill.at_s < grid.end_s)
+    for (index, kill) in run
+        .kills
+        .iter()
+        .enumerate()
+        .skip(first)
+        .take_while(|(_, kill)| kill.at_s < grid.end_s.min(during_s.end))
     {
         if !concerns(kill.app.index()) || !lens.sees_partition(run.nodes[kill.node.index()].partition.index())
         {

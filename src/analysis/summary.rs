@@ -54,7 +54,7 @@ pub const FIGURES: [Figure; 12] = [
     ("Mean memory", Unit::MemoryMb, |of| Some(of.mean_memory_mb)),
     ("Of cluster", Unit::Percent, |of| Some(of.memory_percent)),
     ("Mean vcores", Unit::Count, |of| Some(of.mean_vcores)),
-    ("Under guarantee", Unit::Duration, |of| Some(of.under_guarantee_s.into())),
+    ("Under guarantee", Unit::Duration, |of| (of.path != "root").then_some(of.under_guarantee_s.into())),
     ("Kills", Unit::Count, |of| Some(of.kills.into())),
     ("Lost work", Unit::MemoryMbSeconds, |of| Some(of.lost_memory_mb_seconds as f64)),
 ];

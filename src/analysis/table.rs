@@ -31,8 +31,9 @@ impl Unit {
     pub fn show(self, value: f64) -> String {
         let whole = value.round();
         match self {
-            Self::Count if value < 100.0 && value != whole => ((value * 10.0).round() / 10.0).to_string(),
-            Self::Text | Self::Count => units::count(whole as u64),
+            Self::Text | Self::Count => {
+                units::number(value, if value < 1.0 { 2 } else { (value < 100.0).into() })
+            }
             Self::MemoryMb => units::memory(whole as i64),
             Self::MemoryMbSeconds => memory_time(value),
             Self::Duration => units::duration(whole as u64),

@@ -153,6 +153,29 @@ pub enum Listing {
     Facts(Selection),
 }
 
+/// The place of a queue among the tracks, or of an app among the bars.
+#[derive(Serialize, Deserialize)]
+pub struct RowOf(pub Listing, pub Look, pub Selection);
+
+impl Query for RowOf {
+    const NAME: &'static str = "row of";
+    type Answer = usize;
+
+    fn answer(self, lab: &mut Lab) -> Option<usize> {
+        let (Self(listing, look, selection), run) = (self, lab.run()?);
+        match (listing, selection) {
+            (Listing::Tracks, Selection::Queue(path)) => {
+                tracked_queues(run, &look.filter).into_iter().position(|queue| run.queues[queue].path == path)
+            }
+            (Listing::Apps, Selection::App(name)) => {
+                let apps = listed_apps(run, Lens::new(run, &look.scope).grid, &look.filter);
+                apps.into_iter().position(|app| run.apps[app].name == name)
+            }
+            _ => None,
+        }
+    }
+}
+
 /// Some rows of a table, perhaps sorted by a column, and that perhaps in reverse.
 #[derive(Serialize, Deserialize)]
 pub struct Rows(pub Listing, pub Look, pub Option<(usize, bool)>);

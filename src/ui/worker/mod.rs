@@ -40,6 +40,7 @@ const KNOWN: &[Entry] = &[
     entry::<looks::Bars>(),
     entry::<looks::Nodes>(),
     entry::<looks::KillTime>(),
+    entry::<looks::RowOf>(),
     entry::<looks::Rows>(),
     entry::<looks::Csv>(),
     entry::<super::lessons::Figures>(),

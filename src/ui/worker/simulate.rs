@@ -11,8 +11,10 @@ use crate::sim::{DecisionLog, Simulation};
 
 /// The time between two reports of progress.
 const REPORT_MS: f64 = 150.0;
-/// How long the last result stays before a run that is still under way is drawn, and redrawn.
+/// How long the last result stays before a run that is still under way is drawn.
 const REDRAW_MS: f64 = 1000.0;
+/// Drawing takes time from the run, and more as the run grows, so the pauses grow too, up to this.
+const LONGEST_REDRAW_MS: f64 = 4000.0;
 
 /// Runs a scenario, and makes it the lab's current or pinned run.
 #[derive(Serialize, Deserialize)]
@@ -92,7 +94,7 @@ impl Job for Simulate {
         let status = match self.scenario.map(Session::new) {
             Some(Ok(session)) => {
                 let mut under_way =
-                    UnderWay { hidden: Some(session), is_pinned: self.is_pinned, due_ms: None };
+                    UnderWay { hidden: Some(session), is_pinned: self.is_pinned, due_ms: None, redraws: 0 };
                 return Box::new(move |lab, slice| under_way.step(lab, slice));
             }
             Some(Err(problems)) => Status::Refused(problems),
@@ -110,6 +112,7 @@ struct UnderWay {
     is_pinned: bool,
     /// When to report next, and when to redraw.
     due_ms: Option<(f64, f64)>,
+    redraws: u32,
 }
 
 impl UnderWay {
@@ -124,7 +127,8 @@ impl UnderWay {
         let overview = (is_last || now_ms >= *redraw_ms).then(|| Overview::of(session));
         if overview.is_some() {
             *shown = self.hidden.take().or(shown.take());
-            *redraw_ms = now_ms + REDRAW_MS;
+            self.redraws += 1;
+            *redraw_ms = now_ms + (REDRAW_MS * (1.0 + f64::from(self.redraws) / 4.0)).min(LONGEST_REDRAW_MS);
         }
         if is_last {
             return Progress::Done(Some((if is_done { Status::Done } else { Status::Stopped }, overview)));

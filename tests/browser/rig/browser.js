@@ -9,11 +9,14 @@ import { chromium } from "playwright-core";
 export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 export const DIST = process.env.DIST ?? join(ROOT, "dist");
 
-/** Starts the Chromium that $CHROMIUM names, or the one on PATH. */
-export function launch() {
+/**
+ * Starts the Chromium that $CHROMIUM names, or the one on PATH.
+ * @param {string[]} [flags]
+ */
+export function launch(flags = []) {
   return chromium.launch({
     executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
-    args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
+    args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update", ...flags],
   });
 }
 

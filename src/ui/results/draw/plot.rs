@@ -13,9 +13,9 @@ use crate::ui::results::axis::{Axis, scale_ticks};
 
 /// The height of the time labels under a chart.
 pub const TIME_LABELS_PX: f64 = 22.0;
-pub const TRACK_PX: f64 = 56.0;
+pub const TRACK_PX: f64 = 58.0;
 /// Above each plot, for the marks of kills.
-const LANE_PX: f64 = 12.0;
+const LANE_PX: f64 = 16.0;
 
 /// A plot with its place in a picture.
 #[derive(Clone, Copy)]
@@ -94,6 +94,11 @@ impl<'a> Placed<'a> {
                 if line.form == Form::Dotted { (2.0, 2.0, 2.0) } else { (4.0, 3.0, 1.0) };
             let (dash, gap, style) =
                 (pen.device_px(dash_px), pen.device_px(gap_px), pen.stroke(color, width_px));
+            if line.form != Form::Solid {
+                // Under the dashes, so that they show on a band of any colour.
+                _ = chart
+                    .draw_series(LineSeries::new(corners.clone(), pen.stroke(inks.theme.surface, width_px)));
+            }
             _ = match line.form {
                 Form::Solid => chart.draw_series(LineSeries::new(corners, style)),
                 _ => chart.draw_series(DashedLineSeries::new(corners, dash, gap, style)),
@@ -114,7 +119,7 @@ impl<'a> Placed<'a> {
         }
     }
 
-    /// Writes each band's name in it, where it is thickest, if it fits anywhere.
+    /// Writes each band's name where it is thick, if it fits anywhere: to the right, clear of a cursor in the middle.
     fn draw_band_names(self, pen: &Pen) {
         for (line, edge) in self.stack().into_iter().filter(|(line, _)| line.form == Form::Band) {
             let half_px = text_width_px(&line.name) / 2.0 + 6.0;
@@ -131,7 +136,7 @@ impl<'a> Placed<'a> {
             let places: Vec<_> = xs.map(|x| room(x.into())).collect();
             let most_px = places.iter().map(|place| place.2).max().unwrap_or(0);
             let best: Vec<_> = places.iter().filter(|place| place.2 >= (most_px * 3 / 4).max(13)).collect();
-            if let Some(&&(x, y, _)) = best.get(best.len() / 2) {
+            if let Some(&&(x, y, _)) = best.get(best.len() * 3 / 4) {
                 pen.text(&line.name, (x, y + 0.5), HPos::Center, pen.inks.tint(&line.tint).ink());
             }
         }
@@ -168,7 +173,7 @@ impl<'a> Placed<'a> {
         let limits = limits.filter_map(limit).collect::<Vec<_>>().join(" · ");
         let left_px = self.rect.right - text_width_px(&limits);
         if self.plot.marks.iter().all(|mark| self.axis.x(mark.0) < left_px) {
-            pen.text(&limits, (self.rect.right, self.rect.top - 5.5), HPos::Right, theme.muted);
+            pen.text(&limits, (self.rect.right, self.rect.top - 7.0), HPos::Right, theme.muted);
         }
         if pen.is_export {
             draw_name(pen, self.axis, short_path(&self.plot.title), self.rect.middle());
@@ -190,7 +195,9 @@ impl<'a> Placed<'a> {
                 .form
                 .is_stacked()
                 .then(|| if line.form == Form::Band { color } else { inks.pale(color) });
-            let is_worth_a_row = |&value: &f64| value > 0.0 || line.form != Form::HatchedBand;
+            let is_worth_a_row = |&value: &f64| {
+                value > 0.0 || !line.form.is_stacked() || (stack.len() <= 3 && line.form != Form::HatchedBand)
+            };
             if let Some(value) = self.value(&line.values, x).filter(is_worth_a_row) {
                 probe.add(swatch, &line.name, self.plot.unit.show(value));
             }

@@ -1,5 +1,6 @@
 //! The state that all charts share. What a link should hold is in the store's view.
 
+use gloo::events::EventListener;
 use leptos::prelude::*;
 
 use crate::analysis::series::Scope;
@@ -59,6 +60,12 @@ impl Board {
             density: RwSignal::new(window().device_pixel_ratio()),
             scope,
         };
+        // Zooming the page, or moving it to another screen, resizes the window.
+        StoredValue::new_local(EventListener::new(&window(), "resize", move |_| {
+            if board.density.get_untracked() != window().device_pixel_ratio() {
+                board.density.set(window().device_pixel_ratio());
+            }
+        }));
         provide_context(board);
         board
     }

@@ -81,7 +81,6 @@ fn track_name(plot: &Plot, cursor_s: Seconds) -> RowName {
         subject: Selection::Queue(plot.title.clone()),
         name: short_path(&plot.title).to_owned(),
         detail: used.unwrap_or_default(),
-        depth: plot.title.matches('.').count() - 1,
     }
 }
 
@@ -120,7 +119,6 @@ pub fn AppBars() -> impl IntoView {
         subject: Selection::App(bar.name.clone()),
         name: bar.name.clone(),
         detail: String::new(),
-        depth: 0,
     };
     list.view(
         "app",

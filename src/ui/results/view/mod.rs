@@ -15,15 +15,14 @@ mod status;
 mod toolbar;
 mod tooltip;
 
-use gloo::events::EventListener;
 use leptos::html;
 use leptos::prelude::*;
-use wasm_bindgen::prelude::*;
 
 pub use board::{Board, use_board};
 pub use compare::CompareButton;
 pub use sheet::SheetTable;
 
+use crate::ui::widgets::watch_width;
 use crate::ui::worker::Status;
 use crate::ui::worker::looks::Listing;
 use section::TableSection;
@@ -32,7 +31,7 @@ use section::TableSection;
 pub fn Results() -> impl IntoView {
     let (width_px, ruler) = (RwSignal::new(800.0), NodeRef::<html::Div>::new());
     let board = Board::provide(width_px);
-    follow_width(ruler, width_px, board.density);
+    watch_width(ruler, width_px);
     let current = board.runs.current;
     let has_failed = move || matches!(*current.status.read(), Status::Refused(_) | Status::Crashed(_));
     let state = move || match board.runs.is_drawn() {
@@ -84,37 +83,4 @@ const WAITING_NOTE: &str =
 
 fn px(length: f64) -> String {
     format!("{length}px")
-}
-
-/// Keeps `width_px` at the ruler's width, and `density` at the screen's.
-fn follow_width(ruler: NodeRef<html::Div>, width_px: RwSignal<f64>, density: RwSignal<f64>) {
-    // The effect's value keeps the listeners alive.
-    Effect::new(move |_: Option<Option<_>>| {
-        let ruler = ruler.get()?;
-        let measured = ruler.clone();
-        let measure = move || {
-            // A hidden pane has no width, and keeps its last.
-            if measured.client_width() > 0 {
-                width_px.set(measured.client_width().into());
-            }
-        };
-        measure();
-        let on_resize = Closure::<dyn Fn()>::new(measure);
-        let observer = web_sys::ResizeObserver::new(on_resize.as_ref().unchecked_ref()).ok()?;
-        observer.observe(&ruler);
-        let on_zoom = EventListener::new(&window(), "resize", move |_| {
-            if density.get_untracked() != window().device_pixel_ratio() {
-                density.set(window().device_pixel_ratio());
-            }
-        });
-        Some((Observing(observer), on_resize, on_zoom))
-    });
-}
-
-struct Observing(web_sys::ResizeObserver);
-
-impl Drop for Observing {
-    fn drop(&mut self) {
-        self.0.disconnect();
-    }
 }

@@ -1,5 +1,6 @@
 //! A list of rows on the time axis. Only the rows in view are asked for and drawn, so it may be very long.
 
+use leptos::html;
 use leptos::prelude::*;
 use web_sys::Element;
 
@@ -9,7 +10,7 @@ use super::sheet::subject_button;
 use super::{px, use_board};
 use crate::scenario::link::Selection;
 use crate::scenario::units;
-use crate::ui::worker::looks::{Listing, Look};
+use crate::ui::worker::looks::{Listing, Look, RowOf};
 
 /// Browsers cut off taller elements, so a longer list scrolls several rows for each row's height.
 const TALLEST_PX: f64 = 8_000_000.0;
@@ -20,7 +21,6 @@ pub struct RowName {
     pub subject: Selection,
     pub name: String,
     pub detail: String,
-    pub depth: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -46,6 +46,26 @@ impl RowList {
         Signal::derive(move || len.get().min(self.count) as f64 * self.row_px)
     }
 
+    /// Scrolls to the row of whatever is selected elsewhere.
+    fn follow_selection(self, listing: Listing, len: Memo<usize>, scroller: NodeRef<html::Div>) {
+        let board = use_board();
+        let row = board.runs.ask(move || {
+            Some(RowOf(listing.clone(), untrack(|| self.look(board.look())), board.selection.get()?))
+        });
+        let row = Memo::new(move |_| row.get().filter(|_| len.get() > self.count).map(|row| *row));
+        Effect::new(move |_| {
+            let first = self.first.get_untracked();
+            let row = row.get().filter(|row| !(first..first + self.count).contains(row))?;
+            let (list, hidden_rows) = (scroller.get_untracked()?, len.get_untracked() - self.count);
+            // The list gets its height in the same turn as this effect runs.
+            request_animation_frame(move || {
+                let share = row.saturating_sub(self.count / 2) as f64 / hidden_rows as f64;
+                list.set_scroll_top((share * f64::from(list.scroll_height() - list.client_height())) as i32);
+            });
+            Some(())
+        });
+    }
+
     /// The whole section, for a list of `len` of `noun`.
     pub fn view(
         self,
@@ -57,22 +77,24 @@ impl RowList {
         probe: Prober,
     ) -> AnyView {
         let (board, height_px) = (use_board(), figure.height_px);
+        let scroller = NodeRef::<html::Div>::new();
+        self.follow_selection(listing.clone(), len, scroller);
         let on_scroll = move |event| {
             let list = event_target::<Element>(&event);
             let share = f64::from(list.scroll_top())
                 / f64::from((list.scroll_height() - list.client_height()).max(1));
             self.first.set((share * len.get_untracked().saturating_sub(self.count) as f64).round() as usize);
         };
-        let name = move |RowName { subject, name, detail, depth }: RowName| {
+        let name = move |RowName { subject, name, detail }: RowName| {
             let title = name.clone();
             let content =
                 view! { <span class="row-name" title=title><bdi>{name}</bdi></span><small>{detail}</small> };
-            view! { <li style:height=px(self.row_px) style=("--depth", depth.min(4).to_string())>{subject_button(board, subject, content.into_any())}</li> }
+            view! { <li style:height=px(self.row_px)>{subject_button(board, subject, content.into_any())}</li> }
         };
         let names =
             view! { <ul class="row-names">{move || names.get().into_iter().map(name).collect_view()}</ul> };
         let chart = view! {
-            <div class="row-list" style:height=move || px(height_px.get()) on:scroll=on_scroll hidden=move || len.get() == 0>
+            <div node_ref=scroller class="row-list" style:height=move || px(height_px.get()) on:scroll=on_scroll hidden=move || len.get() == 0>
                 <div style:height=move || px((len.get() as f64 * self.row_px).min(TALLEST_PX))>
                     {time_chart(format!("A row for each {noun}"), &figure, probe, false, names.into_any())}
                 </div>

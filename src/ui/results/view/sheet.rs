@@ -69,6 +69,11 @@ pub fn SheetTable(
     }
 }
 
+/// Zeros recede, so that the figures that say something stand out.
+fn is_nothing(text: &str) -> bool {
+    matches!(text.split([' ', '%']).next(), Some("0" | "–"))
+}
+
 fn align(unit: Unit) -> &'static str {
     if unit == Unit::Text { "text" } else { "number" }
 }
@@ -97,7 +102,7 @@ fn heading(
 
 fn rows(board: Board, sheet: &Sheet) -> Vec<AnyView> {
     let row = |(subject, cells): &(Option<Selection>, Vec<String>)| {
-        let cell = |(text, column): (&String, &(String, Unit))| view! { <td class=align(column.1)>{text.clone()}</td> };
+        let cell = |(text, column): (&String, &(String, Unit))| view! { <td class=align(column.1) class:nothing=is_nothing(text)>{text.clone()}</td> };
         let rest = cells.iter().zip(&sheet.columns).skip(1).map(cell).collect_view();
         let name = match subject.clone() {
             Some(subject) => subject_button(board, subject, cells[0].clone().into_any()),

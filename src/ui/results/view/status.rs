@@ -1,5 +1,6 @@
 //! How the run is going, and what went wrong with it.
 
+use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 
 use super::save::save_decisions;
@@ -8,6 +9,8 @@ use super::{Board, use_board};
 use crate::scenario::{Place, Problem, Severity, limits, units};
 use crate::ui::worker::{Overview, Status, Ticket};
 
+/// How long a run may take to start before the page says that it is running.
+const PATIENCE_MS: u32 = 400;
 /// The most problems, or refused changes, that are spelled out.
 const MOST_LISTED: usize = 5;
 
@@ -17,8 +20,16 @@ pub fn RunState() -> impl IntoView {
     let board = use_board();
     let (runs, saving) = (board.runs, RwSignal::new(None));
     let log = StoredValue::new_local(None::<Ticket>);
+    let is_slow = RwSignal::new(false);
+    let is_starting = Memo::new(move |_| *runs.current.status.read() == Status::Starting);
+    // The effect's value is the timer, which stops when it is dropped.
+    Effect::new(move |_: Option<Option<Timeout>>| {
+        is_slow.set(false);
+        is_starting.get().then(|| Timeout::new(PATIENCE_MS, move || _ = is_slow.try_set(true)))
+    });
     let progress = Memo::new(move |_| match [runs.current, runs.pinned].map(|side| side.status.get()) {
         [Status::Crashed(_), _] => None,
+        [Status::Starting, _] if is_slow.get() => Some(("Running", 0.0)),
         [Status::Running(share), _] => Some(("Running", share)),
         [_, Status::Running(share)] => Some(("Running the pinned scenario", share)),
         _ => saving

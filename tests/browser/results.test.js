@@ -1,0 +1,167 @@
+// The charts, as people read and handle them. Expected figures come from Hadoop's logs in tests/cases.
+import { PHONE, assert, assertAccessible, browserTest, downloaded, eventually, link, readJson, unlink } from "./rig/index.js";
+import { drawn, pictures, pointAt, rowOf, section, setUserLimitFactor } from "./rig/results.js";
+
+const STUCK = readJson("tests/cases/lesson-user-limit-stuck.json");
+const FIXED = readJson("tests/cases/lesson-user-limit-fixed.json");
+
+const viewOf = async (page) => unlink(await page.evaluate(() => location.hash)).view ?? {};
+const tooltip = async (page) => (await page.locator(".tooltip").innerText()).replace(/\s+/g, " ");
+
+browserTest("an edit runs again by itself, and the charts follow", async ({ open }) => {
+  const page = await drawn(await open(STUCK));
+  const before = await pictures(page);
+  await page.mouse.move(...(await pointAt(page, 0.9, 0.5)));
+  assert.match(await tooltip(page), /Q4\.Q41 11 GB Q2 40 GB Q1 40 GB Cluster size 100 GB/);
+
+  await setUserLimitFactor(page, "Q4.Q41", "10");
+  await eventually(async () => assert.equal((await rowOf(page, "Summary by queue", "root")).Kills, "30"));
+  await page.mouse.move(...(await pointAt(await drawn(page), 0.9, 0.5)));
+  assert.match(await tooltip(page), /Q4\.Q41 50 GB Q2 25 GB Q1 25 GB/);
+  assert.notEqual((await pictures(page))[0], before[0]);
+});
+
+browserTest("the address opens the same picture in a fresh page", async ({ open }) => {
+  const page = await drawn(await open(FIXED));
+  await page.getByRole("button", { name: "Vcores", exact: true }).click();
+  await page.getByRole("slider", { name: "Cursor" }).fill("100");
+  await page.getByRole("button", { name: "Zoom in" }).click();
+  await section(page, "3 apps").getByRole("button", { name: "late" }).click();
+  const expected = { cursor_s: 100, selection: { app: "late" }, window_s: [50, 350], resource: "vcores" };
+  await eventually(async () => assert.deepEqual(await viewOf(page), expected));
+
+  const fresh = await drawn(await open(await page.evaluate(() => location.hash)));
+  assert.deepEqual(await pictures(fresh), await pictures(await drawn(page)));
+  await fresh.getByRole("heading", { name: "App late" }).waitFor();
+});
+
+browserTest("the time axis zooms and pans by wheel, drag and keys", async ({ open }) => {
+  const page = await drawn(await open(FIXED));
+  const slider = page.getByRole("slider", { name: "Cursor" });
+  const window = async () => [Number(await slider.getAttribute("min")), Number(await slider.getAttribute("max"))];
+  const [x, y] = await pointAt(page, 0.25, 0.5);
+  await page.mouse.move(x, y);
+  await page.mouse.wheel(0, -150);
+  await eventually(async () => assert.deepEqual(await window(), [50, 450]));
+
+  await page.mouse.down();
+  await page.mouse.move(...(await pointAt(page, 0, 0.5)), { steps: 3 });
+  await page.mouse.up();
+  assert.deepEqual(await window(), [150, 550]);
+
+  await page.keyboard.press("Shift+ArrowLeft");
+  assert.deepEqual(await window(), [70, 470]);
+  await page.keyboard.press("0");
+  await page.keyboard.press("ArrowRight");
+  assert.deepEqual([await window(), await slider.inputValue()], [[0, 600], "306"]);
+});
+
+browserTest("the cursor is dragged and played, and the nodes follow it", async ({ open }) => {
+  const page = await drawn(await open(STUCK));
+  await page.mouse.move(...(await pointAt(page, 0.5, 0.5)));
+  await page.mouse.down();
+  await page.mouse.move(...(await pointAt(page, 0.05, 0.5)), { steps: 3 });
+  await page.mouse.up();
+  await section(page, "10 nodes at 0:30").getByText("Used 80 GB").waitFor();
+
+  await page.getByRole("button", { name: "Play" }).click();
+  await page.getByText("Used 91 GB").waitFor();
+  await page.getByRole("button", { name: "Pause" }).click();
+});
+
+browserTest("a click selects a queue, a kill or a node", async ({ open }) => {
+  const page = await drawn(await open(FIXED));
+  const selection = page.getByRole("region", { name: "Selection" });
+  await page.mouse.click(...(await pointAt(page, 0.8, 0.9)));
+  await selection.getByRole("heading", { name: "Queue Q1" }).waitFor();
+
+  const first = await rowOf(page, "Killed containers", 0);
+  const [minutes, seconds] = first.Time.split(":").map(Number);
+  await page.mouse.click(...(await pointAt(page, (minutes * 60 + seconds) / 600, 0.04)));
+  await selection.getByText(first.Node, { exact: true }).waitFor();
+  await section(page, `10 nodes at ${first.Time}`).waitFor();
+
+  await page.locator(".node-map").click({ position: { x: 20, y: 30 } });
+  await selection.getByRole("heading", { name: "Node worker-1" }).waitFor();
+  await selection.getByRole("button", { name: "Clear the selection" }).click();
+  await selection.waitFor({ state: "hidden" });
+});
+
+browserTest("every chart has a table behind it, and all of it is accessible", async ({ open }) => {
+  const page = await drawn(await open(link(FIXED, { pinned: STUCK, view: { selection: { app: "late" } } })));
+  for (const button of await page.getByRole("button", { name: /^Table of/ }).all()) await button.click();
+  await drawn(page);
+  assert.equal((await rowOf(page, "Allocation by queue, now", "0:30")).Q1, "40 GB");
+  assert.equal((await rowOf(page, "8 queues", 3)).Guarantee, "20 GB");
+  assert.equal((await rowOf(page, "3 apps", "late")).Submitted, "1:00");
+  assert.equal((await rowOf(page, "10 nodes at 5:00", "worker-1")).Used, "10 GB");
+  await assertAccessible(page);
+});
+
+browserTest("results are saved as CSV, SVG and PNG, with names as text", async ({ open }) => {
+  const scenario = structuredClone(STUCK);
+  scenario.apps[0].name = "=1+1";
+  scenario.apps[1].name = "<img onerror=x>";
+  const page = await drawn(await open(scenario));
+  const save = async (title, choice) => {
+    await section(page, title).getByRole("button", { name: "Save as a file" }).click();
+    return downloaded(page, () => section(page, title).getByRole("button", { name: choice }).click());
+  };
+  const allocation = await save("Allocation by queue", "CSV");
+  assert.equal(allocation.name, "allocation-by-queue.csv");
+  assert.equal(allocation.text.split("\n")[601], "600,40960,40960,0,11264,0,0,0,102400");
+  assert.match((await save("3 apps", "CSV")).text, /^'=1\+1,u1,Q1,0,0,/m);
+  assert.match((await save("3 apps", "SVG")).text, /&lt;img onerror=x&gt;\s*<\/text>/);
+  assert.equal((await save("8 queues", "PNG")).text.slice(1, 4), "PNG");
+  assert.equal(await page.locator(".results img").count(), 0);
+});
+
+browserTest("a pinned run is shown beside the present one, and the link holds both", async ({ open }) => {
+  const page = await drawn(await open(STUCK));
+  await page.getByRole("button", { name: "Compare" }).click();
+  await setUserLimitFactor(page, "Q4.Q41", "10");
+  const key = "yarn.scheduler.capacity.root.Q4.Q41.user-limit-factor";
+  await eventually(async () => assert.equal(unlink(await page.evaluate(() => location.hash)).scenario.properties[key], "10"));
+
+  const fresh = await drawn(await open(await page.evaluate(() => location.hash)));
+  assert.deepEqual(await rowOf(fresh, "Settings that differ", 0), { Setting: key, Pinned: "1", Now: "10" });
+  assert.match(await section(fresh, "Figures that differ").innerText(), /Kills\s+0\s+30\s+\+30/);
+  await fresh.mouse.move(...(await pointAt(fresh, 0.9, 0.5, "Allocation by queue, pinned")));
+  assert.match(await tooltip(fresh), /Q4\.Q41 11 GB/);
+
+  await fresh.getByRole("button", { name: "Unpin" }).click();
+  await section(fresh, "Allocation by queue, pinned").waitFor({ state: "detached" });
+});
+
+browserTest("a long list draws only the rows in view, and scrolls and filters", async ({ open }) => {
+  const series = { ...STUCK.apps[0], name: "job", repeat: { count: 1500, every_s: 0 } };
+  const page = await drawn(await open({ ...STUCK, duration_s: 20, apps: [series] }));
+  const apps = section(page, "1,500 apps");
+  assert.equal(await apps.locator(".row-names li").count(), 14);
+  await apps.locator(".row-list").evaluate((list) => list.scrollTo(0, list.scrollHeight));
+  await apps.getByRole("button", { name: "job-1500" }).waitFor();
+  await apps.getByRole("searchbox").fill("job-77");
+  await section(page, "11 apps").getByRole("button", { name: "job-779" }).waitFor();
+});
+
+browserTest(
+  "on a phone the charts are sharp, fit the screen, and zoom by a pinch",
+  async ({ open, context }) => {
+    const page = await drawn(await open(FIXED));
+    const canvas = section(page, "Allocation by queue").locator(".time-chart canvas");
+    assert.equal(await canvas.evaluate((canvas) => canvas.width / canvas.clientWidth), 3);
+    assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.viewport.width);
+
+    const [x, y] = await pointAt(page, 0.5, 0.5);
+    const fingers = (apart) => [-apart, apart].map((by, id) => ({ x: x + by, y, id }));
+    const screen = await context.newCDPSession(page);
+    await screen.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: fingers(20) });
+    for (const apart of [40, 60, 80]) await screen.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: fingers(apart) });
+    await screen.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+    await eventually(async () => {
+      const [from, to] = (await viewOf(page)).window_s;
+      assert.equal(to - from, 150);
+    });
+  },
+  { ...PHONE, deviceScaleFactor: 3 },
+);
