@@ -69,7 +69,7 @@ pub(super) fn convert_below(scenario: &mut Scenario, outline: &Outline, parents:
                 }
             }
         }
-        if mode == Mode::Percent {
+        if mode != Mode::Weight {
             let children = parents.clone().flat_map(|parent| outline.queues[parent].children.iter().copied());
             for queue in [parents.start].into_iter().chain(children) {
                 fit_children(properties, outline, queue, &label);

@@ -183,6 +183,10 @@ pub(super) fn fit_children(properties: &mut Properties, outline: &Outline, queue
     let has_any = own.memory().value > 0.0 || (queue == ROOT && label.is_empty());
     let may_differ = is_on(properties, &queue_key(&entry.path, "allow-zero-capacity-sum"));
     match own.mode() {
+        // Hadoop takes children that all have no resources for percentages.
+        Mode::Absolute if has_any && !children_have_any && label.is_empty() && queue != ROOT => {
+            write(properties, outline, entry.children[0], label, &own);
+        }
         Mode::Absolute => squeeze(properties, outline, &entry.children, label, &own),
         Mode::Percent if has_any != children_have_any && !may_differ => {
             share_percent(properties, outline, &entry.children, label, if has_any { 100.0 } else { 0.0 });

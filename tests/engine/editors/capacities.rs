@@ -54,6 +54,19 @@ fn a_divider_moves_the_same_part_of_each_absolute_resource_and_children_still_fi
 }
 
 #[test]
+fn an_empty_absolute_parent_hands_on_what_it_is_given() {
+    let mut scenario = nested();
+    set(&mut scenario, "root.a", 100.0);
+    convert(&mut scenario, ROOT, Mode::Absolute);
+    give(&mut scenario, "root.a", "root.p", 10_240.0);
+    assert_eq!(
+        values(&scenario, &NESTED[1..]),
+        "[memory=10240,vcores=10] [memory=10240,vcores=10] [memory=0,vcores=0]"
+    );
+    assert_eq!(refusal(&scenario), None);
+}
+
+#[test]
 fn weights_become_percentages_for_one_level_only() {
     let mut scenario = cluster(
         "root.queues=a,p; root.a.capacity=1w; root.p.capacity=3w; root.p.queues=b,c; root.p.b.capacity=1w; root.p.c.capacity=2w",

@@ -30,7 +30,8 @@ fn controls(scene: Scene, key: &str) -> AnyView {
         let (key, queue, label) = (own.full_path(""), desk.queue.get(), desk.label.get());
         let percent = Capacity::parse(&text)
             .filter(|capacity| matches!(capacity, Capacity::Uniform(amount) if amount.mode == Mode::Percent));
-        _ = desk.try_out(&key, &|properties, outline| match &percent {
+        let subject = format!("{key} {}", balances.get());
+        _ = desk.try_out(&subject, &|properties, outline| match &percent {
             Some(percent) if balances.get() => {
                 edit::set_capacity(properties, outline, queue, &label, percent)
             }

@@ -149,7 +149,7 @@ fn view_cell(scene: Scene, cell: Cell, faults: &[[Option<Severity>; 2]]) -> impl
                 faults[cell.queue][1],
             )
         }
-        Part::Unclaimed => ("queue unclaimed", String::new(), "unclaimed".to_owned(), None),
+        Part::Unclaimed => ("queue unclaimed", String::new(), "free".to_owned(), None),
     };
     let (tone, fault) = match fault {
         Some(Severity::Warning) => (" faulty warning", ", has a warning"),
@@ -168,7 +168,7 @@ fn view_cell(scene: Scene, cell: Cell, faults: &[[Option<Severity>; 2]]) -> impl
             id=when_queue(format!("queue-{}", cell.queue))
             role=is_queue.then_some("treeitem")
             aria-hidden=(!is_queue).then_some("true")
-            aria-label=description.clone()
+            aria-label=when_queue(format!("{name} {amount}{fault}"))
                         aria-selected=when_queue((cell.queue == desk.queue.get()).to_string())
             aria-expanded=(is_queue && !entry.children.is_empty()).then(|| is_unfolded().to_string())
             title=description
@@ -180,7 +180,7 @@ fn view_cell(scene: Scene, cell: Cell, faults: &[[Option<Severity>; 2]]) -> impl
             style:background-color=color.map(|color| color.to_string()).unwrap_or_default()
             style:color=color.map(|color| color.ink().to_string()).unwrap_or_default()
         >
-            <span class="queue-text"><b>{name}</b><small>{amount}</small></span>
+            <span class="queue-text"><b>{name.clone()}</b>" "<small>{amount.clone()}</small></span>
         </div>
     }
 }
