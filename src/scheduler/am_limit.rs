@@ -75,7 +75,10 @@ impl Scheduler {
         }
         let mut pending = std::mem::take(&mut self.leaves[queue.index()].pending);
         let mut index = 0;
-        while index < pending.len() && !self.has_no_room_for_masters(queue) {
+        while index < pending.len() {
+            if index.is_power_of_two() && self.has_no_room_for_masters(queue) {
+                break;
+            }
             if self.try_to_activate(pending[index].1) {
                 pending.remove(index);
             } else {
@@ -91,10 +94,20 @@ impl Scheduler {
         if self.counts_apps() {
             return self.check_app_count(queue, None).is_err();
         }
-        let is_full = |masters: &MasterUsage| {
-            masters.used.memory_mb() > 0 && masters.used.memory_mb() >= masters.limit.limit.memory_mb()
+        let smallest_mb = leaf.smallest_master_mb.unwrap_or(0);
+        let has_no_room =
+            |used: &Resources, limit: &Resources| used.memory_mb() + smallest_mb > limit.memory_mb();
+        let is_full = |partition| {
+            let masters = &leaf.masters[partition];
+            let seats = leaf.users.present().iter().map(|&seat| leaf.users.seat(seat));
+            let holds_all_users = |user: UserMasterLimit| {
+                seats.into_iter().all(|seat| has_no_room(&seat.usage[partition].masters, &user.limit))
+            };
+            !self.is_first_master(queue, partition)
+                && (has_no_room(&masters.used, &masters.limit.limit)
+                    || masters.user_limit.is_some_and(holds_all_users))
         };
-        !leaf.active.is_empty() && leaf.masters.iter().all(is_full)
+        self.partitions().all(is_full)
     }
 
     fn try_to_activate(&mut self, id: AppId) -> bool {

@@ -27,6 +27,7 @@ impl Scheduler {
     }
 
     fn turn_over(&mut self) {
+        self.share_out();
         while let Some(app) = self.attempts.granted.pop() {
             self.answer_master(app);
         }
@@ -45,6 +46,7 @@ impl Scheduler {
 
     /// Ends an app at once, wherever it has got to.
     pub fn kill_app(&mut self, app: AppId) {
+        self.share_out();
         self.remove_attempt(app);
         self.remove_app(app);
     }

@@ -151,7 +151,7 @@ impl Scheduler {
     /// Takes a node out, with all that runs on it.
     pub fn leave(&mut self, id: NodeId) {
         let &Node { is_live: true, partition, size, most_containers, .. } = &self.nodes[id] else { return };
-        self.share_out();
+
         self.nodes.partition_sizes[partition.index()] -= size;
         let mut lost = self.nodes[id].containers.clone();
         let buckets = java::hash_map_buckets(most_containers);

@@ -45,6 +45,8 @@ impl Scheduler {
         app.admission = Admission::Pending;
         let (queue, leaf) = (app.queue, &mut self.leaves[app.queue.index()]);
         leaf.users.count_apps(app.seat, 1, 0);
+        leaf.smallest_master_mb =
+            Some(app.master_size.memory_mb().min(leaf.smallest_master_mb.unwrap_or(i64::MAX)));
         let is_ahead = |&(priority, other): &(i32, AppId)| {
             priority > app.priority || priority == app.priority && other < id
         };

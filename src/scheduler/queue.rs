@@ -40,6 +40,8 @@ pub struct Leaf {
     pub(super) left_by_parents: Resources,
     /// Its active and pending apps; for a parent, those of all its leaves.
     pub runnable: i32,
+    /// The least memory of any ApplicationMaster that has been pending in it.
+    pub(super) smallest_master_mb: Option<i64>,
     pub(super) unsorted: Vec<AppId>,
     /// Whether it is in the scheduler's `stale_leaves`.
     pub(super) is_stale: bool,
@@ -99,6 +101,7 @@ impl Scheduler {
 
     /// Lets auto-created queues expire or change, if that is due.
     pub fn maintain(&mut self) {
+        self.share_out();
         if self.tree.maintain(self.now_s) {
             self.quotas_changed();
             // The management of auto-created queues changes quotas without any of that, as in Hadoop.
@@ -120,11 +123,11 @@ impl Scheduler {
         }
     }
 
-    /// Notes that nodes have come or gone. While there are no apps, only the last size matters.
+    /// Notes that nodes have come or gone. While no app waits to be let in, only the last size matters.
     pub(super) fn cluster_changed(&mut self) {
         self.version += 1;
         self.beats.is_resized = true;
-        if !self.apps.is_empty() {
+        if !self.apps.is_empty() && self.leaves.iter().any(|leaf| !leaf.pending.is_empty()) {
             self.share_out();
         }
     }

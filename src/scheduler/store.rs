@@ -1,5 +1,6 @@
 //! Small collections shaped for the scheduler's indices.
 
+use std::collections::BTreeSet;
 use std::ops::{Index, IndexMut};
 
 use super::{AppId, PartitionId};
@@ -49,12 +50,13 @@ pub struct Window<T> {
     /// The slots at the front that are known to be empty.
     spent: usize,
     slots: Vec<Option<Box<T>>>,
-    len: usize,
+    /// One old app can hold open a long run of empty slots, which these pass over.
+    live: BTreeSet<AppId>,
 }
 
 impl<T> Default for Window<T> {
     fn default() -> Self {
-        Self { first: 0, spent: 0, slots: Vec::new(), len: 0 }
+        Self { first: 0, spent: 0, slots: Vec::new(), live: BTreeSet::new() }
     }
 }
 
@@ -63,12 +65,12 @@ impl<T> Window<T> {
     pub fn push(&mut self, app: AppId, value: T) {
         self.slots.resize_with(app.index() - self.first, || None);
         self.slots.push(Some(Box::new(value)));
-        self.len += 1;
+        self.live.insert(app);
     }
 
     pub fn remove(&mut self, app: AppId) -> Option<Box<T>> {
         let value = self.slots.get_mut(app.index().wrapping_sub(self.first))?.take()?;
-        self.len -= 1;
+        self.live.remove(&app);
         self.spent += self.slots[self.spent..].iter().take_while(|slot| slot.is_none()).count();
         if self.spent * 2 > self.slots.len() {
             self.slots.drain(..self.spent);
@@ -88,16 +90,20 @@ impl<T> Window<T> {
     }
 
     pub fn len(&self) -> usize {
-        self.len
+        self.live.len()
+    }
+
+    /// The ids that it spans, live or not.
+    pub fn span(&self) -> usize {
+        self.slots.len()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.len == 0
+        self.live.is_empty()
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (AppId, &T)> {
-        let slots = (self.first as u32..).zip(&self.slots).skip(self.spent);
-        slots.filter_map(|(id, slot)| Some((AppId(id), slot.as_deref()?)))
+        self.live.iter().map(|&app| (app, &self[app]))
     }
 }
 

@@ -74,5 +74,5 @@ fn bytes(simulation: &Simulation) -> usize {
     let rows = scheduler.nodes().len()
         + scheduler.containers.slots()
         + 4 * (scheduler.apps.len() + scheduler.usage.len());
-    rows * 256
+    rows * 256 + scheduler.apps.span() * 16
 }
