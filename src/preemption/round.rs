@@ -89,6 +89,7 @@ impl Desk {
         if self.nodes.1 != revision {
             let live = (0..).zip(scheduler.nodes()).filter(|(_, node)| node.is_live);
             let mut nodes: Vec<u32> = live.map(|(id, _)| id).collect();
+            java::sort_by_key(&mut nodes, &|node| scheduler.nodes[NodeId(node)].joined_s);
             java::sort_by_hash_in(&mut nodes, scheduler.nodes.most_live as usize, &|node| {
                 java::node_hash(NodeId(node))
             });

@@ -5,6 +5,7 @@ use std::ops::{Index, IndexMut};
 use super::store::Bits;
 use super::{AppId, ContainerId, ContainerState, Exit, NodeId, PartitionId, RackId, Rules, Scheduler};
 use crate::config::{Resources, java};
+use crate::scenario::Seconds;
 
 #[derive(Clone, Debug, Default)]
 pub struct Node {
@@ -16,6 +17,8 @@ pub struct Node {
     pub partition: PartitionId,
     pub rack: RackId,
     pub is_live: bool,
+    /// When it last joined.
+    pub joined_s: Seconds,
     /// Whether it takes no new containers, on its way out.
     pub is_closed: bool,
     /// What it offers.
@@ -128,6 +131,7 @@ impl Scheduler {
         }
         let rack = self.nodes[id].rack;
         self.nodes[id] = Node { partition, rack, size, free: size, is_live: true, ..Node::default() };
+        self.nodes[id].joined_s = self.now_s;
         self.nodes.refile(id, &self.rules);
         self.nodes.count_shape(partition, size, 1);
         self.nodes.partition_sizes[partition.index()] += size;
