@@ -49,6 +49,8 @@ pub struct Seat {
     pub active_apps: i32,
     name_hash: i32,
     is_present: bool,
+    /// The version of the limits at which its user was last found forgotten.
+    missed_at: u64,
     /// Whether its use counts as an active user's. A user who comes back with a new attempt of an app that
     /// was still asking does not, though `asking_apps` says that it should.
     is_active: bool,
@@ -147,6 +149,7 @@ impl Users {
                 active_apps: 0,
                 name_hash: java::hash_code(name),
                 is_present: false,
+                missed_at: 0,
                 is_active: false,
                 asking_apps: 0,
             });
@@ -165,6 +168,16 @@ impl Users {
         seat.pending_apps += pending;
         seat.active_apps += active;
         self.have_apps_changed = true;
+    }
+
+    /// Whether a user's apps are passed over since Hadoop has forgotten the user. It remembers that until limits
+    /// are next worked out, even if the user comes back.
+    pub(super) fn misses(&mut self, seat: u32) -> bool {
+        let seat = &mut self.seats[seat as usize];
+        if !seat.is_present {
+            seat.missed_at = self.version;
+        }
+        seat.missed_at == self.version
     }
 
     /// Forgets a user who has no apps left.

@@ -145,6 +145,10 @@ impl Scheduler {
             if app.usage[walk.asked].pending.memory_mb() == 0 {
                 continue;
             }
+            let users = &mut self.leaves[queue.index()].users;
+            if users.is_miscounted && users.misses(app.seat) {
+                continue;
+            }
             let Some(user_excess) = self.user_excess(app, shared_limit, walk) else { continue };
             match self.offer_to_app(id, Room { headroom: limit - used, user_excess }, walk) {
                 Answer::Passes => {}

@@ -3,6 +3,7 @@
 import argparse
 import gzip
 import json
+import re
 import sys
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from . import scenario
 from .census import census
 from .compare import compare
 from .engines import FAILED, Hadoop, Headroom, log_path, salts
+from .features import without_each
 from .generate import generate
 from .shrink import shrink
 
@@ -35,6 +37,8 @@ def write_batch(args: Arguments) -> bool:
     args.folder.mkdir(parents=True, exist_ok=True)
     for seed in range(args.start, args.start + args.count):
         path, made = args.folder / f"{seed:04}.json", generate(seed)
+        if args.only and not any(re.search(args.only, name) for name in without_each(made)):
+            continue
         if not path.exists() or scenario.read(path) != made:
             for stale in args.folder.glob(f"{path.stem}.*csv"):
                 stale.unlink()
@@ -127,6 +131,7 @@ def parser() -> argparse.ArgumentParser:
     on["generate"].add_argument("folder", type=Path)
     on["generate"].add_argument("--start", type=int, default=1, help="the first seed (default 1)")
     on["generate"].add_argument("--count", type=int, default=2000, help="default 2000")
+    on["generate"].add_argument("--only", metavar="REGEX", help="only those with a feature whose name matches")
     on["compare"].add_argument(
         "--ready", action="store_true", help="only those that have Hadoop's log already"
     )
