@@ -55,7 +55,7 @@ fn is_link(text: &str) -> bool {
     let has_fragment = text.split_once("#v").is_some_and(|(before, after)| {
         !before.contains(char::is_whitespace) && after.starts_with(|first: char| first.is_ascii_digit())
     });
-    has_fragment && text.starts_with("#v") || has_fragment && text.contains("://")
+    has_fragment && (text.starts_with("#v") || text.contains("://"))
 }
 
 fn read_xml(text: &str, part: &mut Part) -> Result<(), Problem> {

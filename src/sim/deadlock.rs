@@ -147,7 +147,7 @@ fn standstill(simulation: &Simulation, queue: QueueId, survey: &mut Survey) -> O
         all.holders.extend(is_holder.then_some(app));
         all.waiting.extend((!is_holder).then_some(app));
         for &asker in if children.is_empty() { std::slice::from_ref(&app) } else { children } {
-            let Some(state) = scheduler.app(asker) else { return None };
+            let state = scheduler.app(asker)?;
             all.needs.insert(state.queue);
             all.waiting.extend((asker != app && state.phase != Phase::Running).then_some(asker));
             if !simulation.dependents().children_of(asker).is_empty() {

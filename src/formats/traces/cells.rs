@@ -101,10 +101,10 @@ pub fn clock(text: &str, is_time_of_day: bool) -> Parsed<f64> {
         Some([_, _]) => return Err("that could be hours or minutes; write it as h:mm:ss"),
         _ => return Err("that is not a time"),
     };
-    let hours = match &lower[digits.len()..].trim_start() {
-        &"" => hours,
-        &"am" => hours % 12.0,
-        &"pm" => hours % 12.0 + 12.0,
+    let hours = match lower[digits.len()..].trim_start() {
+        "" => hours,
+        "am" => hours % 12.0,
+        "pm" => hours % 12.0 + 12.0,
         _ => return Err("that is not a time"),
     };
     Ok(hours * 3600.0 + minutes * 60.0 + seconds)

@@ -11,7 +11,7 @@ impl QueueTree {
     pub(super) fn update_legacy(&mut self, id: QueueId) {
         let labels = 0..self.labels.len();
         let scaling = self[id].parent.map(|parent| labels.map(|label| self.scaling(parent, label)).collect());
-        self.update_subtree(id, &scaling.unwrap_or_else(Vec::new));
+        self.update_subtree(id, &scaling.unwrap_or_default());
     }
 
     /// `scaling` is the parent's, by label.

@@ -5,7 +5,7 @@ use crate::scenario::Scenario;
 use crate::ui::editors::form::rows::resource_types;
 
 /// `stem`, or the first of `stem2`, `stem3` and so on that is not `taken`.
-pub fn free_name<'a>(stem: &str, taken: &mut dyn Iterator<Item = &'a String>) -> String {
+pub fn free_name(stem: &str, taken: &mut dyn Iterator<Item = &String>) -> String {
     let stem = stem.trim_end_matches(|letter: char| letter.is_ascii_digit());
     let number = |name: &String| match name.strip_prefix(stem)? {
         "" => Some(1),
