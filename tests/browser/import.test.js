@@ -1,0 +1,134 @@
+// Bringing a cluster's files, and taking a change back to it.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+
+import { PHONE, ROOT, assert, assertAccessible, browserTest, downloaded, drop, eventually, scenarioOf } from "./rig/index.js";
+
+const PREFIX = "yarn.scheduler.capacity.";
+
+const files = (...names) =>
+  Object.fromEntries(names.map((name) => [name, readFileSync(join(ROOT, "tests/engine/formats/files", name))]));
+const button = (page, name) => page.getByRole("dialog").getByRole("button", { name, exact: true });
+const says = (page, text) => page.getByRole("dialog").getByText(text).first().waitFor();
+const openDialog = (page, name) => page.getByRole("banner").getByRole("button", { name }).click();
+
+/** Confirms the preview, and gives the scenario once it is drawn. */
+async function confirm(page) {
+  await button(page, "Import").click();
+  const scenario = await eventually(async () => {
+    const scenario = await scenarioOf(page);
+    assert.ok(scenario.imported);
+    return scenario;
+  });
+  await page.locator(".results[data-run=done]").waitFor();
+  return scenario;
+}
+
+browserTest("a dropped configuration is previewed, and one click runs its queues on m4 pools", async ({ open }) => {
+  const page = await open();
+  await drop(page, files("capacity-scheduler.xml"));
+  await says(page, "2 queues (etl, adhoc), 12 nodes");
+  await says(page, "Not simulated");
+  await says(page, "a starting workload is made up");
+  await assertAccessible(page, "the preview");
+  await page.getByLabel("Your Hadoop version").selectOption("3.1");
+  const scenario = await confirm(page);
+  assert.equal(scenario.hadoop_version, "3.1");
+  assert.deepEqual(scenario.node_groups.map((pool) => pool.instance_type), ["m4.xlarge", "m4.2xlarge"]);
+  const summary = page.getByRole("region", { name: "Summary by queue" });
+  for (const queue of ["etl", "adhoc"]) await summary.getByRole("button", { name: queue }).waitFor();
+});
+
+browserTest("pasted text is repaired, and the repair is exported as a change with its rollback", async ({ open }) => {
+  const page = await open();
+  await openDialog(page, "Import");
+  await page.getByText("From a live cluster").click();
+  await says(page, "/ws/v1/cluster/scheduler");
+  await assertAccessible(page, "the import dialog");
+  await page.getByLabel("Or paste").fill(`${files("ambari.txt")["ambari.txt"]}${PREFIX}root.ordering-policy=fair\n`);
+  await button(page, "Read the text").click();
+  await says(page, "Hadoop would refuse this");
+  await button(page, "Make the repairs").click();
+  assert.equal((await confirm(page)).properties[`${PREFIX}root.ordering-policy`], undefined);
+
+  await openDialog(page, "Export");
+  await page.getByRole("row", { name: /root.ordering-policy.*fair.*not set.*refreshQueues/ }).waitFor();
+  await assertAccessible(page, "the export dialog");
+  const diff = await downloaded(page, () => button(page, "Save changes.diff").click());
+  assert.match(diff.text, /Rollback: set it to fair/);
+  await button(page, "capacity-scheduler.xml").click();
+  const xml = await downloaded(page, () => button(page, "Save capacity-scheduler.xml").click());
+  assert.match(xml.text, /root\.etl\.capacity<\/name>\s*<value>70</);
+});
+
+browserTest("a bad file names its line and cause, and the scenario stays", async ({ open }) => {
+  const page = await open("#example.stuck-queue");
+  const address = page.url();
+  await drop(page, { "bad.xml": "<configuration>\n<property>\n</configuration>" });
+  await says(page, "</property> is due");
+  await says(page, "bad.xml: line 3");
+  assert.equal(await button(page, "Import").count(), 0);
+  await assertAccessible(page, "the refusal");
+  await page.keyboard.press("Escape");
+  assert.equal(page.url(), address);
+  await page.getByRole("region", { name: "Summary by queue" }).getByRole("button", { name: "Q41" }).waitFor();
+});
+
+browserTest("a missing include is asked for, and may come in GBK", async ({ open }) => {
+  const page = await open();
+  await drop(page, { "main.xml": '<configuration xmlns:xi="x"><xi:include href="queues.xml"/></configuration>' });
+  await says(page, "Give that file too");
+  const queues = `<?xml version="1.0" encoding="GBK"?><c><property name="${PREFIX}root.queues" value="a"/>
+    <property name="${PREFIX}root.a.capacity" value="100"/><property name="yarn.admin.acl" value="\xb6\xd3"/></c>`;
+  await drop(page, { "queues.xml": Buffer.from(queues, "latin1") });
+  assert.equal((await confirm(page)).properties["yarn.admin.acl"], "队");
+});
+
+browserTest("a live cluster's replies name a limit, replay, and export only changes", async ({ open }) => {
+  const page = await open();
+  await drop(page, files("scheduler.xml", "nodes.json", "apps.json"));
+  await says(page, "its maximum-capacity allows 30.0%");
+  await assertAccessible(page, "the preview of replies");
+  assert.doesNotMatch(JSON.stringify(await confirm(page)), /hunter2|example\.com/);
+  await page.getByRole("region", { name: "Simulated against observed, by app" }).getByText("10 min 5 s").first().waitFor();
+  await page.getByRole("region", { name: "Replay assumptions" }).getByLabel("Parallelism").fill("3");
+  await eventually(async () => assert.equal((await scenarioOf(page)).apps[0].stages[0].parallelism, 3));
+  await openDialog(page, "Export");
+  await says(page, "The import was partial");
+  assert.equal(await button(page, "capacity-scheduler.xml").count(), 0);
+});
+
+browserTest("a large trace is read in a worker, and runs on the imported queues", async ({ open }) => {
+  const page = await open();
+  await drop(page, files("blueprint.json"));
+  await confirm(page);
+  const jobs = Array.from({ length: 300 }, (_, job) => `job${job}\t${job * 10}\t10\t1000\t0\t0\n`);
+  await drop(page, { "day.tsv": jobs.join(`# ${"padding ".repeat(1000)}\n`) });
+  await says(page, "SWIM trace, 300 apps");
+  await confirm(page);
+  await eventually(async () => {
+    const { apps } = await scenarioOf(page);
+    assert.equal(apps.filter((app) => app.queue === "root.etl").length, 210);
+  });
+});
+
+browserTest("a file past the limit is refused unread", async ({ open }) => {
+  const page = await open();
+  await page.evaluate(() => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File(Array(257).fill(new Blob([new Uint8Array(1 << 20)])), "huge.json"));
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+  });
+  await says(page, "over the limit of 256 MB");
+});
+
+browserTest(
+  "on a phone the preview fits the screen",
+  async ({ open }) => {
+    const page = await open();
+    await drop(page, files("capacity-scheduler.xml", "yarn-site.xml", "apps.json"));
+    await says(page, "Replay assumptions");
+    assert.ok(await page.getByRole("dialog").evaluate((dialog) => dialog.scrollWidth <= dialog.clientWidth));
+  },
+  PHONE,
+);
