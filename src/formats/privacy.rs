@@ -85,6 +85,16 @@ pub fn name(text: &str, host: &str) -> String {
     words.collect::<Vec<_>>().join(" ").chars().take(120).collect()
 }
 
+/// A setting in which `hive/host@REALM` has become `hive/[hidden]`.
+pub fn without_principals(value: &str) -> String {
+    const SEPARATORS: [char; 6] = [',', ' ', ':', ';', '=', '"'];
+    let public = |word: &str| match word.split_once('/').filter(|(_, rest)| rest.contains('@')) {
+        Some((name, _)) => [name, "/", HIDDEN, &word[word.trim_end_matches(SEPARATORS).len()..]].concat(),
+        None => word.to_owned(),
+    };
+    value.split_inclusive(SEPARATORS).map(public).collect()
+}
+
 /// A user's short name, without a Kerberos principal's host and realm.
 pub fn user(text: &str) -> String {
     text.split(['/', '@']).next().unwrap_or_default().to_owned()

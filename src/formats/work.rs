@@ -89,7 +89,11 @@ pub fn duration_s(scenario: &Scenario, leaves: &Leaves) -> Seconds {
         let submit_s = f64::from(app.submit_s);
         end_s = end_s.max(submit_s + app.observed.map_or(0.0, |observed| observed.elapsed_s.into()));
         let Some(leaf) = leaves.named(&app.queue) else { continue };
-        let slots = |stage: &Stage| leaf.slots(leaves.config, stage.memory_mb, stage.vcores).max(1.0);
+        // ApplicationMasters take a few places, which in a small cluster are many.
+        let slots = |stage: &Stage| {
+            let slots = leaf.slots(leaves.config, stage.memory_mb, stage.vcores);
+            (slots - 4.0).max(slots / 2.0).max(1.0)
+        };
         let granted = |stage: &Stage| (slots(stage) * leaf.user_share() - 1.0).max(1.0);
         let sum = |time_s: &dyn Fn(&Stage, f64) -> f64| -> f64 {
             app.stages

@@ -6,7 +6,7 @@ use crate::config::{label_key, queue_key};
 use crate::formats::privacy;
 use crate::formats::syntax::json::Object;
 use crate::scenario::units::{memory, plural};
-use crate::scenario::{Place, Problem, Severity};
+use crate::scenario::{Place, Problem, Repair, Severity};
 
 /// The share of a limit from which the next container is taken not to fit.
 const NEARLY: f64 = 0.95;
@@ -64,7 +64,23 @@ impl Leaf<'_> {
 
     fn binds(&mut self, key: String, cause: String) {
         let message = format!("{} {cause}.", self.queue.path);
-        self.verdicts.push(Problem::new(Severity::Warning, Place::Property(key), message));
+        let repair =
+            self.factor_to_fill().filter(|_| key.ends_with(".user-limit-factor")).map(|factor| Repair {
+                title: format!(
+                    "Set user-limit-factor to {factor}, so that one user can reach the queue's maximum"
+                ),
+                properties: [(key.clone(), Some(factor.to_string()))].into(),
+            });
+        self.verdicts
+            .push(Problem { repair, ..Problem::new(Severity::Warning, Place::Property(key), message) });
+    }
+
+    /// The `user-limit-factor` with which one user may fill the queue, if the present one is less.
+    fn factor_to_fill(&self) -> Option<f64> {
+        let [most, share, factor] = ["absoluteMaxCapacity", "absoluteCapacity", "userLimitFactor"]
+            .map(|name| self.number(name).unwrap_or(0.0));
+        Some(rounded(most / share).ceil())
+            .filter(|needed| needed.is_finite() && factor > 0.0 && factor < most / share)
     }
 
     fn key(&self, suffix: &str) -> String {
@@ -158,18 +174,12 @@ impl Leaf<'_> {
         let by_count = (user_apps > 0.0).then(|| format!("one user's AM limit allows {user_apps} active"));
         let (key, cause) = match self.user_at_am_limit(next)?.or(by_count) {
             // A user's AM limit is the queue's share of that user's limit.
-            Some(cause)
-                if self.number("userLimitFactor")? * self.number("absoluteCapacity")?
-                    < self.number("absoluteMaxCapacity")?
-                    && self.number("userLimitFactor")? > 0.0 =>
-            {
-                (
-                    self.key("user-limit-factor"),
-                    format!(
-                        "{waiting}: {cause}, which grows with user-limit-factor and maximum-am-resource-percent"
-                    ),
-                )
-            }
+            Some(cause) if self.factor_to_fill().is_some() => (
+                self.key("user-limit-factor"),
+                format!(
+                    "{waiting}: {cause}, which grows with user-limit-factor and maximum-am-resource-percent"
+                ),
+            ),
             Some(cause) => {
                 (share_key(""), format!("{waiting}: {cause}, which grows with maximum-am-resource-percent"))
             }
@@ -203,10 +213,14 @@ impl Leaf<'_> {
         if usage.wants_more == Some(false) || usage.wants_more.is_none() && usage.used.memory_mb == 0.0 {
             return Ok(());
         }
+        // The next container is taken to be of the mean size.
+        let containers = self.number("numContainers")?;
+        let is_known = usage.label.is_empty() && containers > 1.0;
+        let next_percent = if is_known { self.number("absoluteUsedCapacity")? / containers } else { 0.0 };
         let mut full = None;
         let mut above = Some(self.queue);
         while let Some(queue) = above.filter(|_| full.is_none()) {
-            full = at_maximum(queue, &usage.label)?.map(|figures| (queue, figures));
+            full = at_maximum(queue, &usage.label, next_percent)?.map(|figures| (queue, figures));
             above = queue.parent.map(|parent| &self.queues[parent]);
         }
         let (wants, place) =
@@ -289,13 +303,13 @@ impl Leaf<'_> {
 }
 
 /// What a queue holds and may hold, in percent of the partition, if it has next to no room.
-fn at_maximum(queue: &Queue, label: &str) -> Result<Option<(f64, f64)>, Problem> {
+fn at_maximum(queue: &Queue, label: &str, next_percent: f64) -> Result<Option<(f64, f64)>, Problem> {
     let Some(capacities) = queue.partition(label) else { return Ok(None) };
     let is_root = queue.parent.is_none();
     let used =
         capacities.number(if is_root { "usedCapacity" } else { "absoluteUsedCapacity" })?.unwrap_or(0.0);
     let most = capacities.number("absoluteMaxCapacity")?.filter(|_| !is_root).unwrap_or(100.0);
-    Ok((used >= most * NEARLY).then_some((used, most)))
+    Ok((used >= most * NEARLY || used + next_percent > most).then_some((used, most)))
 }
 
 /// "3 GB of 4 GB", if `next` does not fit beside `used`. A limit of one vcore is the default

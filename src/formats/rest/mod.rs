@@ -2,6 +2,7 @@
 
 pub mod apps;
 mod binding;
+mod inferred;
 pub mod nodes;
 pub mod scheduler;
 

@@ -1,13 +1,9 @@
 //! `capacity-scheduler.xml`, `yarn-site.xml` and their like. Agrees with Hadoop's `Configuration`.
 
-use super::Entry;
+use super::{Entry, check_entries};
 use crate::formats::part::Part;
-use crate::formats::syntax::fault;
 use crate::formats::syntax::xml::{Piece, Pieces};
 use crate::scenario::{Place, Problem, Severity};
-
-/// No real file comes near this, and it bounds the memory that one can take.
-const MOST_ENTRIES: usize = 1_000_000;
 
 pub fn read(text: &str, part: &mut Part) -> Result<(), Problem> {
     part.format = "Hadoop XML";
@@ -31,9 +27,7 @@ pub(super) fn entries(text: &str) -> Result<(Vec<Entry>, Vec<Problem>), Problem>
             Piece::Text(_) => {}
             Piece::End(name) => reading.end(name),
         }
-        if reading.entries.len() > MOST_ENTRIES {
-            return Err(fault(pieces.line, "it has more properties than the limit of 1,000,000"));
-        }
+        check_entries(&reading.entries, pieces.line)?;
     }
     pieces.forgiven.extend(reading.ignored);
     Ok((reading.entries, pieces.forgiven))

@@ -1,6 +1,6 @@
 //! The `key=value` lines of Ambari's text box.
 
-use super::Entry;
+use super::{Entry, check_entries};
 use crate::formats::part::Part;
 use crate::formats::syntax::{excerpt, fault};
 use crate::scenario::Problem;
@@ -36,6 +36,7 @@ pub(super) fn entries(text: &str) -> Result<Vec<Entry>, Problem> {
         // `key = value` is spaced for the eye, on both sides.
         let value = if key.ends_with(' ') { value.strip_prefix(' ').unwrap_or(value) } else { value };
         entries.extend(Entry::plain(key, value, number));
+        check_entries(&entries, number)?;
     }
     Ok(entries)
 }

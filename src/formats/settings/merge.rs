@@ -174,7 +174,13 @@ impl Merged {
                 continue;
             }
             let value = if value.contains("${") { self.expand(key, value)? } else { value.clone() };
-            kept.insert(key.clone(), value);
+            let public = privacy::without_principals(&value);
+            if public != value {
+                let message =
+                    "A Kerberos principal in it loses its host. Hadoop matches only short names here.";
+                self.remark("", Severity::Warning, Place::Property(key.clone()), message.to_owned());
+            }
+            kept.insert(key.clone(), public);
         }
         Ok(kept)
     }

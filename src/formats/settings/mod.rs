@@ -8,6 +8,18 @@ pub mod key_values;
 pub mod merge;
 pub mod sections;
 
+use super::syntax::fault;
+use crate::scenario::Problem;
+
+/// No real file comes near this limit, and it bounds the memory that one can take.
+fn check_entries(entries: &[Entry], line: usize) -> Result<(), Problem> {
+    if entries.len() <= 1_000_000 {
+        Ok(())
+    } else {
+        Err(fault(line, "it has more properties than the limit of 1,000,000"))
+    }
+}
+
 /// One thing that a file of settings says.
 #[derive(Clone)]
 pub enum Entry {

@@ -4,6 +4,7 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::ops::Range;
 
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
@@ -19,7 +20,10 @@ pub fn quoted(text: &str) -> String {
 /// Blanks out comments and trailing commas, and refuses nesting and lists past the limits.
 pub fn tidy(text: &str) -> Result<Cow<'_, str>, Problem> {
     let bytes = text.as_bytes();
-    let (mut blanks, mut commas, mut last_comma, mut at) = (Vec::new(), Vec::new(), None, 0);
+    let (mut tidied, mut commas, mut last_comma, mut at) = (Cow::Borrowed(bytes), Vec::new(), None, 0);
+    let mut blank = |range: Range<usize>| {
+        tidied.to_mut()[range].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+    };
     while let Some(&byte) = bytes.get(at) {
         let mut end = at + 1;
         match byte {
@@ -27,7 +31,7 @@ pub fn tidy(text: &str) -> Result<Cow<'_, str>, Problem> {
             b'/' if matches!(bytes.get(end), Some(b'/' | b'*')) => {
                 let close = if bytes[end] == b'/' { "\n" } else { "*/" };
                 end = text[at + 2..].find(close).map_or(text.len(), |length| at + 2 + length + close.len());
-                blanks.push(at..end);
+                blank(at..end);
             }
             b',' => {
                 last_comma = Some(at);
@@ -40,7 +44,7 @@ pub fn tidy(text: &str) -> Result<Cow<'_, str>, Problem> {
                 }
             }
             b']' | b'}' => {
-                blanks.extend(last_comma.take().map(|comma| comma..comma + 1));
+                last_comma.take().into_iter().for_each(|comma| blank(comma..comma + 1));
                 commas.pop();
             }
             _ => {
@@ -55,14 +59,10 @@ pub fn tidy(text: &str) -> Result<Cow<'_, str>, Problem> {
         }
         at = end;
     }
-    if blanks.is_empty() {
-        return Ok(text.into());
-    }
-    let mut tidied = bytes.to_vec();
-    for at in blanks.into_iter().flatten().filter(|&at| bytes[at] != b'\n') {
-        tidied[at] = b' ';
-    }
-    Ok(String::from_utf8(tidied).expect("only whole characters were blanked").into())
+    Ok(match tidied {
+        Cow::Borrowed(_) => text.into(),
+        Cow::Owned(bytes) => String::from_utf8(bytes).expect("only whole characters were blanked").into(),
+    })
 }
 
 /// The offset after the quote that ends the string whose content starts at `at`.

@@ -14,6 +14,8 @@ use crate::scenario::{Place, Problem, Severity};
 /// What the declared entities of one file may add to it in all.
 const ENTITY_BYTES: usize = 1 << 20;
 const ENTITY_DEPTH: usize = 16;
+/// No element that is read has more than a few.
+const MOST_ATTRIBUTES: usize = 100;
 const BARE_AMPERSAND: &str = "a bare & must be written as &amp;";
 
 pub enum Piece<'a> {
@@ -85,7 +87,7 @@ impl<'a> Pieces<'a> {
             return Err(fault(self.line, "a bare < must be written as &lt;"));
         }
         let mut attributes = Vec::new();
-        for attribute in tag.attributes().with_checks(false) {
+        for attribute in tag.attributes().with_checks(false).take(MOST_ATTRIBUTES) {
             let cause = || format!("an attribute of <{name}> is not written as name=\"value\"");
             let attribute = attribute.map_err(|_| fault(self.line, cause()))?;
             let key = String::from_utf8_lossy(attribute.key.0);

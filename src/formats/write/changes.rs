@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::config::PREFIX;
 use crate::config::table::{self, Needs, Version};
+use crate::formats::syntax::json::quoted;
 use crate::scenario::Properties;
 use crate::scenario::units::plural;
 
@@ -59,11 +60,7 @@ pub fn diff(changes: &[Change]) -> String {
             );
         }
         let shown = |value: &str| {
-            if value.trim() == value && !value.contains('\n') {
-                value.to_owned()
-            } else {
-                crate::formats::syntax::json::quoted(value)
-            }
+            if value.trim() == value && !value.contains('\n') { value.to_owned() } else { quoted(value) }
         };
         for (sign, value) in [('-', change.before), ('+', change.after)] {
             text.extend(value.map(|value| format!("{sign} {}={}\n", change.key, shown(value))));

@@ -89,7 +89,7 @@ pub fn ImportDialog() -> impl IntoView {
 
 fn last_binding() -> Option<AnyView> {
     let has_any = LAST_BINDING.with_borrow(|binding| !binding.is_empty());
-    has_any.then(|| view! { <Disclosure title="The last scheduler reply">{LAST_BINDING.with_borrow(|binding| preview::binding(binding))}</Disclosure> }.into_any())
+    has_any.then(|| view! { <Disclosure title="The last scheduler reply">{LAST_BINDING.with_borrow(|binding| preview::binding(binding, None))}</Disclosure> }.into_any())
 }
 
 fn previewed(draft: Draft, reading: Reading) -> AnyView {
@@ -109,7 +109,7 @@ fn previewed(draft: Draft, reading: Reading) -> AnyView {
     view! {
         <p class="import-summary" role="status">{move || preview::summary(&draft.import.read().scenario)}</p>
         {remarks(&[Severity::Error, Severity::Refused])}
-        {preview::binding(&draft.found.read_value().binding)}
+        {preview::binding(&draft.found.read_value().binding, Some(draft))}
         {choices::choices(draft)}
         {remarks(&[Severity::Warning, Severity::NotSimulated, Severity::Note])}
         <Disclosure title="Add more files">{sources::sources(reading)}</Disclosure>

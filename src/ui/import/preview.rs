@@ -60,8 +60,13 @@ pub fn remarks(remarks: &[Remark], severities: &[Severity], draft: Option<Draft>
     severities.iter().map(group).collect_view().into_any()
 }
 
-pub fn binding(limits: &[Problem]) -> AnyView {
-    remark_list("What holds each queue right now", "accent", limits)
+pub fn binding(limits: &[Problem], draft: Option<Draft>) -> AnyView {
+    list(
+        "What holds each queue right now",
+        "accent",
+        &limits.iter().map(|limit| ("", limit)).collect::<Vec<_>>(),
+        draft,
+    )
 }
 
 /// Problems under a title, or nothing if there are none.
@@ -98,8 +103,13 @@ fn item(file: &str, problem: &Problem, draft: Option<Draft>) -> AnyView {
     };
     let place = [file, &place].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": ");
     let repair = problem.repair.clone().zip(draft).map(|(repair, draft)| {
-        let pick = move |_| draft.choices.write().edits.extend(repair.properties.clone());
-        view! { <button type="button" class="link" on:click=pick>{repair.title}</button> }
+        let edits = StoredValue::new(repair.properties);
+        let is_picked =
+            move || edits.read_value().keys().all(|key| draft.choices.read().edits.contains_key(key));
+        let title =
+            move || if is_picked() { format!("Done: {}", repair.title) } else { repair.title.clone() };
+        let pick = move |_| draft.choices.write().edits.extend(edits.get_value());
+        view! { <button type="button" class="link" on:click=pick>{title}</button> }
     });
     // Messages that follow a file's name on the command line start in lower case; here they stand alone.
     let mut message = problem.message.clone();

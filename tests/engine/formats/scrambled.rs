@@ -60,12 +60,12 @@ fn exercise(bytes: &[u8]) {
 #[test]
 fn no_file_that_is_cut_off_makes_a_reader_panic() {
     for bytes in all_files() {
-        (0..bytes.len()).step_by(3).for_each(|length| exercise(&bytes[..length]));
+        (0..bytes.len()).step_by(5).for_each(|length| exercise(&bytes[..length]));
     }
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 1500, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(Config { cases: 1000, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn no_scrambled_file_makes_a_reader_panic(

@@ -98,6 +98,7 @@ fn variables_and_unknown_keys_carry_no_secret_in() {
         ("~root.acl_administer_queue", "${rm.hostname}"),
         ("~root.acl_submit_applications", "${innocent}"),
         ("~ldap.bind.password", "hunter2"),
+        ("~root.default.acl_submit_applications", "hive/db.example.com@EXAMPLE.COM,ana"),
         ("~vendor.sink", "10.1.2.3:9000"),
     ])]);
     let json = import.scenario.to_json();

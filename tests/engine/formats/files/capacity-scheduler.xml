@@ -7,6 +7,7 @@
   <property name="yarn.scheduler.capacity.root.adhoc.capacity" value="30"/>
   <property><name>&root;.adhoc.maximum-capacity</name><value><![CDATA[5]]><!-- 8 -->0</value></property>
   <property><name>&root;.acl_submit_applications</name><value> </value></property>
+  <property><name>&root;.acl_administer_queue</name><value> </value></property>
   <property><name>&root;.etl.acl_submit_applications</name><value>loader</value></property>
   <property><name>&root;.adhoc.acl_submit_applications</name><value> analysts</value></property>
   <property><name>yarn.scheduler.capacity.queue-mappings</name><value>u:loader:etl,g:analysts:adhoc</value></property>
