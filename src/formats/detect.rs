@@ -1,6 +1,8 @@
 //! Tells a file's format by its content, and hands it to its reader.
 
-use super::part::Part;
+use std::borrow::Cow;
+
+use super::part::{Part, check_apps};
 use super::syntax::json::{self, Object, Value};
 use super::syntax::{fault, hcl, text, xml, yaml};
 use super::{rest, settings, traces};
@@ -12,7 +14,7 @@ const UNKNOWN: &str = "Headroom reads Hadoop's XML files, key=value lines, Ambar
 pub fn read(bytes: &[u8]) -> Result<Part, Problem> {
     limits::check_file(bytes.len() as u64)?;
     let text = text::decode(bytes)?;
-    let text = without_http_headers(&text);
+    let text = unwrapped(&text);
     let start = text.trim_start();
     let mut part = Part::default();
     if start.is_empty() {
@@ -30,25 +32,28 @@ pub fn read(bytes: &[u8]) -> Result<Part, Problem> {
     Ok(part)
 }
 
-/// Blanks what `curl -i` prints before the body.
-fn without_http_headers(text: &str) -> std::borrow::Cow<'_, str> {
-    match text.split_once("\n\n").filter(|_| text.starts_with("HTTP/")) {
-        Some((headers, body)) => ("\n".repeat(headers.lines().count() + 1) + body).into(),
-        None => text.into(),
+/// Blanks what `curl -i` prints before the body, or the fence of a Markdown block that was copied whole.
+fn unwrapped(text: &str) -> Cow<'_, str> {
+    let (head, body) = if text.starts_with("HTTP/") {
+        text.split_at(text.find("\n\n").unwrap_or(0))
+    } else if let Some(fenced) = text.trim_end().strip_suffix("```").filter(|_| text.starts_with("```")) {
+        fenced.split_at(fenced.find('\n').unwrap_or(0))
+    } else {
+        return text.into();
+    };
+    // An XML declaration must stay first.
+    if body.trim_start().starts_with("<?xml") {
+        return body.trim_start().into();
     }
+    ("\n".repeat(head.matches('\n').count()) + body).into()
 }
 
 fn is_json(start: &str) -> bool {
-    let mut code =
-        start.lines().map(str::trim_start).filter(|line| !line.is_empty() && !line.starts_with("//"));
-    code.next().is_some_and(|first| {
-        let is_heading = first.starts_with('[') && first[1..].starts_with(char::is_alphabetic);
-        let is_commented = || {
-            first.starts_with("/*")
-                && start.split_once("*/").is_some_and(|(_, rest)| rest.trim_start().starts_with(['{', '[']))
-        };
-        first.starts_with(['{', '[']) && !is_heading || is_commented()
-    })
+    let start = start.strip_prefix("/*").and_then(|rest| Some(rest.split_once("*/")?.1)).unwrap_or(start);
+    let first = start.lines().map(str::trim_start).find(|line| !line.is_empty() && !line.starts_with("//"));
+    let is_heading =
+        |line: &str| line.strip_prefix('[').is_some_and(|rest| rest.starts_with(char::is_alphabetic));
+    first.is_some_and(|line| line.starts_with(['{', '[']) && !is_heading(line))
 }
 
 fn is_link(text: &str) -> bool {
@@ -84,7 +89,7 @@ fn read_json(text: &str, part: &mut Part) -> Result<(), Problem> {
             return Err(document.fault("the JSON goes on after its brackets are closed"));
         }
         values.extend(document.items());
-        super::part::check_apps(values.len().saturating_sub(1))?;
+        check_apps(values.len().saturating_sub(1))?;
     }
     let Some(first) = values.first().map(|first| first.object()) else {
         return Err(Problem::error(Place::Whole, "its JSON holds nothing"));

@@ -60,6 +60,14 @@ impl Part {
         }
     }
 
+    /// A time in milliseconds since 1970, in seconds.
+    pub fn moment_s(&mut self, moment_ms: f64) -> f64 {
+        if (1e9..4e9).contains(&moment_ms) {
+            self.warn("Some times look like seconds since 1970, and are read as milliseconds, as Hadoop writes them.");
+        }
+        moment_ms.max(0.0) / 1000.0
+    }
+
     /// Takes apps with their times in seconds. Times that are dates count from the earliest.
     pub fn schedule(&mut self, mut apps: Vec<(f64, App)>) -> Result<(), Problem> {
         apps.sort_by(|a, b| a.0.total_cmp(&b.0));

@@ -62,16 +62,17 @@ browserTest("pasted text is repaired, and the repair is exported as a change wit
 });
 
 browserTest("a bad file names its line and cause, and the scenario stays", async ({ open }) => {
-  const page = await open("#example.stuck-queue");
-  const address = page.url();
+  const page = await open();
+  await drop(page, files("ambari.txt"));
+  const before = await confirm(page);
   await drop(page, { "bad.xml": "<configuration>\n<property>\n</configuration>" });
   await says(page, "</property> is due");
   await says(page, "bad.xml: line 3");
   assert.equal(await button(page, "Import").count(), 0);
   await assertAccessible(page, "the refusal");
   await page.keyboard.press("Escape");
-  assert.equal(page.url(), address);
-  await page.getByRole("region", { name: "Summary by queue" }).getByRole("button", { name: "Q41" }).waitFor();
+  assert.deepEqual(await scenarioOf(page), before);
+  await page.getByRole("region", { name: "Summary by queue" }).getByRole("button", { name: "adhoc" }).waitFor();
 });
 
 browserTest("a missing include is asked for, and may come in GBK", async ({ open }) => {

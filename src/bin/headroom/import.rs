@@ -40,16 +40,16 @@ pub fn run(args: &Args) -> Outcome {
     let mut choices = Choices { repairs: args.repair, ..Choices::suggested(&found, None) };
     choices.hadoop_version = args.hadoop_version.clone().or(choices.hadoop_version);
     let import = formats::assemble(&found, &choices, None);
-    import.remarks.iter().for_each(report);
-    for limit in &found.binding {
-        note(&limit.to_string());
-    }
-    if import.has(Severity::Error) {
-        return Err(Failure::BadInput);
-    } else if choices.hadoop_version.is_none() && !found.properties.is_empty() {
+    if choices.hadoop_version.is_none() && !found.properties.is_empty() {
         note(
             "The files do not tell the Hadoop version. Give --hadoop-version, so that fixes and exports keep to its settings.",
         );
+    }
+    // The worst comes last, where it stays in view.
+    import.remarks.chunk_by(|a, b| a.problem.severity == b.problem.severity).rev().flatten().for_each(report);
+    found.binding.iter().for_each(|limit| note(&limit.to_string()));
+    if import.has(Severity::Error) {
+        return Err(Failure::BadInput);
     }
     io::print(|out| out.write_all(import.scenario.to_json().as_bytes()))?;
     if import.has(Severity::Refused) { Err(Failure::BadInput) } else { Ok(()) }

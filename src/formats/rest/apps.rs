@@ -28,7 +28,7 @@ pub fn read(values: &[Value], part: &mut Part) -> Result<(), Problem> {
     for entry in entries.into_iter().map(Value::object) {
         // Pages of one reply may overlap.
         if entry.text("id").is_none_or(|id| ids.insert((id, entry.text("startedTime"), entry.text("name")))) {
-            reports.push(report(&entry)?);
+            reports.push(report(&entry, part)?);
         }
     }
     let unfinished = reports.iter().filter(|report| !report.is_finished).count();
@@ -42,9 +42,9 @@ pub fn read(values: &[Value], part: &mut Part) -> Result<(), Problem> {
     part.schedule(reports.into_iter().map(|report| from(origin_s, report)).collect())
 }
 
-fn report(entry: &Object) -> Result<Report, Problem> {
+fn report(entry: &Object, part: &mut Part) -> Result<Report, Problem> {
     let seconds = |name| Ok::<_, Problem>(entry.number(name)?.filter(|ms| *ms > 0.0).map(|ms| ms / 1000.0));
-    let started_s = entry.needed("startedTime")?.max(0.0) / 1000.0;
+    let started_s = part.moment_s(entry.needed("startedTime")?);
     let finished_s = seconds("finishedTime")?;
     let elapsed_s =
         seconds("elapsedTime")?.or(finished_s.map(|end_s| end_s - started_s)).unwrap_or(0.0).max(0.0);

@@ -39,6 +39,9 @@ pub fn read(groups: Value, search: &mut Search, depth: usize) -> Result<(), Prob
             ));
         }
     }
+    if search.part.pools.is_empty() && !groups.items().is_empty() {
+        search.part.warn("No host group has a NODEMANAGER among its components, so none is a pool.");
+    }
     Ok(())
 }
 

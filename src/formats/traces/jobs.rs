@@ -24,6 +24,16 @@ enum Column {
     Label,
 }
 
+impl Column {
+    fn units(self) -> &'static [(&'static [&'static str], f64)] {
+        match self {
+            Self::Submit | Self::Duration => &TIMES,
+            Self::Memory | Self::AmMemory => &SIZES,
+            _ => &[],
+        }
+    }
+}
+
 /// Each column's headings, in lower case and without spaces, marks and units.
 const HEADINGS: [(Column, &str); 12] = [
     (Column::Name, "name job app application jobname appname applicationname id jobid appid applicationid"),
@@ -113,13 +123,17 @@ impl Columns {
         self.headings.iter().find(|heading| heading.column == column)
     }
 
-    pub fn read(&self, rows: &mut dyn Iterator<Item = Row>, part: &mut Part) -> Result<(), Problem> {
+    pub fn read(mut self, rows: &mut dyn Iterator<Item = Row>, part: &mut Part) -> Result<(), Problem> {
         part.format = "table of jobs";
         let width = self.headings.len() + self.ignored.len();
         let width = self.headings.iter().map(|heading| heading.index + 1).fold(width, usize::max);
         let (mut apps, mut times, mut asides) = (Vec::new(), Vec::new(), Vec::new());
         for row in rows {
-            if row.is_aside() || self.headings.iter().all(|heading| row.cell(heading.index) == heading.text) {
+            if apps.is_empty() && self.take_units(&row) {
+                continue;
+            } else if row.is_aside()
+                || self.headings.iter().all(|heading| row.cell(heading.index) == heading.text)
+            {
                 asides.extend((asides.len() < 5).then(|| row.line.to_string()));
                 continue;
             } else if row.cells.iter().skip(width + 1).any(|cell| !cell.is_empty())
@@ -150,6 +164,18 @@ impl Columns {
             part.note(format!("{lead}{}.", items.join(", ")));
         }
         part.schedule(settle(&times)?.into_iter().zip(apps).collect())
+    }
+
+    /// Takes a row of units under the header.
+    fn take_units(&mut self, row: &Row) -> bool {
+        let unit = |heading: &Heading| {
+            cells::unit(row.cell(heading.index).trim_matches(['(', ')', '[', ']']), heading.column.units())
+        };
+        let is_units = self.heading(Column::Duration).and_then(unit).is_some();
+        for heading in self.headings.iter_mut().filter(|_| is_units) {
+            heading.unit = heading.unit.or(unit(heading));
+        }
+        is_units
     }
 
     /// The cell of a column, parsed, unless it is empty.
@@ -232,11 +258,7 @@ impl Heading {
         let name: String =
             text.chars().filter(char::is_ascii_alphanumeric).collect::<String>().to_ascii_lowercase();
         HEADINGS.iter().find_map(|&(column, names)| {
-            let units: &[_] = match column {
-                Column::Submit | Column::Duration => &TIMES,
-                Column::Memory | Column::AmMemory => &SIZES,
-                _ => &[],
-            };
+            let units = column.units();
             let unit = names.split(' ').find_map(|stem| match name.strip_prefix(stem)? {
                 "" => Some(None),
                 rest => cells::unit(rest.strip_prefix("in").unwrap_or(rest), units).map(Some),

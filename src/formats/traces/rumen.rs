@@ -10,7 +10,7 @@ pub fn read(values: &[Value], part: &mut Part) -> Result<(), Problem> {
     part.format = "Rumen trace";
     let mut apps = Vec::new();
     for job in values.iter().map(|value| value.object()) {
-        apps.push((job.needed("submitTime")?.max(0.0) / 1000.0, app(&job, part)?));
+        apps.push((part.moment_s(job.needed("submitTime")?), app(&job, part)?));
     }
     part.schedule(apps)
 }

@@ -15,8 +15,19 @@ const REDUCE_BYTES: f64 = 1024.0 * MB;
 const BYTES_PER_S: f64 = 16.0 * MB;
 const START_S: f64 = 5.0;
 
+/// Whether a row is meant as a job, even if one of its numbers is amiss.
 pub fn is_job(row: &Row) -> bool {
-    numbers(row).is_ok()
+    let filled = || row.cells.iter().filter(|cell| !cell.is_empty());
+    let numbers = filled().filter(|cell| cells::number(cell, row.separator, true).is_ok());
+    (5..=6).contains(&filled().count()) && numbers.count() >= 4
+}
+
+/// Whether a row heads columns that are not SWIM's.
+pub fn is_other_header(row: &Row) -> bool {
+    let filled = row.cells.iter().filter(|cell| !cell.is_empty()).count();
+    filled >= 5
+        && !row.is_aside()
+        && !row.cells.iter().any(|cell| cell.to_ascii_lowercase().contains("shuffle"))
 }
 
 /// The job's name and its five numbers.

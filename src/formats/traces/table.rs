@@ -31,8 +31,9 @@ impl Row {
     pub fn is_aside(&self) -> bool {
         let mut filled = self.cells.iter().filter(|cell| !cell.is_empty());
         let first = filled.next().unwrap_or_default().trim_end_matches(':').to_ascii_lowercase();
-        let is_total = ["total", "totals", "sum", "grand total", "subtotal"].contains(&first.as_str());
-        first.starts_with('#') || filled.next().is_none() || is_total && self.cells.iter().any(str::is_empty)
+        let is_total = ["total", "totals", "grand total", "subtotal"].contains(&first.as_str())
+            || first == "sum" && self.cells.iter().any(str::is_empty);
+        first.starts_with('#') || filled.next().is_none() || is_total
     }
 }
 
@@ -44,16 +45,16 @@ pub fn read(text: &str, part: &mut Part) -> Result<bool, Problem> {
     }
     let mut incomplete = None;
     for separator in [b'\t', b',', b';', b'|', b' '] {
-        let mut rows = rows(text, separator);
+        let (mut rows, mut may_be_swim) = (rows(text, separator), true);
         for _ in 0..TITLE_ROWS {
             let Some(row) = rows.next() else { break };
             match jobs::Columns::of(&row).filter(|_| separator != b' ') {
                 Some(Ok(columns)) => return columns.read(&mut rows, part).map(|()| true),
                 Some(Err(problem)) => incomplete = incomplete.or(Some(problem)),
-                None if swim::is_job(&row) => {
+                None if may_be_swim && incomplete.is_none() && swim::is_job(&row) => {
                     return swim::read(&mut std::iter::once(row).chain(rows), part).map(|()| true);
                 }
-                None => {}
+                None => may_be_swim &= separator == b' ' || !swim::is_other_header(&row),
             }
         }
     }

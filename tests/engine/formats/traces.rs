@@ -70,6 +70,14 @@ fn a_table_reads_the_same_however_a_spreadsheet_saves_it() {
 }
 
 #[test]
+fn fences_units_and_totals_around_a_table_are_no_jobs() {
+    let jobs = scenario(&[text("jobs", "```csv\nname,memory,duration\n,GB,min\na,2,3\nTotal,2,3\n```\n")]);
+    assert_eq!((jobs.apps.len(), stages(&jobs, 0)), (1, vec![(1, 2048, 180)]));
+    let swim = [b"A day\n", file("swim.tsv").bytes.as_slice(), b"Total\t150\t101\t1\t1\t1\n"].concat();
+    assert_eq!(scenario(&[text("swim", swim)]), scenario(&[file("swim.tsv")]));
+}
+
+#[test]
 fn a_cell_that_is_wrong_or_could_mean_two_things_is_refused() {
     for (table, words) in [
         ("name,duration_s\na,5\n\nb,soon\n", ["line 4", "\"soon\""]),
@@ -78,6 +86,8 @@ fn a_cell_that_is_wrong_or_could_mean_two_things_is_refused() {
         ("name,memory,duration_s\na,4,5\n", ["line 2", "MB or GB"]),
         ("name,memory_mb,duration_s\na,2,048,5\n", ["line 2", "more cells than the header"]),
         ("name,submit,duration_s\na,01/02/2024,5\nb,02/02/2024,5\n", ["line 3", "day or the month first"]),
+        ("job0\tn/a\t1\t1\t1\t1\njob1\t2\t1\t1\t1\t1\n", ["line 1", "\"n/a\""]),
+        ("town,a,b,c,d,e\nUlm,1,2,3,4,5\n", ["jobs", "no known format"]),
         ("name,user,tasks\na,b,5\n", ["line 1", "no duration_s column"]),
     ] {
         assert_unreadable(&[text("jobs", table)], &words);
