@@ -1,6 +1,7 @@
 //! Every test that needs neither Java nor a browser, as one program so that it links once.
 mod models;
 mod cases;
+mod formats;
 mod config;
 mod scenario;
 mod lessons;
