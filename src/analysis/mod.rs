@@ -2,6 +2,9 @@
 
 pub mod bars;
 pub mod compare;
+pub mod effects;
+pub mod findings;
+pub mod fixes;
 pub mod lesson;
 pub mod listings;
 pub mod moment;
@@ -12,3 +15,4 @@ pub mod series;
 pub mod summary;
 pub mod table;
 pub mod waits;
+pub mod why;

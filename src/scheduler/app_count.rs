@@ -3,7 +3,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{PartitionId, QueueId, Reason, Scheduler};
+use super::tree::Quota;
+use super::{PartitionId, QueueId, Reason, Rules, Scheduler};
+use crate::config::QueueConfig;
 use crate::scenario::AmLimit;
 
 /// What the limits follow from. Shares are fractions of the cluster.
@@ -26,6 +28,18 @@ pub struct AppCountLimit {
 }
 
 impl AppCountBasis {
+    pub fn of(rules: &Rules, config: &QueueConfig, quota: &Quota) -> Self {
+        Self {
+            cluster_mb: rules.cluster.memory_mb(),
+            minimum_allocation_mb: rules.minimum_allocation.memory_mb(),
+            am_share: quota.am_share,
+            absolute_capacity: quota.absolute_capacity,
+            absolute_maximum: quota.absolute_max_capacity,
+            user_limit_percent: config.user_limit_percent,
+            user_limit_factor: config.user_limit_factor,
+        }
+    }
+
     /// The limits under `rule`, unless it counts resources.
     pub fn limit(&self, rule: AmLimit) -> Option<AppCountLimit> {
         let at_least_one = |apps: f32| (libm::ceilf(apps) as u32).max(1);
@@ -60,15 +74,7 @@ impl Scheduler {
     /// no labels, so the whole cluster counts.
     pub(super) fn check_app_count(&self, queue: QueueId, seat: Option<u32>) -> Result<(), Reason> {
         let (config, quota) = (&self.tree[queue].config, self.tree.quota(queue, PartitionId::UNLABELLED));
-        let basis = AppCountBasis {
-            cluster_mb: self.rules.cluster.memory_mb(),
-            minimum_allocation_mb: self.rules.minimum_allocation.memory_mb(),
-            am_share: quota.am_share,
-            absolute_capacity: quota.absolute_capacity,
-            absolute_maximum: quota.absolute_max_capacity,
-            user_limit_percent: config.user_limit_percent,
-            user_limit_factor: config.user_limit_factor,
-        };
+        let basis = AppCountBasis::of(&self.rules, config, quota);
         let (Some(limits), leaf) = (basis.limit(self.rules.am_limit), self.leaf(queue)) else {
             return Ok(());
         };

@@ -206,7 +206,7 @@ fn magnitude(app: &mut App, ordering: AppOrdering) -> f64 {
 }
 
 /// With size-based weight, an app that wants more in all may hold more before it yields.
-fn weigh((used_mb, pending_mb): (i64, i64), ordering: AppOrdering) -> f64 {
+pub(super) fn weigh((used_mb, pending_mb): (i64, i64), ordering: AppOrdering) -> f64 {
     if used_mb == 0 || ordering != (AppOrdering::Fair { size_based_weight: true }) {
         return used_mb as f64;
     }

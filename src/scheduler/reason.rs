@@ -32,12 +32,22 @@ pub enum Reason {
     ClusterFull { partition: PartitionId, asked: Resources, free: Resources },
     /// That much is free in all, but no node has room for the container.
     Fragments { partition: PartitionId, asked: Resources, free: Resources },
-    /// The nodes that have room are reserved for others, as this one is for `holder`.
+    /// Reservations hold the room that is free, as on this node for `holder`, which may be the app itself.
     Reservation { partition: PartitionId, node: NodeId, holder: AppId },
     /// Nodes have room, but not the ones that it asks for.
     Locality { strict: bool, offers: u32 },
-    /// An app that is served before it in its queue also wants more.
-    Ordering { ahead: AppId },
+    /// It may take a node of this shared label only once it has been offered as many nodes as there are.
+    SharedLabelDelay { partition: PartitionId, offers: u32, nodes: u32 },
+    /// An app that is served before it also wants more. Unless a node `has_room`, it is one of its own queue.
+    Ordering { ahead: AppId, has_room: bool },
+    /// No node has room, and a sibling of its queue, or of one above, has a higher priority and wants more.
+    QueuePriority { queue: QueueId, ahead: QueueId },
+    /// A node has room, but the headroom is kept for an app before it, whose container of `asked` is too large.
+    Blocked { partition: PartitionId, ahead: AppId, asked: Resources },
+    /// Its queue, or this one above it, may not use the label.
+    NoAccess { queue: QueueId, partition: PartitionId },
+    /// A refresh took its queue out of the hierarchy.
+    QueueRemoved,
     /// Nothing holds it, but a node hands out only so many containers at each heartbeat.
     Heartbeat,
 }

@@ -7,7 +7,7 @@ use crate::scenario::{NodeGroup, Scenario};
 
 const DEFAULT_RACK: &str = "default-rack";
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Topology {
     labels: Vec<String>,
     /// By partition: whether its idle nodes also take requests without a label.

@@ -1,22 +1,8 @@
-//! Puts a waiting app to the rules that allocation uses, and names the first that holds it.
+//! Puts a waiting app to the rules that allocation uses, and names the one that holds it.
 
+use super::survey::{Bar, Stand, Survey, Vacancy};
 use super::{Admission, AppId, Ask, Mode, NodeId, PartitionId, QueueId, Reason, Scheduler, Sharers};
-use crate::config::Resources;
-
-/// Where containers of a size would fit. Looking costs a pass over the nodes, so answers are kept while the
-/// scheduler stands still.
-#[derive(Debug, Default)]
-pub struct Survey {
-    version: u64,
-    rooms: Vec<(PartitionId, Resources, Vacancy)>,
-}
-
-#[derive(Clone, Copy, Debug)]
-enum Vacancy {
-    Open,
-    OnlyReserved(NodeId),
-    None,
-}
+use crate::config::{AppOrdering, ChildOrdering, Resources};
 
 impl Scheduler {
     /// What holds an app, if it wants anything.
@@ -26,29 +12,57 @@ impl Scheduler {
 
     /// As [`Self::why`], for many apps in a row.
     pub fn why_with(&self, id: AppId, survey: &mut Survey) -> Option<Reason> {
+        survey.follow(self.version);
         let app = self.apps.get(id)?;
-        let ask = app.first_ask()?;
+        let first = app.first_ask()?;
         let held = match app.admission {
+            _ if self.tree[app.queue].gone => Err(Reason::QueueRemoved),
             Admission::Held => self.check_parallel(id),
-            Admission::Pending => self.check_queue_masters(id).and_then(|()| self.check_user_masters(id)),
-            Admission::Active => self
-                .check_node_sizes(ask)
-                .and_then(|()| self.check_user_limit(id, ask.partition))
-                .and_then(|()| self.check_maximums(id, ask))
-                .and_then(|()| self.check_room(id, ask, survey)),
+            Admission::Pending => self
+                .check_queue_masters(id)
+                .and_then(|()| self.check_user_masters(id))
+                .and_then(|()| self.check_node_sizes(first)),
+            Admission::Active => self.check_ask(id, first, survey).or_else(|reason| {
+                let mut others =
+                    app.asks.iter().filter(|ask| ask.count > 0 && ask.partition != first.partition);
+                if others.any(|ask| self.check_ask(id, ask, survey).is_ok()) { Ok(()) } else { Err(reason) }
+            }),
         };
         Some(held.err().unwrap_or(Reason::Heartbeat))
     }
 
-    /// Whether a node in this partition could take the ask.
-    fn serves(&self, partition: PartitionId, ask: &Ask) -> bool {
-        partition == ask.partition
-            || ask.partition == PartitionId::UNLABELLED && self.topology.is_shared(partition)
+    fn check_ask(&self, id: AppId, ask: &Ask, survey: &mut Survey) -> Result<(), Reason> {
+        // A reservation is filled whatever the limits have become.
+        if ask.reserved_nodes.iter().any(|&node| self.rules.fits(&ask.size, &self.nodes[node].free)) {
+            return Ok(());
+        }
+        self.check_node_sizes(ask)?;
+        let Err(reason) = self.check_own_nodes(id, ask, survey) else { return Ok(()) };
+        if ask.partition != PartitionId::UNLABELLED || !self.topology.has_shared_labels() {
+            return Err(reason);
+        }
+        for partition in self.partitions().filter(|&partition| self.topology.is_shared(partition)) {
+            let stand = self.stand(id, partition, Mode::Lent, survey);
+            let is_free = matches!(stand.bar, Bar::None | Bar::Reserved);
+            if is_free && self.vacancy(self.apps[id].queue, partition, ask, survey) == Vacancy::Open {
+                if let Some(&node) = ask.reserved_nodes.first().filter(|_| stand.bar == Bar::Reserved) {
+                    return Err(Reason::Reservation { partition, node, holder: id });
+                }
+                let (offers, nodes) = (ask.offers_since_unlabelled, self.nodes.live);
+                if offers + 1 < nodes {
+                    return Err(Reason::SharedLabelDelay { partition, offers, nodes });
+                }
+                return self.check_turn(ask, partition, stand);
+            }
+        }
+        Err(reason)
     }
 
     fn check_node_sizes(&self, ask: &Ask) -> Result<(), Reason> {
-        let sizes =
-            || self.nodes.shapes.iter().filter(|shape| self.serves(shape.0, ask)).map(|shape| shape.1);
+        let may_borrow = ask.partition == PartitionId::UNLABELLED;
+        let serves =
+            |partition| partition == ask.partition || may_borrow && self.topology.is_shared(partition);
+        let sizes = || self.nodes.shapes.iter().filter(|shape| serves(shape.0)).map(|shape| shape.1);
         if sizes().any(|size| self.rules.fits(&ask.size, &size)) {
             return Ok(());
         }
@@ -59,86 +73,143 @@ impl Scheduler {
         })
     }
 
-    fn check_user_limit(&self, id: AppId, partition: PartitionId) -> Result<(), Reason> {
-        let app = &self.apps[id];
+    /// Whether a node of the partition that it asks for would go to it.
+    fn check_own_nodes(&self, id: AppId, ask: &Ask, survey: &mut Survey) -> Result<(), Reason> {
+        let (app, partition, asked) = (&self.apps[id], ask.partition, ask.size);
+        let sizes = || self.nodes.shapes.iter().filter(|shape| shape.0 == partition).map(|shape| shape.1);
+        if !sizes().any(|size| self.rules.fits(&asked, &size)) {
+            return Err(Reason::NoNode {
+                partition,
+                asked,
+                largest: sizes().max_by_key(Resources::memory_mb),
+            });
+        }
+        let stand = self.stand(id, partition, Mode::Own, survey);
+        let could_give_up = app.usage[partition].reserved * self.rules.continue_looking.into();
+        match stand.bar {
+            Bar::Unreached => {
+                let is_shut_out = |&queue: &QueueId| !self.tree.quota(queue, partition).accessible;
+                let queue = self.lineage(app.queue).filter(is_shut_out).last();
+                return Err(queue.map_or(Reason::QueueRemoved, |queue| Reason::NoAccess { queue, partition }));
+            }
+            Bar::User => return Err(self.user_reason(id, ask)),
+            Bar::Room => self.check_maximums(id, ask, could_give_up)?,
+            Bar::Reserved | Bar::None => {}
+        }
+        let reserved = |node: NodeId| {
+            let holder = self.containers[self.nodes[node].reservation?].app;
+            Some(Reason::Reservation { partition, node, holder })
+        };
+        match self.vacancy(app.queue, partition, ask, survey) {
+            Vacancy::Open if stand.bar == Bar::None => self.check_turn(ask, partition, stand),
+            Vacancy::Open if stand.bar == Bar::Reserved => {
+                ask.reserved_nodes.first().and_then(|&node| reserved(node)).map_or(Ok(()), Err)
+            }
+            Vacancy::Open => {
+                if let Some(ahead) = stand.blocker {
+                    let asked = self.apps[ahead].first_ask().map_or(Resources::NONE, |ask| ask.size);
+                    return Err(Reason::Blocked { partition, ahead, asked });
+                }
+                self.check_maximums(id, ask, Resources::NONE)?;
+                // Nodes have room, so it is reservations that use up the partition, if there are any.
+                let nodes = self.nodes.reserved.iter().map(|node| NodeId(node as u32));
+                let first = nodes.filter(|&node| self.nodes[node].partition == partition).find_map(reserved);
+                Err(first.unwrap_or(Reason::ClusterFull { partition, asked, free: self.free_in(partition) }))
+            }
+            Vacancy::OnlyReserved(node) => reserved(node).map_or(Ok(()), Err),
+            Vacancy::None => Err(self.lack_of_room(id, ask, stand)),
+        }
+    }
+
+    /// A user limit that is only the queue's maximum is named as that.
+    fn user_reason(&self, id: AppId, ask: &Ask) -> Reason {
+        let (app, partition) = (&self.apps[id], ask.partition);
         let seat = self.leaves[app.queue.index()].users.seat(app.seat);
         let limit = self.user_limit_now(app.queue, partition, Mode::Own, Sharers::Active);
-        let used = seat.usage[partition].used;
-        let unreserved = used - app.usage[partition].reserved;
-        if !self.rules.exceeds(&unreserved, &self.rules.weighted(limit.limit, seat.weight)) {
-            return Ok(());
+        let maximum = self.rules.round_down(&self.tree.quota(app.queue, partition).max);
+        match self.check_maximums(id, ask, Resources::NONE) {
+            Err(reason) if !self.rules.is_below(&self.rules.weighted(limit.limit, seat.weight), &maximum) => {
+                reason
+            }
+            _ => {
+                Reason::UserLimit { partition, used: seat.usage[partition].used, weight: seat.weight, limit }
+            }
         }
-        Err(Reason::UserLimit { partition, used, weight: seat.weight, limit })
     }
 
     /// A maximum that is no lower than the parent's is not the one to name.
-    fn check_maximums(&self, id: AppId, ask: &Ask) -> Result<(), Reason> {
-        let (app, partition) = (&self.apps[id], ask.partition);
-        for queue in self.lineage(app.queue) {
-            let Some(parent) = self.tree[queue].parent else { break };
+    fn check_maximums(&self, id: AppId, ask: &Ask, given_up: Resources) -> Result<(), Reason> {
+        let (rules, partition) = (&self.rules, ask.partition);
+        for queue in self.lineage(self.apps[id].queue) {
             let (used, maximum) = (self.usage(queue, partition).used, self.tree.quota(queue, partition).max);
-            let is_own = !self.rules.fits(&self.tree.quota(parent, partition).max, &maximum);
-            if is_own && !self.rules.fits(&(used - app.usage[partition].reserved + ask.size), &maximum) {
+            let above = self.tree[queue]
+                .parent
+                .map_or(self.partition_size(partition), |parent| self.tree.quota(parent, partition).max);
+            let is_full = || {
+                !rules.fits(&(used - given_up + ask.size), &maximum)
+                    || !rules.is_below(&(used - given_up), &maximum)
+            };
+            if !rules.fits(&above, &maximum) && is_full() {
                 return Err(Reason::QueueMaximum { queue, partition, used, asked: ask.size, maximum });
             }
         }
         Ok(())
     }
 
-    fn check_room(&self, id: AppId, ask: &Ask, survey: &mut Survey) -> Result<(), Reason> {
-        let (partition, asked) = (ask.partition, ask.size);
-        let vacancy = self.vacancy(ask, survey);
-        if let (Vacancy::Open, Some(places)) = (vacancy, &ask.places) {
-            return Err(Reason::Locality { strict: places.strict, offers: ask.offers });
-        }
-        let wanting = &self.leaves[self.apps[id].queue.index()].wanting;
-        let ahead = &wanting[..self.turn_in(wanting, id)];
-        let wants_more = |&&app: &&AppId| {
-            self.apps[app].usage[partition].pending.memory_mb() > 0
-                && self.check_user_limit(app, partition).is_ok()
-        };
-        if let Some(&ahead) = ahead.iter().find(wants_more) {
-            return Err(Reason::Ordering { ahead });
-        }
-        let root = self.usage(QueueId::ROOT, partition);
-        let free = self.partition_size(partition) - root.used + root.reserved;
-        match vacancy {
-            Vacancy::Open => Ok(()),
-            Vacancy::OnlyReserved(node) => {
-                match self.nodes[node].reservation.map(|id| self.containers[id].app) {
-                    Some(holder) if holder != id => Err(Reason::Reservation { partition, node, holder }),
-                    _ => Ok(()),
-                }
+    /// No limit holds it and a node has room: whether it takes that node, and is the first to.
+    fn check_turn(&self, ask: &Ask, partition: PartitionId, stand: Stand) -> Result<(), Reason> {
+        if let Some(places) = &ask.places {
+            let is_open = |node: NodeId| {
+                let node = &self.nodes[node];
+                let is_free = node.reservation.is_none() && node.has_room(&self.rules);
+                is_free && node.partition == partition && self.rules.fits(&ask.size, &node.free)
+            };
+            if !places
+                .nodes
+                .iter()
+                .any(|place| is_open(place.0) && places.rack(self.nodes[place.0].rack).is_some())
+            {
+                let in_rack =
+                    |node: NodeId| places.rack(self.nodes[node].rack) == Some(true) && is_open(node);
+                let strict =
+                    places.strict && !self.nodes.roomy.iter().any(|node| in_rack(NodeId(node as u32)));
+                return Err(Reason::Locality { strict, offers: ask.offers });
             }
-            Vacancy::None if self.rules.fits(&asked, &free) => {
-                Err(Reason::Fragments { partition, asked, free })
-            }
-            Vacancy::None => Err(Reason::ClusterFull { partition, asked, free }),
+        }
+        stand.taker.map_or(Ok(()), |ahead| Err(Reason::Ordering { ahead, has_room: true }))
+    }
+
+    /// No node has room. If the next that has will go to another by a fixed order, that order is the reason.
+    fn lack_of_room(&self, id: AppId, ask: &Ask, stand: Stand) -> Reason {
+        let (queue, partition, asked) = (self.apps[id].queue, ask.partition, ask.size);
+        let is_fifo = self.tree[queue].config.app_ordering == AppOrdering::Fifo;
+        if let Some(ahead) = stand.rival.filter(|_| is_fifo) {
+            return Reason::Ordering { ahead, has_room: false };
+        }
+        let free = self.free_in(partition);
+        match self.lineage(queue).find_map(|queue| Some((queue, self.outranked(queue, partition)?))) {
+            Some((queue, ahead)) => Reason::QueuePriority { queue, ahead },
+            None if self.rules.fits(&asked, &free) => Reason::Fragments { partition, asked, free },
+            None => Reason::ClusterFull { partition, asked, free },
         }
     }
 
-    fn vacancy(&self, ask: &Ask, survey: &mut Survey) -> Vacancy {
-        if std::mem::replace(&mut survey.version, self.version) != self.version {
-            survey.rooms.clear();
+    /// A sibling that wants more, and is served first for its higher priority.
+    fn outranked(&self, queue: QueueId, partition: PartitionId) -> Option<QueueId> {
+        let parent = self.tree[queue].parent?;
+        if self.tree[parent].config.child_ordering != ChildOrdering::PriorityUtilization {
+            return None;
         }
-        if let Some(known) = survey.rooms.iter().find(|known| (known.0, known.1) == (ask.partition, ask.size))
-        {
-            return known.2;
-        }
-        let has_room = |&index: &usize| {
-            let node = &self.nodes.all[index];
-            self.rules.fits(&ask.size, &node.free) && self.serves(node.partition, ask)
-        };
-        let vacancy = match self.nodes.roomy.iter().find(has_room) {
-            Some(_) => Vacancy::Open,
-            None => self
-                .nodes
-                .reserved
-                .iter()
-                .find(has_room)
-                .map_or(Vacancy::None, |node| Vacancy::OnlyReserved(NodeId(node as u32))),
-        };
-        survey.rooms.push((ask.partition, ask.size, vacancy));
-        vacancy
+        let order = self.usage(parent, partition).order.iter().map(|entry| entry.1);
+        order.take_while(|&sibling| sibling != queue).find(|&sibling| {
+            self.tree[sibling].config.priority > self.tree[queue].config.priority
+                && self.usage(sibling, partition).pending.memory_mb() > 0
+        })
+    }
+
+    /// What no container holds, reserved nodes' room included.
+    pub fn free_in(&self, partition: PartitionId) -> Resources {
+        let root = self.usage(QueueId::ROOT, partition);
+        self.partition_size(partition) - root.used + root.reserved
     }
 }

@@ -168,6 +168,9 @@ fn standstill(simulation: &Simulation, queue: QueueId, survey: &mut Survey) -> O
 fn scope(scheduler: &Scheduler, leaf: QueueId, reason: &Reason) -> Option<QueueId> {
     Some(match *reason {
         Reason::Heartbeat | Reason::Locality { strict: false, .. } => return None,
+        Reason::Ordering { has_room: true, .. } | Reason::SharedLabelDelay { .. } => return None,
+        Reason::Blocked { ahead, .. } if scheduler.apps[ahead].queue != leaf => QueueId::ROOT,
+        Reason::QueuePriority { .. } => QueueId::ROOT,
         Reason::QueueMaximum { queue, .. } | Reason::ParallelApps { queue: Some(queue), .. } => queue,
         Reason::ParallelApps { queue: None, .. } => QueueId::ROOT,
         Reason::ClusterFull { .. } | Reason::Fragments { .. } | Reason::Reservation { .. } => QueueId::ROOT,
@@ -185,6 +188,7 @@ fn scope(scheduler: &Scheduler, leaf: QueueId, reason: &Reason) -> Option<QueueI
 fn could_be_freed(scheduler: &Scheduler, reason: &Reason) -> bool {
     match reason {
         Reason::NoNode { .. } | Reason::Locality { .. } | Reason::Ordering { .. } => false,
+        Reason::NoAccess { .. } | Reason::QueueRemoved | Reason::Blocked { .. } => false,
         Reason::QueueMaximum { asked, maximum, .. } => scheduler.rules().fits(asked, maximum),
         _ => true,
     }

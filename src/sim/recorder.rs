@@ -200,12 +200,12 @@ impl From<&Reason> for Wait {
             | Reason::AppCountLimit { .. } => Self::MasterLimit,
             Reason::UserLimit { .. } => Self::UserLimit,
             Reason::QueueMaximum { .. } => Self::QueueMaximum,
-            Reason::NoNode { .. } => Self::NoNode,
+            Reason::NoNode { .. } | Reason::NoAccess { .. } | Reason::QueueRemoved => Self::NoNode,
             Reason::ClusterFull { .. } => Self::ClusterFull,
             Reason::Fragments { .. } => Self::Fragments,
             Reason::Reservation { .. } => Self::Reservation,
-            Reason::Locality { .. } => Self::Locality,
-            Reason::Ordering { .. } => Self::Ordering,
+            Reason::Locality { .. } | Reason::SharedLabelDelay { .. } => Self::Locality,
+            Reason::Ordering { .. } | Reason::QueuePriority { .. } | Reason::Blocked { .. } => Self::Ordering,
             Reason::Heartbeat => Self::Heartbeat,
         }
     }

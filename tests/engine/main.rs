@@ -6,6 +6,7 @@ mod config;
 mod scenario;
 mod lessons;
 mod page;
+mod why;
 mod invariants;
 mod rounds;
 mod editors;

@@ -5,6 +5,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use headroom::analysis::effects::Effects;
 use headroom::analysis::table::{Cell, Table, Unit};
 use headroom::config::{Checked, Config, Resources};
 use headroom::nodes::Settings;
@@ -16,7 +17,7 @@ use headroom::sim;
 use serde::Serialize;
 
 use crate::io::{self, Outcome};
-use crate::report::{write_json, write_table};
+use crate::report::{printable, write_json, write_table};
 
 /// Report a scenario's problems, and print each queue's real limits
 #[derive(clap::Args)]
@@ -61,7 +62,9 @@ pub fn run(args: &Args) -> Outcome {
     let outcome = io::check(&args.file, &problems);
     io::print(|out| match &scheduler {
         _ if args.json => write_json(out, &report(scheduler.as_ref(), &problems)),
-        Some(scheduler) => write_limits(out, scheduler),
+        Some(scheduler) => {
+            write_limits(out, scheduler).and_then(|()| write_advice(out, &scenario, scheduler))
+        }
         None => Ok(()),
     })?;
     outcome
@@ -70,6 +73,7 @@ pub fn run(args: &Args) -> Outcome {
 /// The cluster without apps, in the second in which its groups offer the most memory.
 fn idle_cluster(scenario: &Scenario, config: Config) -> Scheduler {
     let mut scheduler = Scheduler::new(Arc::new(config), Arc::new(Topology::of(scenario)));
+    scheduler.set_am_limit(scenario.am_limit);
     let groups: Vec<_> =
         scenario.node_groups.iter().map(|group| (group, Settings::of_group(scenario, group))).collect();
     let is_live =
@@ -165,6 +169,25 @@ fn write_limits(out: &mut dyn Write, scheduler: &Scheduler) -> std::io::Result<(
             queues_in(scheduler, partition).map(|(id, _)| (None, row(scheduler, id, partition))).collect();
         let title = format!("{nodes}: {}, {vcores}", units::memory(size.memory_mb()));
         write_table(out, &title, &Table::of_rows(&COLUMNS, rows), false)?;
+    }
+    Ok(())
+}
+
+fn write_advice(out: &mut dyn Write, scenario: &Scenario, scheduler: &Scheduler) -> std::io::Result<()> {
+    let effects = Effects::of_scheduler(scheduler);
+    let shapes = effects.shapes(scenario);
+    for label in scheduler.topology().labels() {
+        for path in scheduler.tree().queues().iter().map(|queue| &queue.config.path) {
+            let advice = effects.advice(path, label, &shapes);
+            if !advice.is_empty() {
+                writeln!(
+                    out,
+                    "\n{}",
+                    printable(&format!("{path}{}{label}", if label.is_empty() { "" } else { " on " }))
+                )?;
+            }
+            advice.iter().try_for_each(|line| writeln!(out, "  {}", printable(line)))?;
+        }
     }
     Ok(())
 }

@@ -10,6 +10,7 @@ mod link;
 mod plan;
 mod report;
 mod run;
+mod why;
 
 use std::process::ExitCode;
 
@@ -21,6 +22,7 @@ use clap::Parser;
 enum Command {
     Run(run::Args),
     Check(check::Args),
+    Why(why::Args),
     Compare(compare::Args),
     Plan(plan::Args),
     Import(import::Args),
@@ -35,6 +37,7 @@ fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Run(args) => run::run(&args),
         Command::Check(args) => check::run(&args),
+        Command::Why(args) => why::run(&args),
         Command::Compare(args) => compare::run(&args),
         Command::Plan(args) => plan::run(&args),
         Command::Import(args) => import::run(&args),

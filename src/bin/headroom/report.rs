@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use headroom::analysis::bars::queue_of;
+use headroom::analysis::findings::Findings;
 use headroom::analysis::summary::{Figures, summarize};
 use headroom::analysis::table::{Table, Unit};
 use headroom::analysis::waits::outcome_name;
@@ -26,6 +27,8 @@ pub struct Report<'a> {
     pub queues: Vec<Figures>,
     apps: Vec<App<'a>>,
     pub goals: Vec<GoalReport>,
+    #[serde(serialize_with = "in_brief")]
+    pub findings: Findings,
 }
 
 #[derive(Serialize)]
@@ -51,6 +54,13 @@ fn by_path<S: Serializer>(queues: &[Figures], serializer: S) -> Result<S::Ok, S:
     serializer.collect_map(queues.iter().map(|figures| (&figures.path, figures)))
 }
 
+fn in_brief<S: Serializer>(found: &Findings, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(found.findings.iter().map(|finding| {
+        let property = finding.explanation.property();
+        serde_json::json!({"gravity": finding.gravity, "headline": finding.headline, "property": property})
+    }))
+}
+
 impl<'a> Report<'a> {
     pub fn of(run: &'a Run) -> Self {
         let app = |app: &'a AppRecord| App {
@@ -74,6 +84,7 @@ impl<'a> Report<'a> {
                 .iter()
                 .map(|(at_s, cause)| RefusedChange { at_s: *at_s, cause })
                 .collect(),
+            findings: Findings::default(),
             queues: summarize(run),
             apps: run.apps.iter().map(app).collect(),
         }

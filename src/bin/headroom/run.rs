@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use headroom::analysis::findings::findings;
 use headroom::analysis::listings;
 use headroom::analysis::waits::outcome_name;
+use headroom::analysis::why::Inquiry;
 use headroom::scenario::{Place, Problem, Severity, limits, units};
-use headroom::sim::{self, DecisionLog, Recorder, Run, Simulation};
+use headroom::sim::{self, DecisionLog, Recorder, Replay, Run, Simulation};
 use indicatif::ProgressBar;
 
 use crate::goals::{GoalReport, write_goals};
@@ -21,6 +23,8 @@ const STRIDE_S: u32 = 16;
 const LOG_PART_BYTES: usize = 1 << 16;
 /// How long a run goes on before it shows its progress, on a terminal.
 const PATIENCE: Duration = Duration::from_secs(1);
+/// The moments of a run that are kept, from which its findings are replayed.
+const CHECKPOINTS: u32 = 32;
 /// The apps that ended badly which the summary names.
 const MOST_NAMED: usize = 10;
 
@@ -43,8 +47,9 @@ pub fn run(args: &Args) -> Outcome {
     }
     let simulation = load(&args.file)?;
     let scenario = simulation.scenario().clone();
-    let run = record(&args.file, simulation);
+    let (run, mut replay) = record_moments(&args.file, simulation);
     let mut report = Report::of(&run);
+    report.findings = findings(&mut Inquiry::new(&run, &mut replay));
     report.goals = GoalReport::of_run(&scenario, &run);
     io::print(|out| if args.json { write_json(out, &report) } else { write_summary(out, &run, &report) })?;
     hold_to(&report.goals)
@@ -65,11 +70,28 @@ fn start(file: &Path) -> Outcome<Result<Simulation, Vec<Problem>>> {
 }
 
 /// Runs to the end, and reports what went wrong on the way.
-pub fn record(file: &Path, mut simulation: Simulation) -> Run {
+pub fn record(file: &Path, simulation: Simulation) -> Run {
+    record_with(file, simulation, &mut |_| {})
+}
+
+/// As [`record`], with the means to go back to any moment.
+pub fn record_moments(file: &Path, simulation: Simulation) -> (Run, Replay) {
+    let (mut replay, mut due_s) = (Replay::new(&simulation), 0);
+    let run = record_with(file, simulation, &mut |simulation| {
+        if simulation.next_s() >= due_s {
+            due_s = simulation.next_s() + simulation.scenario().duration_s / CHECKPOINTS;
+            replay.offer(simulation);
+        }
+    });
+    (run, replay)
+}
+
+fn record_with(file: &Path, mut simulation: Simulation, look: &mut dyn FnMut(&Simulation)) -> Run {
     let (began, mut progress) = (Instant::now(), None);
     let mut recorder = Recorder::new(&simulation);
     while !simulation.is_done() {
         simulation.run_until(simulation.next_s() + STRIDE_S, &mut recorder);
+        look(&simulation);
         if began.elapsed() > PATIENCE {
             let new_bar = || ProgressBar::new(simulation.scenario().duration_s.into());
             progress.get_or_insert_with(new_bar).set_position(simulation.next_s().into());
@@ -127,7 +149,15 @@ fn print_decisions(file: &Path) -> Outcome {
 }
 
 fn write_summary(out: &mut dyn Write, run: &Run, report: &Report) -> std::io::Result<()> {
-    writeln!(out, "{}", headline(run))?;
+    writeln!(out, "{}\n\nFindings", headline(run))?;
+    report.findings.health.iter().try_for_each(|health| writeln!(out, "  {health}"))?;
+    for finding in &report.findings.findings {
+        writeln!(out, "  {}", printable(&finding.headline))?;
+        finding.explanation.property().iter().try_for_each(|key| writeln!(out, "    {}", printable(key)))?;
+    }
+    if report.findings.health.is_none() {
+        writeln!(out, "  `headroom why` explains them, and searches for fixes.")?;
+    }
     if !report.goals.is_empty() {
         writeln!(out, "\nGoals")?;
         write_goals(out, &report.goals)?;

@@ -102,7 +102,7 @@ impl Capacity {
     }
 
     /// The same with `value` for memory, and the other resources in proportion.
-    pub(super) fn resized(&self, value: f64) -> Self {
+    pub fn resized(&self, value: f64) -> Self {
         let old = self.memory().value;
         self.map(&|name, amount| match name {
             "memory" | "memory-mb" => value,

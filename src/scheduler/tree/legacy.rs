@@ -10,7 +10,8 @@ use crate::config::{Origin, Resources};
 impl QueueTree {
     pub(super) fn update_legacy(&mut self, id: QueueId) {
         let labels = 0..self.labels.len();
-        let scaling = self[id].parent.map(|parent| labels.map(|label| self.scaling(parent, label)).collect());
+        let scaling: Option<Vec<_>> =
+            self[id].parent.map(|parent| labels.map(|label| self.scaling(parent, label)).collect());
         self.update_subtree(id, &scaling.unwrap_or_default());
     }
 

@@ -35,6 +35,11 @@ pub struct Quota {
 }
 
 impl Quota {
+    /// The `user-limit-factor` at which one user can reach the maximum. None without a guarantee.
+    pub fn largest_useful_factor(&self) -> Option<f64> {
+        (self.absolute_capacity > 0.0).then(|| f64::from(self.absolute_max_capacity / self.absolute_capacity))
+    }
+
     /// Takes on a queue's keys for this label, if it has any. What Hadoop does not clear stays.
     pub(super) fn configure(&mut self, capacity: Option<&Capacity>) {
         self.configured = capacity.is_some();

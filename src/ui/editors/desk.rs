@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 
-use super::effects::Effects;
 use super::form::try_edit;
 use super::target::Target;
+use crate::analysis::effects::Effects;
 use crate::config::edit::{Outline, ROOT};
 use crate::scenario::link::Selection;
 use crate::scenario::{Place, Properties, Scenario};

@@ -2,7 +2,6 @@
 //!
 //! To bring any property or field of the scenario into view, set `Store::reveal` to its place.
 
-pub mod effects;
 pub mod form;
 pub mod pools;
 pub mod queues;

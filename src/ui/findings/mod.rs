@@ -1,5 +1,15 @@
-//! A run's most important findings.
+//! Findings, explanations and fixes on the page.
+
+pub mod asks;
 
 #[cfg(target_arch = "wasm32")]
-#[leptos::component]
-pub fn Findings() -> impl leptos::IntoView {}
+mod explanation;
+#[cfg(target_arch = "wasm32")]
+mod fixes;
+#[cfg(target_arch = "wasm32")]
+mod list;
+#[cfg(target_arch = "wasm32")]
+mod round;
+
+#[cfg(target_arch = "wasm32")]
+pub use {explanation::SelectionExplained, list::Findings, round::PreemptionRound};

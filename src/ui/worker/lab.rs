@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Slice;
+use crate::analysis::why::Inquiry;
 use crate::scenario::{Problem, Scenario, Seconds};
 use crate::sim::{Recorder, Replay, Run, Simulation};
 
@@ -55,6 +56,11 @@ impl Session {
     pub fn at(&mut self, at_s: Seconds) -> (&Run, &Simulation) {
         let run = self.recorder.run();
         (run, self.replay.at(at_s.min(run.until_s)))
+    }
+
+    /// The record and its moments, to be explained.
+    pub fn inquiry(&mut self) -> Inquiry<'_> {
+        Inquiry::new(self.recorder.run(), &mut self.replay)
     }
 
     /// Runs for a slice, and says whether the run has ended. Only a run that `is_inspected` keeps checkpoints.

@@ -44,5 +44,9 @@ const KNOWN: &[Entry] = &[
     entry::<looks::Rows>(),
     entry::<looks::Csv>(),
     entry::<super::lessons::Figures>(),
+    entry::<super::findings::asks::Find>(),
+    entry::<super::findings::asks::Explain>(),
+    entry::<super::findings::asks::RoundAt>(),
+    entry::<super::findings::asks::SearchFixes>(),
     entry::<super::import::transfer::Transfer>(),
 ];

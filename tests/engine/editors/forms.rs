@@ -1,10 +1,10 @@
 //! What forms show, and where they lead.
 
+use headroom::analysis::effects::Effects;
 use headroom::config::edit::Outline;
 use headroom::config::{self, PREFIX};
 use headroom::scenario::{Locality, NodeGroup, Place, Scenario, binding, catalogue};
 use headroom::scheduler::Request;
-use headroom::ui::editors::effects::Effects;
 use headroom::ui::editors::form::rows;
 use headroom::ui::editors::target::Target;
 use headroom::ui::editors::{pools, work};

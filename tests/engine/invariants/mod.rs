@@ -21,7 +21,7 @@ fn cases() -> u32 {
     if std::env::var_os("PROPTEST_CASES").is_some() { Config::default().cases } else { 60 }
 }
 
-fn for_random_scenarios(seed: u64, check: impl Fn(Simulation)) {
+pub fn for_random_scenarios(seed: u64, check: impl Fn(Simulation)) {
     let config = Config {
         cases: cases(),
         rng_seed: RngSeed::Fixed(seed),

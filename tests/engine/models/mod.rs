@@ -16,7 +16,7 @@ use headroom::sim::{self, Run};
 use serde_json::{Value, json};
 
 /// One queue that any user may fill with tasks, under the fields in `over`. Properties are merged.
-fn scenario(over: Value) -> Scenario {
+pub fn scenario(over: Value) -> Scenario {
     let mut all = json!({
         "version": 1,
         "duration_s": 600,
@@ -44,7 +44,7 @@ fn properties(pairs: &[(&str, &str)]) -> Properties {
 }
 
 /// A plain app with an ApplicationMaster of 1,024 MB and one stage, under the fields in `over`.
-fn app(name: &str, stage: Value, over: Value) -> Value {
+pub fn app(name: &str, stage: Value, over: Value) -> Value {
     let mut app = json!({ "name": name, "user": "analyst", "am": { "memory_mb": 1024 }, "stages": [stage] });
     app.as_object_mut().unwrap().extend(over.as_object().unwrap().clone());
     app

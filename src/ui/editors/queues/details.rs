@@ -55,11 +55,24 @@ pub fn editor() -> AnyView {
                 {name(scene)}
                 {capacity::capacity(scene)}
                 {settings(rows, None)}
+                {advice(scene)}
                 <div class="sections">{sections}</div>
             </section>
         </div>
     }
     .into_any()
+}
+
+/// What a leaf's settings come to together.
+fn advice(Scene { desk, .. }: Scene) -> AnyView {
+    let list = move || {
+        let (effects, scenario) = (desk.effects.read(), desk.store.scenario.read());
+        let effects = effects.as_ref().filter(|_| !desk.store.concealed.get())?;
+        let advice = effects.advice(&desk.path(), &desk.label.read(), &effects.shapes(&scenario));
+        let lines: Vec<_> = advice.into_iter().map(|line| view! { <li>{line}</li> }).collect();
+        (!lines.is_empty()).then(|| view! { <ul class="advice" aria-label="What these settings come to">{lines}</ul> })
+    };
+    list.into_any()
 }
 
 fn name(scene: Scene) -> AnyView {

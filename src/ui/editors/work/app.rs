@@ -3,11 +3,11 @@
 use leptos::prelude::*;
 
 use super::{edits, list};
+use crate::analysis::effects::Arrival;
 use crate::scenario::limits;
 use crate::scenario::units::clock;
 use crate::scheduler::Request;
 use crate::ui::editors::desk::use_desk;
-use crate::ui::editors::effects::Arrival;
 use crate::ui::editors::form::{Form, Kind, Spec, effect_note, heading, stack};
 use crate::ui::widgets::{SelectField, TextField};
 

@@ -33,7 +33,7 @@ pub fn Inspector() -> impl IntoView {
                 <h2>{title}</h2>
                 <IconButton icon="close" label="Clear the selection" on_click=move |()| board.store.view.write().selection = None />
             </div>
-            // The explanation of the selection goes here.
+            <crate::ui::findings::SelectionExplained />
             <dl class="facts">{move || facts.get().map(|sheet| list(&sheet))}</dl>
         </section>
     }

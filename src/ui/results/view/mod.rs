@@ -20,7 +20,8 @@ use leptos::prelude::*;
 
 pub use board::{Board, use_board};
 pub use compare::CompareButton;
-pub use sheet::SheetTable;
+pub use section::button;
+pub use sheet::{SheetTable, plain_table};
 
 use crate::ui::widgets::watch_width;
 use crate::ui::worker::Status;
@@ -54,6 +55,7 @@ pub fn Results() -> impl IntoView {
                     <lists::QueueTracks />
                     <lists::AppBars />
                     <charts::NodesAtCursor />
+                    <crate::ui::findings::PreemptionRound />
                 </div>
             </div>
             <div class="card summary" hidden=has_no_run>

@@ -74,6 +74,21 @@ fn is_nothing(text: &str) -> bool {
     matches!(text.split([' ', '%']).next(), Some("0" | "–"))
 }
 
+/// All of a sheet, which is not sorted or paged.
+pub fn plain_table(board: Board, title: &'static str, sheet: &Sheet) -> AnyView {
+    let headings: Vec<_> = sheet.columns.iter().map(|column| heading(0, column, None, None)).collect();
+    view! {
+        <div class="table-scroll" tabindex="0" role="group" aria-label=title>
+            <table class="table sheet">
+                <caption>{title}</caption>
+                <thead><tr>{headings}</tr></thead>
+                <tbody>{rows(board, sheet)}</tbody>
+            </table>
+        </div>
+    }
+    .into_any()
+}
+
 fn align(unit: Unit) -> &'static str {
     if unit == Unit::Text { "text" } else { "number" }
 }

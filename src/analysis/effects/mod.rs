@@ -1,6 +1,7 @@
 //! What settings and requests come to in this scenario, in sentences. The scheduler's own rules work
 //! out the numbers, for the cluster at its largest.
 
+mod advice;
 mod requests;
 mod settings;
 
@@ -9,12 +10,13 @@ use std::sync::Arc;
 
 pub use requests::Arrival;
 
-use super::pools::totals::offered;
+use crate::config::edit::at_largest;
 use crate::config::{Config, Resources};
+use crate::nodes::Settings;
 use crate::scenario::Scenario;
 use crate::scenario::units::{memory, plural};
 use crate::scheduler::tree::QueueTree;
-use crate::scheduler::{Rules, Topology};
+use crate::scheduler::{Rules, Scheduler, Topology};
 
 /// The queues of an idle cluster.
 pub struct Effects {
@@ -31,16 +33,29 @@ impl Effects {
         let topology = Topology::of(scenario);
         let mut sizes = vec![Resources::NONE; topology.labels().len()];
         let mut largest_node = None;
-        for group in offered(scenario).iter().filter(|group| group.count > 0) {
-            let node = resources(config, group.memory_mb, group.vcores, &group.resources);
+        for group in at_largest(&scenario.node_groups).filter(|group| group.count > 0) {
+            let offered = Settings::of_group(scenario, group);
+            let node = resources(config, offered.memory_mb, offered.vcores, &group.resources);
             sizes[topology.partition(&group.label).map_or(0, |partition| partition.index())] +=
                 node * group.count.into();
             largest_node = Some(node.each_max(largest_node.unwrap_or(node)));
         }
-        let rules = Rules { cluster: sizes.iter().copied().sum(), ..Rules::of(config) };
+        let rules =
+            Rules { cluster: sizes.iter().copied().sum(), am_limit: scenario.am_limit, ..Rules::of(config) };
         let mut tree = QueueTree::new(Arc::new(config.clone()), topology.labels());
         tree.resize(rules.cluster, &sizes);
         Self { tree, rules, topology, sizes, largest_node }
+    }
+
+    /// For the queues and nodes that a scheduler has now.
+    pub fn of_scheduler(scheduler: &Scheduler) -> Self {
+        Self {
+            tree: scheduler.tree().clone(),
+            rules: *scheduler.rules(),
+            topology: scheduler.topology().clone(),
+            sizes: scheduler.partitions().map(|partition| scheduler.partition_size(partition)).collect(),
+            largest_node: scheduler.nodes.largest(),
+        }
     }
 
     /// An amount in the resources that the calculator counts, such as `20 GB, 8 vcores`.

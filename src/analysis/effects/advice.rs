@@ -1,0 +1,136 @@
+//! What a leaf's settings come to together. It needs no run.
+
+use super::{Effects, resources};
+use crate::config::Resources;
+use crate::scenario::Scenario;
+use crate::scenario::units::{count, number, percent, plural};
+use crate::scheduler::{
+    AppCountBasis, Demand, Mode, PartitionId, QueueId, Sharers, master_limit, user_limit, user_master_limit,
+};
+use crate::workload::parts;
+
+/// The entries of a scenario that are looked at, and the sizes of ApplicationMaster that are told of in a leaf.
+const MOST_ENTRIES: usize = 2000;
+const MOST_SHAPES: usize = 3;
+
+/// A size of ApplicationMaster that some app has in a leaf.
+pub struct Shape<'a> {
+    app: &'a str,
+    place: (QueueId, PartitionId),
+    size: Resources,
+}
+
+impl Effects {
+    pub fn shapes<'a>(&self, scenario: &'a Scenario) -> Vec<Shape<'a>> {
+        let (config, mut shapes) = (self.tree.config(), Vec::<Shape>::new());
+        for app in scenario.apps.iter().take(MOST_ENTRIES) {
+            let routed = || self.tree.route(&app.user, &app.name, &app.queue).ok()?.existing;
+            let Some(queue) = (if app.admitted { self.tree.find(&app.queue) } else { routed() }) else {
+                continue;
+            };
+            let master = parts(app).swap_remove(0);
+            let labels = [&master.label, &config.am_default_label, &self.tree[queue].config.default_label];
+            let Some(partition) =
+                self.topology.partition(labels.into_iter().flatten().next().map_or("", |label| label.trim()))
+            else {
+                continue;
+            };
+            let asked = resources(config, master.memory_mb, master.vcores, &app.am.resources);
+            let size = self.rules.calculator.normalize(
+                &asked,
+                &config.minimum_allocation,
+                &config.maximum_allocation,
+            );
+            if asked.each_fits_in(&config.maximum_allocation)
+                && !shapes.iter().any(|shape| (shape.place, shape.size) == ((queue, partition), size))
+            {
+                shapes.push(Shape { app: &app.name, place: (queue, partition), size });
+            }
+        }
+        shapes
+    }
+
+    /// A few sentences about the leaf at `path`, on the nodes with `label`.
+    pub fn advice(&self, path: &str, label: &str, shapes: &[Shape]) -> Vec<String> {
+        let Some(place @ (queue, partition)) = self.tree.find(path).zip(self.topology.partition(label))
+        else {
+            return Vec::new();
+        };
+        let (config, quota) = (&self.tree[queue].config, self.tree.quota(queue, partition));
+        if !config.is_leaf() || !quota.accessible || self.sizes[partition.index()] == Resources::NONE {
+            return Vec::new();
+        }
+        if quota.max.memory_mb() == 0 {
+            return vec!["It may hold nothing on these nodes: its maximum is 0.".to_owned()];
+        }
+        let [alone, two, ten] = [1, 2, 10].map(|users| self.say(self.for_one_of(users, place)));
+        let mut advice = vec![match alone == ten {
+            true => format!(
+                "One user can get {alone}, whether 1, 2 or 10 users are active: the first comers may take it all."
+            ),
+            false => format!("One user can get {alone} alone, {two} with 2 users active, and {ten} with 10."),
+        }];
+        advice.extend(quota.largest_useful_factor().map(|factor| {
+            let [most, share] = [quota.absolute_max_capacity, quota.absolute_capacity].map(|share| percent(share.into()));
+            let factor = number((factor * 100.0 - 1e-3).ceil() / 100.0, 2);
+            format!("The largest useful user-limit-factor is {factor}: its maximum of {most} over its capacity of {share}.")
+        }));
+        let least = self.rules.minimum_allocation;
+        if !self.rules.fits(&least, &quota.min) {
+            let (guarantee, least) = (self.say(quota.min), self.say(least));
+            advice.push(format!(
+                "Its guarantee rounds to zero: {guarantee} is less than the smallest container, {least}."
+            ));
+        }
+        advice.extend(
+            shapes
+                .iter()
+                .filter(|shape| shape.place == place)
+                .take(MOST_SHAPES)
+                .map(|shape| self.at_once(shape)),
+        );
+        advice
+    }
+
+    /// One user's limit when that many ask for all that they can get, and no other queue does.
+    fn for_one_of(&self, users: i64, (queue, partition): (QueueId, PartitionId)) -> Resources {
+        let (rules, config, quota) =
+            (&self.rules, &self.tree[queue].config, self.tree.quota(queue, partition));
+        let (whole, most) = (self.sizes[partition.index()], rules.round_down(&quota.max));
+        // The last container is granted while there is still one container's room.
+        let held = most - rules.minimum_allocation;
+        let demand = Demand {
+            whole,
+            ratio: rules.calculator.ratio(&held, &whole),
+            used_by_active: held,
+            weight: users as f32,
+        };
+        user_limit(rules, config, quota, &demand, Mode::Own, Sharers::Active).limit.each_min(most)
+    }
+
+    fn at_once(&self, &Shape { app, place: (queue, partition), size }: &Shape) -> String {
+        let (rules, config, quota) =
+            (&self.rules, &self.tree[queue].config, self.tree.quota(queue, partition));
+        // Only on the nodes without a label does the limit grow with what other queues leave.
+        let left = if partition == PartitionId::UNLABELLED { quota.max } else { Resources::NONE };
+        let [busy, idle] = [Resources::NONE, left].map(|left| master_limit(rules, quota, left).limit);
+        let limits = [idle, busy, user_master_limit(rules, config, quota, idle, 1, 1.0).limit];
+        let apps = match AppCountBasis::of(rules, config, quota).limit(rules.am_limit) {
+            Some(limit) => [limit.queue, limit.queue, limit.user.min(limit.queue)].map(i64::from),
+            None => limits.map(|limit| rules.calculator.containers_in(&limit, &size).max(1)),
+        };
+        let [idle, busy, of_user] = apps.map(|apps| apps.min(config.max_parallel_apps.into()).max(0) as u64);
+        let when_busy = if busy < idle {
+            format!(", or {} while other queues are busy", count(busy))
+        } else {
+            String::new()
+        };
+        let of_user =
+            if of_user < idle { format!("; {} for one user", count(of_user)) } else { String::new() };
+        format!(
+            "With an AM of {}, like “{app}”: {} at once{when_busy}{of_user}.",
+            self.say(size),
+            plural(idle, "app")
+        )
+    }
+}

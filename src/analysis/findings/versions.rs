@@ -1,0 +1,106 @@
+//! Where the scenario's own version of Hadoop is known to differ from 3.4.2, in a way that bears on this run.
+
+use super::{Finding, Gravity};
+use crate::analysis::why::{Explanation, Inquiry, Scene, Setting};
+use crate::config::table::{Version, lookup};
+use crate::config::{Calculator, Resources};
+use crate::scenario::AmLimit;
+use crate::scheduler::{PartitionId, QueueId};
+use crate::sim::{KillCause, Wait};
+
+pub(super) fn add(inquiry: &mut Inquiry, findings: &mut Vec<Finding>) {
+    let scene = inquiry.scene(0);
+    let Some(text) = &scene.scenario.hadoop_version else { return };
+    let Some(version) = Version::parse(text) else { return };
+    let mut differences = lacking(&scene, version);
+    let known = known(&scene, version, text).into_iter().filter(|difference| difference.0);
+    differences.extend(known.map(|difference| difference.1.to_owned()));
+    let Some(first) = differences.first() else { return };
+    let more =
+        if differences.len() > 1 { format!(" And {} more.", differences.len() - 1) } else { String::new() };
+    let headline = format!("Hadoop {version} may not do as shown. {first}{more}");
+    let setting = Setting {
+        name: "hadoop_version".to_owned(),
+        value: text.clone(),
+        place: crate::scenario::Place::Field("hadoop_version".to_owned()),
+    };
+    let sentence = "The rules here are those of Hadoop 3.4.2. These known differences bear on this run; there may be others.".to_owned();
+    let explanation =
+        Explanation { sentence, steps: differences, setting: Some(setting), ..Explanation::default() };
+    findings.push(Finding { gravity: Gravity::Note, headline, example: None, explanation });
+}
+
+fn lacking(scene: &Scene, version: Version) -> Vec<String> {
+    let mut names = Vec::new();
+    for (key, value) in &scene.scenario.properties {
+        let found = lookup(key)
+            .filter(|found| !version.has(found.since(value)) && found.property.default != value.trim());
+        names.extend(found.map(|found| found.property.key).filter(|name| !names.contains(name)));
+    }
+    Vec::from_iter(
+        (!names.is_empty())
+            .then(|| format!("It lacks these settings, or the values given to them: {}.", names.join(", "))),
+    )
+}
+
+/// Each with whether it applies. They were read in 2.7.3, 2.10.2, 3.3.6, 3.4.2 and 3.5.0.
+fn known(scene: &Scene, version: Version, text: &str) -> [(bool, &'static str); 8] {
+    let (run, scheduler) = (scene.run, scene.scheduler);
+    let before = |major, minor| version < Version { major, minor };
+    let waited = |wait| run.apps.iter().any(|app| app.waits.points.iter().any(|point| point.1 == Some(wait)));
+    let is_unset = |key: &str| scene.value(key).is_none();
+    let counts_apps = before(2, 6) || text.trim().starts_with("2.6.0");
+    let has_no_guarantee = |queue: QueueId| {
+        queue.index() < scheduler.tree().queues().len()
+            && scheduler.tree().quota(queue, PartitionId::UNLABELLED).min == Resources::NONE
+    };
+    let is_dominant = scheduler.rules().calculator != Calculator::Memory;
+    let has_nodes = scheduler.rules().cluster != Resources::NONE;
+    let has_locality =
+        scene.scenario.apps.iter().flat_map(|app| &app.stages).any(|stage| stage.locality.is_some());
+    let is_polled = |kill: &crate::sim::Kill| {
+        matches!(kill.cause, KillCause::Memory(_))
+            && scene.simulation.node_settings(kill.node).memory.meets_yarn_11967
+    };
+    let is_too_large = run.apps.iter().any(|app| {
+        app.invalid_request.is_some()
+            || matches!(app.refusal.as_deref(), Some(crate::scheduler::Refusal::Master(..)))
+    });
+    [
+        (
+            counts_apps && scene.scenario.am_limit == AmLimit::Resources,
+            "Up to 2.6.0 the AM limit counts apps, not their size; am_limit simulates that.",
+        ),
+        (
+            before(2, 8)
+                && !counts_apps
+                && waited(Wait::MasterLimit)
+                && (is_dominant || run.partitions.len() > 1),
+            "In 2.7 one AM limit covers all labels, and the dominant calculator compares it by share.",
+        ),
+        (
+            before(2, 10) && waited(Wait::UserLimit),
+            "In 2.7 the user limit divides the queue's capacity, not what active users hold, and grows by the request's size.",
+        ),
+        (
+            before(2, 10) && is_too_large,
+            "In 2.7 a request is checked only against the cluster's maximum, which is 32 vcores by default, not 4.",
+        ),
+        (
+            before(2, 10) && has_locality && is_unset("yarn.scheduler.capacity.node-locality-delay"),
+            "In 2.7 node-locality-delay is -1 unless it is set, not 40.",
+        ),
+        (
+            before(3, 4) && has_nodes && run.apps.iter().filter_map(|app| app.queue).any(has_no_guarantee),
+            "Before 3.4 a user in a queue without a guarantee cannot reach the queue's maximum.",
+        ),
+        (
+            !before(3, 2) && before(3, 6) && run.kills.iter().any(is_polled),
+            "Stock 3.2 to 3.5.0 kills nothing for memory under these settings (YARN-11967); memory_monitor simulates that.",
+        ),
+        (
+            !before(3, 5) && is_unset("yarn.scheduler.capacity.schedule-asynchronously.enable"),
+            "From 3.5 scheduling is asynchronous by default, so containers do not wait for nodes' heartbeats.",
+        ),
+    ]
+}

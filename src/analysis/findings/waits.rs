@@ -1,0 +1,182 @@
+//! Waits that need not be: beside idle capacity, under a guarantee, or for a first container.
+
+use super::{Gravity, Lead};
+use crate::analysis::fixes::Goal;
+use crate::analysis::series::short_path;
+use crate::analysis::waits::{WAITS, last_s, spans};
+use crate::scenario::Seconds;
+use crate::scenario::link::Selection;
+use crate::scenario::units::{duration, memory};
+use crate::sim::{AppRecord, Run, Series, Wait};
+
+/// The part of a partition that counts as idle capacity.
+const IDLE: f64 = 0.05;
+/// A queue's waits of one kind matter from this long, and this part of its apps' lives, on.
+const LEAST_S: u64 = 15;
+const LEAST_PART: f64 = 0.05;
+/// One wait of this length matters, however many other apps there are.
+const LONG_S: Seconds = 600;
+/// A long wait is judged at this many of its moments.
+const MOST_LOOKS: Seconds = 8;
+
+/// Beside those of [`WAITS`], which are for waits beside idle capacity.
+const UNDER_GUARANTEE: usize = WAITS.len();
+const SHUT_OUT: usize = WAITS.len() + 1;
+
+/// A queue's waits of one kind.
+#[derive(Clone, Copy, Default)]
+struct Tally<'a> {
+    seconds: u64,
+    /// The app with the longest, that length, and a moment of it.
+    worst: Option<(&'a AppRecord, Seconds, Seconds)>,
+}
+
+pub(super) fn leads(run: &Run) -> Vec<Lead> {
+    let mut tallies = vec![([Tally::default(); SHUT_OUT + 1], 0); run.queues.len()];
+    for (queue, app) in run.apps.iter().filter_map(|app| Some((app.queue?.index(), app))) {
+        let (kinds, lives_s) = &mut tallies[queue];
+        *lives_s += u64::from(last_s(app, run.until_s) - app.submit_s);
+        let mut own = [(0, 0, 0); SHUT_OUT + 1];
+        for (from_s, to_s, wait) in spans(app, run.until_s).filter(|span| span.2 != Wait::Heartbeat) {
+            let looks = ((to_s - from_s) / 10).clamp(1, MOST_LOOKS);
+            let length_s = (to_s - from_s) / looks;
+            for at_s in (0..looks).map(|look| from_s + look * length_s + length_s / 2) {
+                let Some(kind) =
+                    kind(run, queue, app, wait, at_s).filter(|_| !is_deadlocked(run, queue, at_s))
+                else {
+                    continue;
+                };
+                let (seconds, longest_s, moment_s) = &mut own[kind];
+                *seconds += length_s;
+                if to_s - from_s > *longest_s || to_s - from_s == *longest_s && at_s <= from_s.midpoint(to_s)
+                {
+                    (*longest_s, *moment_s) = (to_s - from_s, at_s);
+                }
+            }
+        }
+        for (tally, (seconds, _, at_s)) in kinds.iter_mut().zip(own) {
+            tally.seconds += u64::from(seconds);
+            if seconds > tally.worst.map_or(0, |worst| worst.1) {
+                tally.worst = Some((app, seconds, at_s));
+            }
+        }
+    }
+    let each = tallies.iter().enumerate().flat_map(|(queue, (kinds, lives_s))| {
+        kinds.iter().enumerate().filter_map(move |(kind, tally)| lead(run, queue, kind, tally, *lives_s))
+    });
+    each.collect()
+}
+
+fn is_deadlocked(run: &Run, queue: usize, at_s: Seconds) -> bool {
+    let mut deadlocks = run.modelled.deadlocks.iter().filter(|deadlock| deadlock.queue.index() == queue);
+    deadlocks.any(|deadlock| deadlock.from_s <= at_s && deadlock.until_s.is_none_or(|until_s| at_s < until_s))
+}
+
+fn memory_mb(series: &Series, at_s: Seconds) -> i64 {
+    series.0.first().map_or(0, |steps| steps.at(at_s))
+}
+
+/// The most idle memory in a partition in which the queue asks for more, and that partition's size.
+fn idle_mb(run: &Run, queue: usize, at_s: Seconds) -> (i64, i64) {
+    let asked = (0..run.partitions.len())
+        .filter(|&partition| memory_mb(&run.queues[queue].tracks[partition].pending, at_s) > 0);
+    let idle = asked.map(|partition| {
+        let size_mb = memory_mb(&run.partitions[partition].size, at_s);
+        (size_mb - memory_mb(&run.queues[0].tracks[partition].used, at_s), size_mb)
+    });
+    idle.max().unwrap_or_default()
+}
+
+/// A leaf, or a parent of it, that has too little in a partition in which the leaf asks for more; what it holds;
+/// and its guarantee.
+fn shortfall_mb(run: &Run, leaf: usize, at_s: Seconds) -> Option<(usize, i64, i64)> {
+    let above = std::iter::successors(Some(leaf), |&queue| Some(run.queues[queue].parent?.index()));
+    above.take_while(|&queue| queue != 0).find_map(|queue| {
+        let tracks = run.queues[queue].tracks.iter().zip(&run.queues[leaf].tracks);
+        let asking = tracks.filter(|(_, own)| memory_mb(&own.pending, at_s) > 0);
+        let mut standings =
+            asking.map(|(track, _)| (queue, memory_mb(&track.used, at_s), memory_mb(&track.guarantee, at_s)));
+        standings.find(|&(_, used, guarantee)| used * 10 < guarantee * 8)
+    })
+}
+
+/// How many times its guarantee a queue holds, and at least 1. The more it has, the less its waits matter.
+fn plenty(run: &Run, queue: usize, at_s: Seconds) -> f64 {
+    let tracks = run.queues[queue].tracks.iter();
+    let (used_mb, guarantee_mb) = tracks.fold((0, 0), |sum, track| {
+        (sum.0 + memory_mb(&track.used, at_s), sum.1 + memory_mb(&track.guarantee, at_s))
+    });
+    (used_mb as f64 / guarantee_mb.max(1) as f64).clamp(1.0, 4.0)
+}
+
+/// None for a wait that is to be expected: for one's turn in a cluster that is full.
+fn kind(run: &Run, queue: usize, app: &AppRecord, wait: Wait, at_s: Seconds) -> Option<usize> {
+    let (idle_mb, size_mb) = idle_mb(run, queue, at_s);
+    let is_idle = idle_mb as f64 >= size_mb as f64 * IDLE;
+    let has_no_task = app.first_task_s.is_none_or(|first_s| at_s < first_s);
+    match wait {
+        Wait::NoNode => Some(wait as usize),
+        Wait::Ordering if is_idle => None,
+        Wait::ClusterFull | Wait::Ordering | Wait::Fragments | Wait::Reservation
+            if !is_idle || wait == Wait::ClusterFull =>
+        {
+            let is_owed = !is_idle && shortfall_mb(run, queue, at_s).is_some();
+            match is_idle {
+                _ if is_owed => Some(UNDER_GUARANTEE),
+                _ if has_no_task => Some(SHUT_OUT),
+                // It is full of something other than memory.
+                true => (idle_mb * 4 >= size_mb).then_some(wait as usize),
+                false => None,
+            }
+        }
+        _ => is_idle.then_some(wait as usize),
+    }
+}
+
+fn lead(run: &Run, queue: usize, kind: usize, tally: &Tally, lives_s: u64) -> Option<Lead> {
+    let (app, own_s, at_s) = tally.worst?;
+    let least_s = if kind >= UNDER_GUARANTEE { LEAST_S * 3 } else { LEAST_S };
+    let part = tally.seconds as f64 / lives_s.max(1) as f64;
+    if u64::from(own_s) < least_s.min(u64::from(run.until_s) / 4 + 1) || part < LEAST_PART && own_s < LONG_S {
+        return None;
+    }
+    let path = &run.queues[queue].path;
+    let (name, idle, waits) = (
+        short_path(path),
+        memory(idle_mb(run, queue, at_s).0),
+        format!("“{}” waits {}", app.name, duration(own_s)),
+    );
+    let beside = |limit: &str| format!("{waits} for {limit} while {idle} is idle.");
+    let headline = match WAITS.get(kind).map(|wait| wait.0) {
+        Some(Wait::ParallelApps) => beside(&format!("the limit on parallel apps in {name}")),
+        Some(Wait::MasterLimit) => beside(&format!("the ApplicationMaster limit of {name}")),
+        Some(Wait::UserLimit) => beside(&format!("the user limit of {name}")),
+        Some(Wait::QueueMaximum) => beside("a queue's maximum"),
+        Some(Wait::Reservation) => beside("reserved nodes"),
+        Some(Wait::Locality) => beside("the nodes that it prefers"),
+        Some(Wait::NoNode) => format!("{waits} with no node that it can use."),
+        Some(Wait::Fragments) => {
+            format!("{idle} is stranded on nodes, in pieces too small to use, while {waits}.")
+        }
+        Some(_) => format!("{waits} for vcores or another resource, while {idle} of memory is idle."),
+        None => match shortfall_mb(run, queue, at_s).filter(|_| kind == UNDER_GUARANTEE) {
+            Some((short, used, guarantee)) => format!(
+                "{} holds {} of its guarantee of {} while {waits}.",
+                short_path(&run.queues[short].path),
+                memory(used),
+                memory(guarantee)
+            ),
+            None => format!("{waits} for its first task, while other apps fill the cluster."),
+        },
+    };
+    let goal =
+        Goal { queue: Some(path.clone()).filter(|_| kind != SHUT_OUT), ..Goal::for_app(&app.name, at_s) };
+    Some(Lead {
+        gravity: Gravity::Waste,
+        weight: tally.seconds as f64 / f64::from(run.until_s + 1) / plenty(run, queue, at_s)
+            * if kind == SHUT_OUT { 0.25 } else { 1.0 },
+        headline,
+        example: (Selection::App(app.name.clone()), at_s),
+        goal: Some(goal),
+    })
+}

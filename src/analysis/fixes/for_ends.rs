@@ -1,0 +1,235 @@
+//! What might keep an app from being rejected, from failing, or from being killed.
+
+use super::for_limits::label_access;
+use super::lever::{Change, Lever, ladder};
+use super::{is_property, requests};
+use crate::analysis::why::{Scene, exact_memory};
+use crate::config::edit::{Outline, add};
+use crate::config::{PREFIX, QueueState, queue_key};
+use crate::nodes::{MemoryLimit, Settings, key};
+use crate::scheduler::tree::Rejection;
+use crate::scheduler::{AppId, InvalidRequest, PartitionId, QueueId, Refusal};
+use crate::sim::{AppEnd, Kill, KillCause, Outcome};
+use crate::workload::parts;
+
+/// The leaves that are tried for an app that has none.
+const MOST_LEAVES: usize = 3;
+
+pub fn levers(scene: &Scene, app: AppId, end: &AppEnd) -> Vec<Lever> {
+    let record = &scene.run.apps[app.index()];
+    let more_apps = |key: &str, limit: i32| {
+        vec![Lever::raise(key, limit.into(), (f64::from(limit) * 2.0).max(10_000.0), 1)]
+    };
+    match (record.refusal.as_deref(), record.invalid_request.as_deref()) {
+        (Some(Refusal::Placement(rejection)), _) => for_placement(scene, app, rejection),
+        (Some(Refusal::Master(invalid, queue)), _) => for_request(scene, app, invalid, *queue),
+        (Some(Refusal::SparkClient(invalid)), _) => for_request(scene, app, invalid, None),
+        (Some(&Refusal::TooManyApps { queue: None, limit }), _) => {
+            more_apps(&[PREFIX, "maximum-applications"].concat(), limit)
+        }
+        (
+            Some(&(Refusal::TooManyApps { queue: Some(queue), .. } | Refusal::TooManyUserApps { queue, .. })),
+            _,
+        ) => more_apps(
+            &scene.own_key(queue, PartitionId::UNLABELLED, "maximum-applications"),
+            scene.scheduler.tree()[queue].max_applications,
+        ),
+        (None, Some(invalid)) => for_request(scene, app, invalid, record.queue),
+        _ if end.outcome == Outcome::Expired => {
+            let lifetime_s = end.at_s - record.submit_s;
+            let name = scene.lifetime_setting(app, lifetime_s);
+            let (values, app) =
+                (ladder(lifetime_s.into(), u64::from(scene.scenario.duration_s) + 1), scene.app(app));
+            vec![Lever::new(values.len(), move |rung| match is_property(&name) {
+                true => Change::set(&name, values[rung].to_string()),
+                false => Change::of(
+                    format!("give {app} a lifetime of {} s", values[rung]),
+                    &name,
+                    values[rung].to_string(),
+                ),
+            })]
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn for_placement(scene: &Scene, app: AppId, rejection: &Rejection) -> Vec<Lever> {
+    let (tree, key) = (scene.scheduler.tree(), rejection.property().unwrap_or_default());
+    let old = scene.scenario.properties.get(&key).map_or("", String::as_str);
+    let mut levers: Vec<Lever> = Vec::from_iter(
+        match rejection {
+            Rejection::UnknownQueue { queue } if queue != "default" => Some(new_queue(scene, queue)),
+            Rejection::Stopped { queue } => {
+                let stopped = tree.find(queue).into_iter().flat_map(|queue| scene.scheduler.lineage(queue));
+                let stopped = stopped.filter(|&queue| tree[queue].state != QueueState::Running);
+                let start = |queue: QueueId| {
+                    Change::set(&queue_key(&tree[queue].config.path, "state"), "RUNNING".to_owned())
+                };
+                Some(stopped.fold(Change::default(), |all, queue| all.and(&start(queue))))
+            }
+            Rejection::NotAllowed { user, queue } => {
+                let comma = if old.is_empty() || old.starts_with(' ') { "" } else { "," };
+                Some(Change::of(format!("let {user} submit to {queue}"), &key, format!("{user}{comma}{old}")))
+            }
+            Rejection::PriorityNotAllowed { user, priority, .. } => Some(Change::of(
+                format!("let {user} ask for priority {priority}"),
+                &key,
+                format!("{old}[user={user} max_priority={priority}]"),
+            )),
+            Rejection::CannotCreate { .. } => Some(Change::set(
+                &key,
+                match old.trim().parse::<u32>() {
+                    Ok(most) => most.saturating_mul(2).max(2).to_string(),
+                    Err(_) => (!old.trim().eq_ignore_ascii_case("true")).to_string(),
+                },
+            )),
+            _ => None,
+        }
+        .map(Lever::one),
+    );
+    let mut leaves: Vec<QueueId> = (0..tree.queues().len() as u32).map(QueueId).collect();
+    leaves.retain(|&queue| {
+        tree[queue].config.is_leaf() && !tree[queue].gone && tree[queue].state == QueueState::Running
+    });
+    // A leaf below the parent that was named, or with the name that was ambiguous, comes first.
+    let named = &scene.entry(app).1.queue;
+    let merit = |queue: &QueueId| {
+        (
+            tree[*queue].config.path.contains(named),
+            tree.quota(*queue, PartitionId::UNLABELLED).min.memory_mb(),
+        )
+    };
+    for _ in 0..if levers.is_empty() { MOST_LEAVES } else { 1 } {
+        let Some(best) = leaves.iter().copied().rev().max_by_key(merit) else { break };
+        leaves.retain(|&leaf| leaf != best);
+        let (mapped, named) = (
+            requests::sent_to(scene, app, &tree[best].config.path),
+            requests::naming(scene, app, &tree[best].config.path),
+        );
+        // A mapping can be shadowed by other rules, or be in a format that is not read.
+        let changes = if mapped.edits.keys().any(|name| is_property(name)) {
+            vec![mapped, named]
+        } else {
+            vec![mapped]
+        };
+        levers.push(Lever::new(changes.len(), move |rung| changes[rung].clone()));
+    }
+    levers
+}
+
+fn new_queue(scene: &Scene, reference: &str) -> Change {
+    let (parent, name) = reference.rsplit_once('.').unwrap_or(("root", reference));
+    let outline = Outline::new(&scene.scenario.properties);
+    let parent = outline.resolve(parent).map_or(parent, |index| &outline.queues[index].path);
+    Change::made_by(format!("add the queue {parent}.{name}"), scene.scenario, &|scenario| {
+        _ = add(scenario, parent, name)
+    })
+}
+
+fn for_request(scene: &Scene, app: AppId, invalid: &InvalidRequest, leaf: Option<QueueId>) -> Vec<Lever> {
+    let (resource, asked, cluster, queue, largest_node) = match *invalid {
+        InvalidRequest::TooLarge { ref resource, asked, cluster, queue, largest_node } => {
+            (resource, asked, cluster, queue, largest_node)
+        }
+        InvalidRequest::ForbiddenLabel { ref label } => {
+            return leaf.map(|leaf| label_access(scene, leaf, label)).into_iter().collect();
+        }
+        InvalidRequest::UnknownLabel { .. } => return Vec::new(),
+    };
+    let (cluster_key, queue_key) = scene.allocation_keys(resource, leaf);
+    let raised = |to: i64| {
+        let of_cluster = (cluster < to).then(|| Change::set(&cluster_key, to.to_string()));
+        let of_queue = queue_key.as_ref().filter(|_| queue < to).map(|key| {
+            let others = scene
+                .value(key)
+                .unwrap_or_default()
+                .split(',')
+                .filter(|part| part.contains('=') && !part.contains(resource.trim_end_matches("-mb")));
+            let all = others.fold(format!("{resource}={to}"), |all, part| format!("{all},{part}"));
+            Change::set(key, if key.ends_with("allocation") { all } else { to.to_string() })
+        });
+        of_cluster.unwrap_or_default().and(&of_queue.unwrap_or_default())
+    };
+    // Only rounding is capped at the maximum, so the request itself is the least that will do.
+    let changes = [raised(asked), raised(largest_node.unwrap_or(asked).max(asked))];
+    let fits_a_node = largest_node.is_none_or(|node| asked <= node);
+    let rungs = usize::from(fits_a_node) + usize::from(largest_node.is_some_and(|node| asked < node));
+    let raise = Lever { lasting: Some(1), ..Lever::new(rungs, move |rung| changes[rung].clone()) };
+    let most = largest_node.unwrap_or(cluster).min(cluster).min(queue);
+    let (index, entry) = scene.entry(app);
+    let shrink = match resource.as_str() {
+        "memory-mb" => {
+            let too_large = parts(entry).into_iter().filter(|part| i64::from(part.memory_mb) > most);
+            Lever::one(too_large.fold(Change::default(), |all, part| {
+                all.and(&requests::with_memory(index, entry, part.role, most as u32))
+            }))
+        }
+        "vcores" => requests::fewer_vcores(scene, app, most),
+        _ => return vec![raise],
+    };
+    vec![raise, shrink]
+}
+
+/// More memory for the container, a looser limit, or a node that promises no more than it has.
+pub fn for_kill(scene: &Scene, kill: &Kill) -> Vec<Lever> {
+    let KillCause::Memory(memory) = kill.cause else { return Vec::new() };
+    let (config, step_mb) =
+        (scene.scheduler.config(), scene.scheduler.rules().minimum_allocation.memory_mb().max(32));
+    let is_it = |part: &crate::workload::Part| {
+        part.uses.is_some()
+            && (part.role == crate::nodes::Role::Master) == kill.is_master
+            && part.granted(config).is_none_or(|size| size.memory_mb() == i64::from(kill.memory_mb))
+    };
+    let most_mb = scene
+        .scheduler
+        .maximum_allocation(Some(scene.leaf(kill.app)))
+        .memory_mb()
+        .min(i64::from(memory.resident_mb.max(kill.memory_mb)) * 4);
+    let sizes_mb: Vec<i64> =
+        (i64::from(kill.memory_mb) / step_mb + 1..=most_mb / step_mb).map(|steps| steps * step_mb).collect();
+    let larger = parts(scene.entry(kill.app).1)
+        .into_iter()
+        .find(is_it)
+        .map(|part| requests::resized(scene, kill.app, part.role, sizes_mb));
+    let index = scene.run.nodes[kill.node.index()].group as usize;
+    let group = &scene.scenario.node_groups[index];
+    let mut levers = Vec::from_iter(larger);
+    match memory.limit {
+        MemoryLimit::Virtual => {
+            let ratio = f64::from(scene.simulation.node_settings(kill.node).memory.virtual_ratio);
+            let needed = f64::from(memory.virtual_mb) / f64::from(memory.granted_mb.max(1));
+            levers.insert(
+                0,
+                Lever { lasting: None, ..Lever::raise(key::VIRTUAL_RATIO, ratio, (needed * 4.0).ceil(), 10) },
+            );
+            levers.push(Lever::choices(key::VIRTUAL_CHECK, &["false"]));
+        }
+        MemoryLimit::Machine if group.misses_settings => {
+            let title = format!("give the nodes that join {} its settings", group.name);
+            levers.insert(
+                0,
+                Lever::one(Change::of(
+                    title,
+                    &format!("node_groups[{index}].misses_settings"),
+                    "false".to_owned(),
+                )),
+            );
+        }
+        MemoryLimit::Machine
+            if Settings::of_group(scene.scenario, group).memory_mb > memory.node_limit_mb =>
+        {
+            let memory_mb = memory.node_limit_mb.saturating_sub(2048).max(memory.node_limit_mb / 2);
+            let title = format!("let each node of {} offer {}", group.name, exact_memory(memory_mb.into()));
+            levers.insert(
+                0,
+                Lever::one(Change::of(
+                    title,
+                    &format!("node_groups[{index}].memory_mb"),
+                    memory_mb.to_string(),
+                )),
+            );
+        }
+        _ => {}
+    }
+    levers
+}

@@ -1,0 +1,185 @@
+//! What might get an app room on a node, or its turn.
+
+use super::for_limits::more_capacity;
+use super::lever::{Change, Lever, for_wait, ladder};
+use super::requests;
+use crate::analysis::why::{MINIMUM_MB, PREEMPTION, PREEMPTION_SWITCH, Scene, asked_part};
+use crate::config::edit::{Capacity, Mode, Outline, capacity_key, maximum_key};
+use crate::config::{AppOrdering, PREFIX, queue_key};
+use crate::nodes::Role;
+use crate::scenario::units::{count, plural};
+use crate::scheduler::{AppId, PartitionId, Reason};
+
+const PLAIN: PartitionId = PartitionId::UNLABELLED;
+
+/// `key` is the property that binds, or empty.
+pub fn levers(scene: &Scene, app: AppId, reason: &Reason, key: &str) -> Vec<Lever> {
+    let scheduler = scene.scheduler;
+    let partition = scheduler.app(app).and_then(|state| state.first_ask()).map_or(PLAIN, |ask| ask.partition);
+    let mut levers = Vec::new();
+    match *reason {
+        Reason::NoNode { largest, .. } => return vec![requests::smaller(scene, app, largest)],
+        Reason::Heartbeat | Reason::SharedLabelDelay { .. } | Reason::Ordering { has_room: true, .. } => {
+            let key = [PREFIX, "per-node-heartbeat.maximum-offswitch-assignments"].concat();
+            return vec![Lever::raise(&key, scheduler.config().max_off_switch_assignments.into(), 20.0, 1)];
+        }
+        Reason::Locality { strict: false, .. } => {
+            let no_delay = |suffix| Change::set(&[PREFIX, suffix].concat(), "0".to_owned());
+            let changes = [
+                no_delay("node-locality-delay"),
+                no_delay("node-locality-delay").and(&no_delay("rack-locality-additional-delay")),
+            ];
+            return vec![Lever::new(2, move |rung| changes[rung].clone())];
+        }
+        Reason::Locality { .. } => {
+            let Some(Role::Stage(stage)) = asked_part(scene, app).map(|part| part.role) else {
+                return levers;
+            };
+            let field = format!("apps[{}].stages[{stage}].locality.strict", scene.entry(app).0);
+            return vec![Lever::one(Change::of(
+                format!("let the tasks of {} run anywhere", scene.app(app)),
+                &field,
+                "false".to_owned(),
+            ))];
+        }
+        Reason::Blocked { ahead, .. } if !matches!(scheduler.why(ahead), Some(Reason::Blocked { .. })) => {
+            levers = for_wait(scene, ahead, key)
+        }
+        Reason::QueuePriority { ahead, .. } => {
+            levers.push(Lever::one(Change::set(key, scheduler.tree()[ahead].config.priority.to_string())))
+        }
+        Reason::Ordering { .. } => {}
+        _ => levers.extend(for_key(scene, key)),
+    }
+    levers.extend(sharing(scene, app, partition));
+    if key != MINIMUM_MB && crate::analysis::why::is_rounded(scene, app).is_some() {
+        levers.push(finer_steps(scene));
+    }
+    if matches!(reason, Reason::Fragments { .. }) {
+        levers.push(requests::packed(scene, app));
+    }
+    levers.extend(more_nodes(scene, partition));
+    levers
+}
+
+/// The obvious way to turn a property of the whole cluster, or of preemption.
+fn for_key(scene: &Scene, key: &str) -> Option<Lever> {
+    let settings = &scene.scheduler.config().preemption;
+    Some(match key.rsplit('.').next()? {
+        "minimum-allocation-mb" => finer_steps(scene),
+        "enable"
+        | "enabled"
+        | "select_based_on_reserved_containers"
+        | "additional_res_balance_based_on_reserved_containers"
+        | "reservations-continue-look-all-nodes"
+            if !key.contains("auto-create") =>
+        {
+            match key {
+                PREEMPTION_SWITCH => {
+                    Lever::one(Change::of("turn preemption on".to_owned(), key, "true".to_owned()))
+                }
+                _ => Lever::choices(key, &["true"]),
+            }
+        }
+        "disable_preemption" | "observe_only" | "conservative-drf" => Lever::choices(key, &["false"]),
+        "max-wait-before-kill" => Lever::numbers(key, vec![settings.wait_before_kill_ms.max(0) as u64], 1),
+        "max_ignored_over_capacity" => {
+            Lever::numbers(key, (0..(settings.dead_zone.min(2.0) * 100.0).ceil() as u64).rev().collect(), 100)
+        }
+        "total_preemption_per_round" => Lever::raise(key, settings.round_total.into(), 1.0, 100),
+        "natural_termination_factor" => Lever::raise(key, settings.termination_factor, 1.0, 100),
+        "minimum-threshold" => Lever::choices(key, &["0"]),
+        _ => return None,
+    })
+}
+
+/// Steps that divide the present one, so that no container grows.
+pub fn finer_steps(scene: &Scene) -> Lever {
+    let step_mb = scene.scheduler.rules().minimum_allocation.memory_mb() as u64;
+    Lever::numbers(
+        MINIMUM_MB,
+        (5..16)
+            .rev()
+            .map(|power| 1 << power)
+            .filter(|&mb| mb < step_mb && step_mb.is_multiple_of(mb))
+            .chain((step_mb > 32 && !step_mb.is_multiple_of(32)).then_some(32))
+            .collect(),
+        1,
+    )
+}
+
+/// Ways to get a part of what other apps hold.
+fn sharing(scene: &Scene, app: AppId, partition: PartitionId) -> Vec<Lever> {
+    let (scheduler, leaf, mut levers) = (scene.scheduler, scene.leaf(app), Vec::new());
+    let (config, state) = (&scheduler.tree()[leaf].config, scheduler.leaf(leaf));
+    let users = state.users.present().len() as u64;
+    if state.active.len() > 1 && config.app_ordering == AppOrdering::Fifo {
+        levers.push(Lever::choices(&scene.own_key(leaf, PLAIN, "ordering-policy"), &["fair"]));
+    }
+    if users > 1 {
+        let share = (100 / users).clamp(1, config.user_limit_percent.max(1.0) as u64);
+        let even = Change::set(&scene.own_key(leaf, PLAIN, "minimum-user-limit-percent"), share.to_string());
+        let even = if share as f32 == config.user_limit_percent { Change::default() } else { even };
+        let mut within =
+            Change::of("turn on preemption within queues".to_owned(), PREEMPTION_SWITCH, "true".to_owned());
+        within.edits.insert([PREEMPTION, "intra-queue-preemption.enabled"].concat(), Some("true".to_owned()));
+        levers.extend([even.clone(), even.and(&within)].map(Lever::one));
+    }
+    if let Some(borrower) = scene.borrower(partition).filter(|&borrower| borrower != leaf) {
+        let quota = scheduler.tree().quota(borrower, partition);
+        let [least, now] = [quota.capacity, quota.max_capacity].map(|share| (share * 100.0).round() as u64);
+        let lower = ladder(least.saturating_sub(1), now.saturating_sub(1)).into_iter().rev().collect();
+        levers.push(Lever::numbers(&scene.own_key(borrower, partition, "maximum-capacity"), lower, 1));
+        levers.push(more_capacity(scene, leaf, partition));
+    } else if state.active.len() > 1 {
+        levers.push(own_queue(scene, app));
+    }
+    levers
+}
+
+/// Halves an app's queue, and sends the app to the new half. Neither half may take all of the other.
+pub fn own_queue(scene: &Scene, app: AppId) -> Lever {
+    let (properties, path) = (&scene.scenario.properties, &scene.run.queues[scene.leaf(app).index()].path);
+    let outline = Outline::new(properties);
+    let found = outline.find(path).and_then(|index| Some((index, outline.queues[index].parent?)));
+    let now = found.map(|(index, _)| outline.capacities(properties, "").swap_remove(index));
+    let (Some((index, parent)), Some(now)) = (found, now.filter(|now| now.mode() != Mode::Absolute)) else {
+        return Lever::new(0, |_| Change::default());
+    };
+    let name = (2..)
+        .map(|number| format!("{}{number}", outline.queues[index].name))
+        .find(|name| outline.resolve(name).is_none())
+        .unwrap_or_default();
+    let (parent, half) = (&outline.queues[parent].path, now.resized(now.memory().value / 2.0));
+    let (new, list) = (format!("{parent}.{name}"), queue_key(parent, "queues"));
+    let quota = scene.scheduler.tree().quota(scene.leaf(app), PLAIN);
+    let half_percent = outline.fractions(scene.scenario, "")[index] * 50.0;
+    let most = Capacity::new(
+        Mode::Percent,
+        (f64::from(quota.max_capacity) * 100.0 - half_percent).max(half_percent).round(),
+    );
+    let title =
+        format!("give {} a queue of its own, with half of {}", scene.app(app), scene.queue(scene.leaf(app)));
+    let mut change =
+        Change::of(title, &list, format!("{},{name}", properties.get(&list).map_or("", String::as_str)));
+    for path in [path, &new] {
+        change.edits.insert(capacity_key(path, ""), Some(half.to_string()));
+        change.edits.insert(maximum_key(path, ""), Some(most.to_string()));
+    }
+    Lever::one(change.and(&Change { title: String::new(), ..requests::sent_to(scene, app, &new) }))
+}
+
+fn more_nodes(scene: &Scene, partition: PartitionId) -> Option<Lever> {
+    let index = scene.main_group(partition)?;
+    let group = &scene.scenario.node_groups[index];
+    let (name, now) = (group.name.clone(), u64::from(group.count));
+    let counts = ladder(now, now + now.max(2));
+    Some(Lever::new(counts.len(), move |rung| {
+        let title = format!(
+            "add {} to {name}, for {} in all",
+            plural(counts[rung] - now, "node"),
+            count(counts[rung])
+        );
+        Change::of(title, &format!("node_groups[{index}].count"), counts[rung].to_string())
+    }))
+}

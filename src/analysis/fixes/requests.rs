@@ -1,0 +1,190 @@
+//! Changes to what an app asks for, in the terms of whatever describes it.
+
+use super::lever::{Change, Lever};
+use crate::analysis::why::{Scene, asked_part, exact_memory};
+use crate::config::{PREFIX, Resources};
+use crate::nodes::Role;
+use crate::scenario::App;
+use crate::scheduler::AppId;
+use crate::workload::{mapreduce, parts, spark};
+
+/// A step of memory that is fine enough for any request.
+const STEP_MB: i64 = 32;
+
+/// Smaller containers of the kind that an app waits for: within `most`, or else down to half.
+pub fn smaller(scene: &Scene, app: AppId, most: Option<Resources>) -> Lever {
+    let Some(part) = asked_part(scene, app) else { return resized(scene, app, Role::Master, Vec::new()) };
+    let (now_mb, step_mb) =
+        (i64::from(part.memory_mb), scene.scheduler.rules().minimum_allocation.memory_mb().max(STEP_MB));
+    let sizes = match most {
+        Some(most) if most.memory_mb() >= now_mb => return fewer_vcores(scene, app, most.vcores()),
+        Some(most) => vec![most.memory_mb() / step_mb * step_mb],
+        None => ((now_mb / 2 / step_mb).max(1)..=(now_mb - 1) / step_mb)
+            .rev()
+            .map(|steps| steps * step_mb)
+            .collect(),
+    };
+    resized(scene, app, part.role, sizes)
+}
+
+/// For each size of node, the largest containers of which it holds one more.
+pub fn packed(scene: &Scene, app: AppId) -> Lever {
+    let (part, ask) = (asked_part(scene, app), scene.scheduler.app(app).and_then(|state| state.first_ask()));
+    let (Some(part), Some(ask)) = (part, ask) else { return resized(scene, app, Role::Master, Vec::new()) };
+    let (now_mb, step_mb) =
+        (ask.size.memory_mb().max(1), scene.scheduler.rules().minimum_allocation.memory_mb().max(1));
+    let nodes_mb = scene
+        .scheduler
+        .nodes
+        .shapes
+        .iter()
+        .filter(|shape| shape.0 == ask.partition)
+        .map(|shape| shape.1.memory_mb());
+    let mut sizes_mb = Vec::new();
+    for size_mb in nodes_mb.map(|node_mb| node_mb / (node_mb / now_mb + 1) / step_mb * step_mb) {
+        if size_mb < i64::from(part.memory_mb) && !sizes_mb.contains(&size_mb) {
+            sizes_mb.insert(sizes_mb.partition_point(|&larger_mb| larger_mb > size_mb), size_mb);
+        }
+    }
+    resized(scene, app, part.role, sizes_mb)
+}
+
+/// An app's containers in one role, with each of these amounts of memory.
+pub fn resized(scene: &Scene, app: AppId, role: Role, mut sizes_mb: Vec<i64>) -> Lever {
+    let (index, entry) = scene.entry(app);
+    let entry = entry.clone();
+    sizes_mb.retain(|&mb| mb > 0);
+    Lever::new(sizes_mb.len(), move |rung| with_memory(index, &entry, role, sizes_mb[rung] as u32))
+}
+
+pub fn with_memory(index: usize, entry: &App, role: Role, memory_mb: u32) -> Change {
+    let (field, value) = match (&entry.spark, role) {
+        (Some(described), _) => {
+            let (name, mb) = spark_memory(described, role, memory_mb);
+            (format!("spark.properties.{name}"), format!("{mb}m"))
+        }
+        (_, Role::Stage(stage)) => (format!("stages[{stage}].memory_mb"), memory_mb.to_string()),
+        (_, Role::Map) => ("mapreduce.properties.mapreduce.map.memory.mb".to_owned(), memory_mb.to_string()),
+        (_, Role::Reduce) => {
+            ("mapreduce.properties.mapreduce.reduce.memory.mb".to_owned(), memory_mb.to_string())
+        }
+        _ if entry.mapreduce.is_some() => {
+            (format!("mapreduce.properties.{}", mapreduce::key::AM_MEMORY_MB), memory_mb.to_string())
+        }
+        _ => ("am.memory_mb".to_owned(), memory_mb.to_string()),
+    };
+    let key =
+        field.split_once(".properties.").map(|(_, key)| format!(" ({key} {value})")).unwrap_or_default();
+    let title = format!(
+        "ask for {} for {} of “{}”{key}",
+        exact_memory(memory_mb.into()),
+        containers(role),
+        entry.name
+    );
+    Change::of(title, &format!("apps[{index}].{field}"), value)
+}
+
+/// A smaller container has a smaller heap, and a larger one more overhead.
+fn spark_memory(described: &crate::scenario::Spark, role: Role, memory_mb: u32) -> (String, u32) {
+    let read = |properties: &_| {
+        let settings = spark::Settings::new(properties);
+        match (role, settings.is_cluster_mode) {
+            (Role::Master, true) => ("spark.driver.", settings.master),
+            (Role::Master, false) => ("spark.yarn.am.", settings.master),
+            _ => ("spark.executor.", settings.executor),
+        }
+    };
+    let (prefix, jvm) = read(&described.properties);
+    if memory_mb > jvm.memory_mb() {
+        return (format!("{prefix}memoryOverhead"), jvm.overhead_mb + memory_mb - jvm.memory_mb());
+    }
+    let (key, mut properties) = (format!("{prefix}memory"), described.properties.clone());
+    let (mut fits_mb, mut too_much_mb) = (1, jvm.heap_mb + 1);
+    while too_much_mb - fits_mb > 1 {
+        let heap_mb = fits_mb.midpoint(too_much_mb);
+        properties.insert(key.clone(), format!("{heap_mb}m"));
+        if read(&properties).1.memory_mb() <= memory_mb { fits_mb = heap_mb } else { too_much_mb = heap_mb }
+    }
+    (key, fits_mb)
+}
+
+fn containers(role: Role) -> String {
+    match role {
+        Role::Master => "the ApplicationMaster".to_owned(),
+        Role::Stage(stage) => format!("each task in stage {}", stage + 1),
+        Role::Map => "each map".to_owned(),
+        Role::Reduce => "each reducer".to_owned(),
+        Role::Executor => "each executor".to_owned(),
+    }
+}
+
+/// No container of the app asks for more than `most` vcores.
+pub fn fewer_vcores(scene: &Scene, app: AppId, most: i64) -> Lever {
+    let (index, entry) = scene.entry(app);
+    let mut change = Change {
+        title: format!("ask for at most {most} vcores in a container of “{}”", entry.name),
+        ..Change::default()
+    };
+    for part in parts(entry).iter().filter(|part| i64::from(part.vcores) > most) {
+        let field = match (part.role, &entry.spark) {
+            (Role::Stage(stage), _) => format!("stages[{stage}].vcores"),
+            (Role::Map, _) => "mapreduce.properties.mapreduce.map.cpu.vcores".to_owned(),
+            (Role::Reduce, _) => "mapreduce.properties.mapreduce.reduce.cpu.vcores".to_owned(),
+            (Role::Executor, _) => format!("spark.properties.{}", spark::key::EXECUTOR_CORES),
+            (_, Some(spark)) if spark::Settings::new(&spark.properties).is_cluster_mode => {
+                format!("spark.properties.{}", spark::key::DRIVER_CORES)
+            }
+            (_, Some(_)) => "spark.properties.spark.yarn.am.cores".to_owned(),
+            _ if entry.mapreduce.is_some() => format!("mapreduce.properties.{}", mapreduce::key::AM_VCORES),
+            _ => "am.vcores".to_owned(),
+        };
+        change.edits.insert(format!("apps[{index}].{field}"), Some(most.to_string()));
+    }
+    Lever::one(change)
+}
+
+/// Sends an app to a leaf: by a mapping if it names no queue of its own, and else by naming the leaf.
+pub fn sent_to(scene: &Scene, app: AppId, path: &str) -> Change {
+    let (entry, user) = (scene.entry(app).1, scene.user(app));
+    let is_users_only = scene
+        .scenario
+        .apps
+        .iter()
+        .filter(|other| other.user == entry.user && other.queue == entry.queue)
+        .count()
+        == 1;
+    let has_many_users = entry.repeat.as_ref().is_some_and(|repeat| repeat.users.is_some());
+    let leaf = path.rsplit('.').next().unwrap_or(path);
+    let is_unique = scene
+        .run
+        .queues
+        .iter()
+        .filter(|queue| queue.path != path)
+        .all(|queue| queue.path.rsplit('.').next() != Some(leaf));
+    let (target, is_rejected) =
+        (if is_unique { leaf } else { path }, scene.run.apps[app.index()].queue.is_none());
+    let (key, rule) = match entry.queue == "default" && !entry.admitted && !has_many_users {
+        true if is_users_only || is_rejected => {
+            ([PREFIX, "queue-mappings"].concat(), format!("u:{user}:{target}"))
+        }
+        true if entry.repeat.is_none() => {
+            ("yarn.scheduler.queue-placement-rules.app-name".to_owned(), format!("{}:{target}", entry.name))
+        }
+        _ => return naming(scene, app, target),
+    };
+    let rules = [&rule[..]]
+        .into_iter()
+        .chain(scene.value(&key).filter(|old| !old.is_empty()))
+        .collect::<Vec<_>>()
+        .join(",");
+    Change::of(format!("add the mapping {rule}"), &key, rules)
+}
+
+pub fn naming(scene: &Scene, app: AppId, queue: &str) -> Change {
+    let (index, entry) = scene.entry(app);
+    Change::of(
+        format!("submit “{}” to {queue}", entry.name),
+        &format!("apps[{index}].queue"),
+        queue.to_owned(),
+    )
+}

@@ -1,0 +1,133 @@
+//! Whether a change may be tried, and what its run shows.
+
+use super::{Bench, Tried};
+use crate::analysis::fixes::lever::{Change, levers};
+use crate::analysis::fixes::measure::{Comparison, peak_vcores};
+use crate::analysis::fixes::trial::Trial;
+use crate::analysis::fixes::{Aim, Fix, Goal, Reach, is_property};
+use crate::analysis::waits::wait_name;
+use crate::analysis::why::Inquiry;
+use crate::config::table::{Version, lookup};
+use crate::scenario::units::{count, duration};
+use crate::sim::Outcome;
+
+impl Bench {
+    /// Without the edits that change nothing, and with those that a timed change or a node group would override.
+    pub(super) fn everywhere(&self, mut change: Change) -> Change {
+        let scenario = &self.scenario;
+        for (key, value) in change.edits.clone() {
+            let changes = scenario
+                .changes
+                .iter()
+                .enumerate()
+                .filter(|(_, later)| later.at_s <= self.goal.at_s && later.properties.contains_key(&key));
+            let groups = scenario
+                .node_groups
+                .iter()
+                .enumerate()
+                .filter(|(_, group)| group.properties.contains_key(&key));
+            for (list, index) in
+                changes.map(|found| ("changes", found.0)).chain(groups.map(|found| ("node_groups", found.0)))
+            {
+                change.edits.insert(format!("{list}[{index}].properties.{key}"), value.clone());
+            }
+        }
+        change
+            .edits
+            .retain(|name, value| !is_property(name) || scenario.properties.get(name) != value.as_ref());
+        change
+    }
+
+    /// Whether it changes anything, and only settings that the scenario's version of Hadoop has.
+    pub(super) fn is_possible(&self, change: &Change) -> bool {
+        let version = self.scenario.hadoop_version.as_deref().and_then(Version::parse);
+        let lacks = |(key, value): (&String, &Option<String>)| {
+            Some(!version?.has(lookup(key)?.since(value.as_ref()?)))
+        };
+        !change.edits.is_empty() && !change.edits.iter().any(|edit| lacks(edit) == Some(true))
+    }
+
+    pub(super) fn judge(&self, trial: &mut Trial, tried: &mut Tried) {
+        let (goal, base) = (&self.goal, self.base.as_ref());
+        let mut comparison = Comparison::of(goal, base, trial);
+        let [before, after] = comparison.subjects;
+        let is_worse = |base: &Trial| {
+            trial.run.refused_changes.len() > base.run.refused_changes.len()
+                || trial.run.modelled.deadlocks.len() > base.run.modelled.deadlocks.len()
+        };
+        let gain = match base {
+            None => Some((1e9 / (1e3 + after.delay), format!("Hadoop loads it; {}", after.contrast(&before)))),
+            Some(base) if comparison.breaks_apps() || is_worse(base) => None,
+            Some(base) if has_failed(base, goal) && after.failed >= before.failed => None,
+            Some(base) if goal.aim == Aim::Vcores => peak_vcores(&trial.run).zip(peak_vcores(&base.run)).map(|((_, now, size), (_, was, _))| {
+                let [now, size, was] = [now, size, was].map(|vcores| count(vcores as u64));
+                (1.0, format!("vcores are granted as asked, and at most {now} of {size} are in use (was {was}); {}", after.contrast(&before)))
+            }),
+            Some(_) => (after.is_clearly(-1.0, &before) && !after.is_still_stuck(&before)).then(|| (before.delay - after.delay, after.contrast(&before))),
+        };
+        let Some((saved, gain)) = gain.filter(|gain| !gain.1.is_empty()) else {
+            let mut inquiry = trial.inquiry();
+            let binding = binding(&mut inquiry, goal);
+            // These only share a full cluster out anew, and hide no gain.
+            let is_limit = |key: &String| {
+                !["ordering-policy", "minimum-allocation-mb", "memory-mb"]
+                    .iter()
+                    .any(|end| key.ends_with(end))
+            };
+            if binding.as_ref().is_some_and(|key| is_limit(key) && !tried.change.edits.contains_key(key))
+                && binding != self.binding
+            {
+                tried.next = levers(&mut inquiry, goal).into_iter().next();
+            }
+            return;
+        };
+        let (title, gain) =
+            (capitalised(&tried.change.title), capitalised(gain.trim_end_matches("; ")) + ".");
+        tried.harm = comparison.harm();
+        let fix = Fix {
+            title,
+            reach: Reach::Smallest,
+            edits: tried.change.edits.clone(),
+            gain,
+            cost: comparison.cost(),
+            next: self.next_limit(trial),
+        };
+        tried.gain = Some((saved, fix));
+    }
+
+    fn next_limit(&self, trial: &mut Trial) -> String {
+        let mut inquiry = trial.inquiry();
+        let Some(app) = inquiry.find_app(&self.goal.app) else { return String::new() };
+        let (record, wait) =
+            (&inquiry.run.apps[app.index()], inquiry.longest_wait(app).filter(|wait| wait.2 > 2));
+        let ends_badly = record.end.as_ref().is_some_and(|end| !end.cause.is_empty());
+        if wait.is_none() && !ends_badly {
+            return format!("Nothing else holds “{}”.", record.name);
+        }
+        let explanation = inquiry.app(app, inquiry.telling_s(app));
+        match wait.filter(|_| !ends_badly) {
+            Some((_, wait, seconds)) => {
+                format!("{}, for {}. {}", wait_name(wait), duration(seconds), explanation.sentence)
+            }
+            None => explanation.sentence,
+        }
+    }
+}
+
+/// The setting that holds the goal's app at its moment, or else at the moment that says most about it.
+pub(super) fn binding(inquiry: &mut Inquiry, goal: &Goal) -> Option<String> {
+    let app = inquiry.find_app(&goal.app)?;
+    let moments_s = [goal.at_s, inquiry.telling_s(app)];
+    Some(moments_s.into_iter().find_map(|at_s| inquiry.app(app, at_s).setting)?.name)
+}
+
+/// Whether the goal's app has ended badly by its moment.
+fn has_failed(trial: &Trial, goal: &Goal) -> bool {
+    let end = trial.run.apps.iter().find(|app| app.name == goal.app).and_then(|app| app.end.as_ref());
+    end.is_some_and(|end| end.outcome != Outcome::Completed && end.at_s <= goal.at_s)
+}
+
+fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).collect()
+}

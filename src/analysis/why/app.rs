@@ -1,0 +1,156 @@
+//! An app at any second of its life, before it and after it.
+
+use super::scene::{CALCULATOR, Scene};
+use super::{Explanation, Inquiry};
+use crate::analysis::fixes::{Aim, Goal};
+use crate::analysis::waits::{longest, seconds_by_reason, spans, wait_name};
+use crate::config::Calculator;
+use crate::scenario::Seconds;
+use crate::scenario::units::{clock, duration, plural};
+use crate::scheduler::{AppId, PartitionId, Reason};
+use crate::sim::{AppRecord, Deadlock, DeadlockKind, Outcome, Wait};
+use crate::workload::parts;
+
+impl<'a> Inquiry<'a> {
+    pub fn app(&mut self, app: AppId, at_s: Seconds) -> Explanation {
+        let record = &self.run.apps[app.index()];
+        let name = &record.name;
+        let mut explanation = match record.end.as_ref().filter(|end| end.at_s <= at_s) {
+            _ if at_s < record.submit_s => {
+                Explanation::new(format!("“{name}” is not submitted until {}.", clock(record.submit_s)))
+            }
+            Some(end) if end.outcome == Outcome::Completed => {
+                let took = duration(end.at_s - record.submit_s);
+                Explanation::new(format!(
+                    "“{name}” completed at {}, {took} after its submission.",
+                    clock(end.at_s)
+                ))
+            }
+            Some(end) => {
+                let goal = Some(Goal::for_app(name, end.at_s));
+                return Explanation { goal, ..self.bad_end(app, end) };
+            }
+            None => match self.waiting(app, at_s) {
+                Some(explanation) => {
+                    return Explanation { goal: Some(Goal::for_app(name, at_s)), ..explanation };
+                }
+                None => self.scene(at_s).content(app, at_s),
+            },
+        };
+        explanation.see = match &record.end {
+            Some(end) if end.outcome != Outcome::Completed => Some((end.at_s, "It ends badly".to_owned())),
+            _ => self.longest_wait(app).map(|(at_s, wait, seconds)| {
+                (at_s, format!("It waits {} in all for this: {}", duration(seconds), wait_name(wait)))
+            }),
+        };
+        explanation
+    }
+
+    /// A second in the longest stretch of what an app waits for most, that reason, and its seconds in all.
+    pub fn longest_wait(&self, app: AppId) -> Option<(Seconds, Wait, u64)> {
+        let (record, until_s) = (&self.run.apps[app.index()], self.run.until_s);
+        let mut seconds = seconds_by_reason(record, until_s);
+        seconds[Wait::Heartbeat as usize] = 0;
+        let wait = longest(&seconds)?;
+        let (from_s, to_s, _) =
+            spans(record, until_s).filter(|span| span.2 == wait).max_by_key(|span| span.1 - span.0)?;
+        Some((from_s.midpoint(to_s - 1), wait, seconds[wait as usize]))
+    }
+
+    /// The second that says most about an app: its bad end, its longest wait, or its first task.
+    pub fn telling_s(&self, app: AppId) -> Seconds {
+        let AppRecord { end, first_task_s, submit_s, .. } = &self.run.apps[app.index()];
+        let bad_end_s = end.as_ref().filter(|end| end.outcome != Outcome::Completed).map(|end| end.at_s);
+        bad_end_s.or(self.longest_wait(app).map(|wait| wait.0)).or(*first_task_s).unwrap_or(*submit_s)
+    }
+
+    /// The deadlock that an app is part of in this second.
+    pub(in crate::analysis) fn deadlock_of(&self, app: AppId, at_s: Seconds) -> Option<&'a Deadlock> {
+        self.run.modelled.deadlocks.iter().find(|deadlock| {
+            (deadlock.from_s..deadlock.until_s.unwrap_or(Seconds::MAX)).contains(&at_s)
+                && (deadlock.holders.contains(&app) || deadlock.waiting.contains(&app))
+        })
+    }
+
+    /// What holds a live app, if anything does.
+    pub(super) fn waiting(&mut self, app: AppId, at_s: Seconds) -> Option<Explanation> {
+        if let Some(deadlock) = self.deadlock_of(app, at_s) {
+            return Some(self.scene(at_s).deadlock(deadlock));
+        }
+        let scene = self.scene(at_s);
+        let reason = scene.scheduler.why(app)?;
+        let explanation = scene.reason(app, &reason);
+        Some(match reason {
+            Reason::ClusterFull { partition, .. } | Reason::Fragments { partition, .. } => {
+                self.with_preemption(explanation, app, partition, at_s)
+            }
+            _ => explanation,
+        })
+    }
+}
+
+impl Scene<'_> {
+    /// A running app that asks for nothing more.
+    fn content(&self, app: AppId, at_s: Seconds) -> Explanation {
+        let name = self.app(app);
+        if let Some(&child) = self.simulation.dependents().children_of(app).first() {
+            return Explanation::new(format!(
+                "{name} is a launcher, and waits for {} to end.",
+                self.app(child)
+            ));
+        }
+        let Some(state) = self.scheduler.app(app) else {
+            return Explanation::new(format!("{name} is between attempts."));
+        };
+        let (held, containers) =
+            (state.usage.iter().map(|usage| usage.used).sum(), state.containers.len() as u64);
+        let holds = format!(
+            "it has all that it asks for, {} in {}",
+            self.size(held),
+            plural(containers, "container")
+        );
+        let vcores = parts(self.entry(app).1).iter().map(|part| part.vcores).max().unwrap_or(1);
+        if vcores <= 1 || self.scheduler.rules().calculator != Calculator::Memory {
+            return Explanation::new(format!("Nothing holds {name}: {holds}."));
+        }
+        let sentence = format!(
+            "{name} asks for {vcores} vcores in a container and is granted 1, since only memory is counted."
+        );
+        let goal = Goal { aim: Aim::Vcores, ..Goal::for_app(&self.run.apps[app.index()].name, at_s) };
+        Explanation {
+            goal: Some(goal),
+            ..self.blame(sentence, CALCULATOR).step(format!("Otherwise {holds}."))
+        }
+    }
+
+    fn deadlock(&self, deadlock: &Deadlock) -> Explanation {
+        let (queue, holders) = (self.queue(deadlock.queue), deadlock.holders.len() as u64);
+        let (blocked, reason) = &deadlock.blocked;
+        let mut explanation = self.reason(*blocked, reason);
+        let sentence = match deadlock.kind {
+            DeadlockKind::Masters => {
+                format!(
+                    "{queue} is deadlocked: the room that tasks need is held by {}.",
+                    plural(holders, "ApplicationMaster")
+                )
+            }
+            DeadlockKind::Launchers => format!(
+                "{queue} is deadlocked: the room that launched apps need is held by {} waiting for them.",
+                plural(holders, "launcher")
+            ),
+        };
+        explanation.steps.insert(0, std::mem::replace(&mut explanation.sentence, sentence));
+        if deadlock.kind == DeadlockKind::Masters && holders > 1 {
+            let key =
+                self.key_in_force(deadlock.queue, PartitionId::UNLABELLED, "maximum-am-resource-percent");
+            explanation = explanation.bound_by(&key, self.simulation.properties());
+        }
+        let end = deadlock.until_s.map_or("the end of the run".to_owned(), clock);
+        explanation.step(format!("Nothing in it moves from {} until {end}.", clock(deadlock.from_s)))
+    }
+
+    /// A reason in words.
+    pub(super) fn reason(&self, app: AppId, reason: &Reason) -> Explanation {
+        self.limit(app, reason).unwrap_or_else(|| self.room(app, reason))
+    }
+}

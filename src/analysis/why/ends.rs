@@ -1,0 +1,153 @@
+//! Apps that were rejected, failed, or outlived their lifetime.
+
+use super::scene::{Scene, exact_memory};
+use super::{Explanation, Inquiry, Setting};
+use crate::config::{PREFIX, queue_key};
+use crate::scenario::Place;
+use crate::scenario::units::{clock, count, duration, percent};
+use crate::scheduler::{AppId, InvalidRequest, PartitionId, QueueId, Refusal};
+use crate::sim::{AppEnd, Kill, KillCause, Outcome};
+
+impl<'a> Inquiry<'a> {
+    pub(super) fn bad_end(&mut self, app: AppId, end: &AppEnd) -> Explanation {
+        let record = &self.run.apps[app.index()];
+        let last_kill = self.last_memory_kill(app).map(|kill| self.kill(kill));
+        let scene = self.scene(end.at_s);
+        let mut explanation = match (record.refusal.as_deref(), record.invalid_request.as_deref()) {
+            (Some(refusal), _) => scene.refusal(app, refusal),
+            (_, Some(invalid)) => scene.invalid(invalid, record.queue),
+            _ if end.outcome == Outcome::Expired => scene.lifetime(app, end),
+            _ => last_kill.map_or_else(Explanation::default, |mut kill| {
+                kill.steps.insert(0, kill.sentence.clone());
+                kill
+            }),
+        };
+        let verb = match end.outcome {
+            Outcome::Rejected => "was rejected",
+            Outcome::Expired => "expired",
+            _ => "failed",
+        };
+        explanation.sentence = format!("{} {verb} at {}. {}", scene.app(app), clock(end.at_s), end.cause);
+        explanation
+    }
+
+    pub(in crate::analysis) fn last_memory_kill(&self, app: AppId) -> Option<&'a Kill> {
+        self.run.kills.iter().rev().find(|kill| kill.app == app && matches!(kill.cause, KillCause::Memory(_)))
+    }
+}
+
+impl Scene<'_> {
+    fn refusal(&self, app: AppId, refusal: &Refusal) -> Explanation {
+        let (queue, limit, is_users) = match *refusal {
+            Refusal::Placement(ref rejection) => {
+                let field = || Setting {
+                    name: format!("apps[{}].queue", self.entry(app).0),
+                    value: self.entry(app).1.queue.clone(),
+                    place: Place::Field(format!("apps[{}].queue", self.entry(app).0)),
+                };
+                let setting = rejection
+                    .property()
+                    .map_or_else(field, |key| Setting::of(&key, self.simulation.properties()));
+                return Explanation { setting: Some(setting), ..Explanation::default() };
+            }
+            Refusal::Master(ref invalid, queue) => return self.invalid(invalid, queue),
+            Refusal::SparkClient(ref invalid) => return self.invalid(invalid, None),
+            Refusal::TooManyApps { queue: None, .. } => {
+                return self.blame(String::new(), &[PREFIX, "maximum-applications"].concat());
+            }
+            Refusal::TooManyApps { queue: Some(queue), limit } => (queue, limit, false),
+            Refusal::TooManyUserApps { queue, limit } => (queue, limit, true),
+        };
+        let (key, tree) =
+            (self.own_key(queue, PartitionId::UNLABELLED, "maximum-applications"), self.scheduler.tree());
+        let mut explanation = self.blame(String::new(), &key);
+        if self.value(&key).is_none() && self.scheduler.config().queue_max_applications <= 0 {
+            explanation = explanation.step(format!(
+                "{} sets no number, so it gets its share of the cluster's: {} × {} = {}.",
+                self.queue(queue),
+                count(self.scheduler.config().max_applications.max(0) as u64),
+                percent(tree.quota(queue, PartitionId::UNLABELLED).absolute_capacity.into()),
+                tree[queue].max_applications
+            ));
+        }
+        if is_users {
+            let (config, all) = (&tree[queue].config, tree[queue].max_applications);
+            let [share, factor] =
+                [config.user_limit_percent, config.user_limit_factor].map(super::scene::decimal);
+            explanation = explanation
+                .step(format!("One user: {all} × {share}% × user-limit-factor {factor} = {limit}."));
+        }
+        explanation
+    }
+
+    /// The keys that limit a container's amount of a resource: the cluster's, and a queue's if it has a lower one.
+    pub fn allocation_keys(&self, resource: &str, queue: Option<QueueId>) -> (String, Option<String>) {
+        let unit = match resource {
+            "memory-mb" => "mb",
+            "vcores" => "vcores",
+            _ => "",
+        };
+        let own = format!("yarn.resource-types.{resource}.maximum-allocation");
+        let cluster = if unit.is_empty() || self.value(&own).is_some() {
+            own
+        } else {
+            format!("yarn.scheduler.maximum-allocation-{unit}")
+        };
+        let above = queue.into_iter().flat_map(|queue| self.scheduler.lineage(queue));
+        let mut keys = above.flat_map(|queue| {
+            ["maximum-allocation".to_owned(), format!("maximum-allocation-{unit}")]
+                .map(|suffix| self.own_key(queue, PartitionId::UNLABELLED, &suffix))
+        });
+        (cluster, keys.find(|key| self.value(key).is_some()))
+    }
+
+    fn invalid(&self, invalid: &InvalidRequest, leaf: Option<QueueId>) -> Explanation {
+        match invalid {
+            InvalidRequest::TooLarge { resource, cluster, queue, largest_node, .. } => {
+                let say = |amount: i64| {
+                    if resource == "memory-mb" { exact_memory(amount) } else { amount.to_string() }
+                };
+                let (cluster_key, queue_key) = self.allocation_keys(resource, leaf);
+                let of_queue =
+                    if queue < cluster { format!(", the queue's ({})", say(*queue)) } else { String::new() };
+                let node = largest_node.map_or("none".to_owned(), say);
+                self.blame(String::new(), &queue_key.filter(|_| queue < cluster).unwrap_or(cluster_key))
+                    .step(format!("The maximum is the least of the cluster's setting ({}){of_queue} and the largest live node ({node}).", say(*cluster)))
+                    .step("A larger request is refused, not cut down to size.")
+            }
+            InvalidRequest::ForbiddenLabel { .. } => {
+                let path = &self.run.queues[leaf.unwrap_or_default().index()].path;
+                self.blame(String::new(), &queue_key(path, "accessible-node-labels"))
+            }
+            InvalidRequest::UnknownLabel { .. } => Explanation::default(),
+        }
+    }
+
+    /// The setting from which an app has its lifetime.
+    pub fn lifetime_setting(&self, app: AppId, lifetime_s: u32) -> String {
+        let (entry, described) = self.entry(app);
+        let config = &self.scheduler.tree()[self.leaf(app)].config;
+        let suffix = match described.lifetime_s {
+            Some(asked_s) if asked_s == lifetime_s => return format!("apps[{entry}].lifetime_s"),
+            _ if config.max_lifetime_s == i64::from(lifetime_s) => "maximum-application-lifetime",
+            _ => "default-application-lifetime",
+        };
+        let key = |queue| self.own_key(queue, PartitionId::UNLABELLED, suffix);
+        self.scheduler
+            .lineage(self.leaf(app))
+            .map(key)
+            .find(|key| self.value(key).is_some())
+            .unwrap_or(key(self.leaf(app)))
+    }
+
+    fn lifetime(&self, app: AppId, end: &AppEnd) -> Explanation {
+        let record = &self.run.apps[app.index()];
+        let lifetime_s = end.at_s - record.submit_s;
+        let name = self.lifetime_setting(app, lifetime_s);
+        let setting =
+            Setting { place: crate::scenario::setting::place(&name), name, value: lifetime_s.to_string() };
+        let waited = duration(crate::analysis::waits::first_wait_s(record, end.at_s));
+        Explanation { setting: Some(setting), ..Explanation::default() }
+            .step(format!("A lifetime counts from submission, and it waited {waited} for its first task."))
+    }
+}

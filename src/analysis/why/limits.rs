@@ -1,0 +1,294 @@
+//! The limits that hold an app whether or not nodes have room.
+
+use super::Explanation;
+use super::scene::{Scene, decimal};
+use crate::config::{PREFIX, Resources, queue_key};
+use crate::scenario::units::{count, memory, percent, plural};
+use crate::scheduler::{
+    AppCountBasis, AppId, MasterLimit, PartitionId, QueueId, Reason, UserLimit, UserMasterLimit,
+};
+
+const AM_SHARE: &str = "maximum-am-resource-percent";
+
+impl Scene<'_> {
+    /// None for a reason that is a matter of nodes or of order.
+    pub(super) fn limit(&self, app: AppId, reason: &Reason) -> Option<Explanation> {
+        let (name, leaf) = (self.app(app), self.leaf(app));
+        Some(match *reason {
+            Reason::ParallelApps { queue, running, limit } => {
+                let who = queue
+                    .map_or(format!("its user {}", self.user(app)), |queue| self.queue(queue).to_owned());
+                let running = plural(running.max(0) as u64, "app");
+                let sentence = format!(
+                    "{name} cannot start: {who} has {running} under way, and may have {limit} at once."
+                );
+                self.blame(sentence, &self.parallel_key(app, queue))
+            }
+            Reason::QueueMasterLimit { partition, used, asked, limit } => {
+                let whose = format!("{}{}", self.queue(leaf), self.on(partition));
+                self.queue_masters(
+                    self.masters(app, &whose, partition, [used, asked, limit.limit]),
+                    leaf,
+                    partition,
+                    limit,
+                )
+            }
+            Reason::UserMasterLimit { partition, used, asked, limit } => {
+                let whose = format!("{} in {}{}", self.user(app), self.queue(leaf), self.on(partition));
+                self.user_masters(
+                    self.masters(app, &whose, partition, [used, asked, limit.limit]),
+                    leaf,
+                    partition,
+                    limit,
+                )
+            }
+            Reason::AppCountLimit { is_users, active, limit, basis } => {
+                self.app_count(app, is_users, (active, limit), basis)
+            }
+            Reason::UserLimit { partition, used, weight, limit } => {
+                self.user_limit(app, partition, used, weight, limit)
+            }
+            Reason::QueueMaximum { queue, partition, used, asked, maximum } => {
+                self.maximum(app, queue, partition, [used, asked, maximum])
+            }
+            Reason::NoAccess { queue, partition } => {
+                let sentence = format!(
+                    "{name} asks for the label {}, which {} may not use.",
+                    self.label(partition),
+                    self.queue(queue)
+                );
+                self.blame(sentence, &self.own_key(queue, PartitionId::UNLABELLED, "accessible-node-labels"))
+            }
+            Reason::QueueRemoved => {
+                let parent =
+                    &self.run.queues[self.run.queues[leaf.index()].parent.unwrap_or_default().index()];
+                let sentence = format!(
+                    "{name} gets nothing more: a change of settings removed its queue {}.",
+                    self.queue(leaf)
+                );
+                self.blame(sentence, &queue_key(&parent.path, "queues"))
+            }
+            _ => return None,
+        })
+    }
+
+    pub fn parallel_key(&self, app: AppId, queue: Option<QueueId>) -> String {
+        let own = [PREFIX, "user.", self.user(app), ".max-parallel-apps"].concat();
+        match queue {
+            Some(queue) => self.key_in_force(queue, PartitionId::UNLABELLED, "max-parallel-apps"),
+            None if self.value(&own).is_some() => own,
+            None => [PREFIX, "user.max-parallel-apps"].concat(),
+        }
+    }
+
+    /// Without a guarantee, no share of it helps.
+    fn masters(
+        &self,
+        app: AppId,
+        whose: &str,
+        partition: PartitionId,
+        [used, asked, limit]: [Resources; 3],
+    ) -> Explanation {
+        let (leaf, sum) = (self.leaf(app), self.size(used + asked));
+        let [held, asked, most] = [used, asked, limit].map(|amount| self.size(amount));
+        let sentence = format!(
+            "{} cannot start: the ApplicationMasters of {whose} would pass their limit of {most}.",
+            self.app(app)
+        );
+        let has_guarantee = self.scheduler.tree().quota(leaf, partition).min.memory_mb() > 0;
+        let key = match has_guarantee || limit.memory_mb() > 0 {
+            true => self.key_in_force(leaf, partition, AM_SHARE),
+            false => self.own_key(leaf, partition, "capacity"),
+        };
+        self.blame(sentence, &key).step(format!("{held} held + {asked} for its own = {sum}, above {most}."))
+    }
+
+    fn queue_masters(
+        &self,
+        explanation: Explanation,
+        leaf: QueueId,
+        partition: PartitionId,
+        limit: MasterLimit,
+    ) -> Explanation {
+        let quota = self.scheduler.tree().quota(leaf, partition);
+        let what = if self.scheduler.rules().fits(&limit.base, &quota.min) {
+            "its guarantee"
+        } else {
+            "what other queues left it"
+        };
+        let (share, base, most) = (decimal(limit.share), self.size(limit.base), self.size(limit.limit));
+        let explanation =
+            explanation.step(format!("Limit: AM share {share} × {base} ({what}), rounded up = {most}."));
+        if limit.limit.memory_mb() == 0 {
+            return explanation.step("Only a queue's first ApplicationMaster is let in whatever the limit.");
+        }
+        let room = self.scheduler.usage(leaf, partition).used + self.scheduler.free_in(partition);
+        let is_stale = self
+            .scheduler
+            .rules()
+            .is_below(&(limit.base + self.scheduler.rules().minimum_allocation), &room.each_min(quota.max));
+        if partition != PartitionId::UNLABELLED || !is_stale {
+            return explanation;
+        }
+        explanation.step("Hadoop works this limit out only when an app enters or leaves the queue, or the cluster changes, so room freed since then does not count.")
+    }
+
+    fn user_masters(
+        &self,
+        explanation: Explanation,
+        leaf: QueueId,
+        partition: PartitionId,
+        limit: UserMasterLimit,
+    ) -> Explanation {
+        let (factor, share) = (
+            self.scheduler.tree()[leaf].config.user_limit_factor,
+            self.scheduler.tree().quota(leaf, partition).am_share,
+        );
+        let of_user = match factor {
+            -1.0 => String::new(),
+            _ => format!(
+                " × {} (a share among {}) × user-limit-factor {}",
+                percent(limit.user_share.into()),
+                plural(limit.users.max(1), "user"),
+                decimal(factor)
+            ),
+        };
+        explanation.step(format!(
+            "One user's limit: guarantee {} × AM share {}{of_user}, rounded up and at most the queue's = {}.",
+            self.size(limit.guarantee),
+            decimal(share),
+            self.size(limit.limit)
+        ))
+    }
+
+    fn app_count(
+        &self,
+        app: AppId,
+        is_users: bool,
+        (active, limit): (u32, u32),
+        basis: AppCountBasis,
+    ) -> Explanation {
+        let leaf = self.leaf(app);
+        let who = if is_users { self.user(app) } else { self.queue(leaf) };
+        let by_capacity = is_users && self.scenario.am_limit == crate::scenario::AmLimit::Apps22;
+        let (what, share) = if by_capacity {
+            ("capacity", basis.absolute_capacity)
+        } else {
+            ("maximum", basis.absolute_maximum)
+        };
+        let of_user = match is_users {
+            true => format!(
+                " × {}% × user-limit-factor {}",
+                decimal(basis.user_limit_percent),
+                decimal(basis.user_limit_factor)
+            ),
+            false => String::new(),
+        };
+        let sentence = format!(
+            "{} cannot start: {who} has {} active, and may have {limit}.",
+            self.app(app),
+            plural(active, "app")
+        );
+        self.blame(sentence, &self.key_in_force(leaf, PartitionId::UNLABELLED, AM_SHARE))
+            .step(format!(
+                "Limit: {} ÷ {} × AM share {} × {what} {}{of_user}, rounded up = {}.",
+                memory(basis.cluster_mb),
+                memory(basis.minimum_allocation_mb),
+                decimal(basis.am_share),
+                percent(share.into()),
+                count(limit)
+            ))
+            .step("This old rule counts apps, whatever the size of their ApplicationMasters.")
+    }
+
+    fn user_limit(
+        &self,
+        app: AppId,
+        partition: PartitionId,
+        used: Resources,
+        weight: f32,
+        limit: UserLimit,
+    ) -> Explanation {
+        let (leaf, rules, tree) = (self.leaf(app), self.scheduler.rules(), self.scheduler.tree());
+        let (config, quota, plain) =
+            (&tree[leaf].config, tree.quota(leaf, partition), PartitionId::UNLABELLED);
+        let (own, shared) = (self.size(rules.weighted(limit.limit, weight)), self.size(limit.limit));
+        let (key, rule) = if rules.is_below(&limit.limit, &limit.ceiling) {
+            let rule = format!(
+                "the larger of an even share among the users who ask ({}) and minimum-user-limit-percent {} of {} ({})",
+                self.size(limit.even_share),
+                decimal(config.user_limit_percent),
+                self.size(limit.capacity),
+                self.size(limit.floor)
+            );
+            (self.key_in_force(leaf, plain, "minimum-user-limit-percent"), rule)
+        } else if config.user_limit_factor == -1.0 || quota.min == Resources::NONE {
+            let suffix = if quota.max.memory_mb() > 0 { "maximum-capacity" } else { "capacity" };
+            (self.own_key(leaf, partition, suffix), "the queue's maximum".to_owned())
+        } else {
+            let guarantee = self.size(rules.max(quota.min, rules.minimum_allocation));
+            let rule = format!(
+                "user-limit-factor {} × the guarantee of {guarantee}",
+                decimal(config.user_limit_factor)
+            );
+            (self.key_in_force(leaf, plain, "user-limit-factor"), rule)
+        };
+        let (user, held) = (self.user(app), self.size(used));
+        let sentence = format!(
+            "{} waits: its user {user} holds {held} in {}{}, where one user's limit is {own}.",
+            self.app(app),
+            self.queue(leaf),
+            self.on(partition)
+        );
+        let mut explanation =
+            self.blame(sentence, &key).step(format!("Limit: {rule}, rounded up = {shared}."));
+        if weight != 1.0 {
+            explanation =
+                explanation.step(format!("{shared} × the weight of {user}, {} = {own}.", decimal(weight)));
+        }
+        explanation
+            .step("A user who is within the limit gets one more container, and so may pass it by that much.")
+    }
+
+    fn maximum(
+        &self,
+        app: AppId,
+        queue: QueueId,
+        partition: PartitionId,
+        [used, asked, maximum]: [Resources; 3],
+    ) -> Explanation {
+        let tree = self.scheduler.tree();
+        let quota = tree.quota(queue, partition);
+        let whose = if queue == self.leaf(app) { "its queue" } else { "the parent queue" };
+        let [held, more, sum, most] = [used, asked, used + asked, maximum].map(|amount| self.size(amount));
+        let sentence = format!(
+            "{} waits: {whose} {} may hold at most {most}{}.",
+            self.app(app),
+            self.queue(queue),
+            self.on(partition)
+        );
+        let key = self.own_key(queue, partition, "maximum-capacity");
+        if maximum.memory_mb() == 0 && self.value(&key).is_none() {
+            let key = self.own_key(queue, partition, "capacity");
+            return self
+                .blame(sentence, &key)
+                .step("A queue that has no capacity set for these nodes may use none of them.");
+        }
+        let mut explanation = self
+            .blame(sentence, &key)
+            .step(format!("{held} held + {more} asked for = {sum}, against {most}."));
+        if let Some(parent) = tree[queue].parent.filter(|_| quota.configured_max == Resources::NONE) {
+            let (share, above) =
+                (percent(quota.max_capacity.into()), self.size(tree.quota(parent, partition).max));
+            explanation = explanation.step(format!(
+                "Maximum: {share} of the {above} that {} may hold = {most}.",
+                self.queue(parent)
+            ));
+        }
+        if self.scheduler.rules().exceeds(&quota.min, &maximum) {
+            explanation =
+                explanation.step(format!("That is less than its guarantee of {}.", self.size(quota.min)));
+        }
+        explanation
+    }
+}

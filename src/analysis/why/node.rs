@@ -1,0 +1,98 @@
+//! A node at one second: why its free room is not used.
+
+use super::scene::{CALCULATOR, MINIMUM_MB};
+use super::{Explanation, Inquiry};
+use crate::analysis::fixes::Goal;
+use crate::analysis::moment::Demand;
+use crate::config::Resources;
+use crate::scenario::Seconds;
+use crate::scenario::units::{clock, plural};
+use crate::scheduler::{Admission, NodeId, PartitionId};
+
+impl Inquiry<'_> {
+    pub(super) fn node(&mut self, index: usize, at_s: Seconds) -> Explanation {
+        let (run, scene) = (self.run, self.scene(at_s));
+        let (scheduler, name) = (scene.scheduler, &run.nodes[index].name);
+        let (node, rules) = (&scheduler.nodes()[index], scheduler.rules());
+        if !node.is_live {
+            return self.absent_node(index, at_s);
+        }
+        let [size, free, least] = [node.size, node.free.each_max(Resources::NONE), rules.minimum_allocation]
+            .map(|amount| scene.size(amount));
+        let may_borrow = scheduler.topology().is_shared(node.partition);
+        let asks = scheduler.apps().filter_map(|(id, app)| Some((id, app, app.first_ask()?)));
+        let asks = asks.filter(|(_, _, ask)| {
+            ask.partition == node.partition || may_borrow && ask.partition == PartitionId::UNLABELLED
+        });
+        let smallest = asks
+            .min_by_key(|(_, app, ask)| (app.admission != Admission::Active, ask.size.memory_mb()))
+            .map(|(id, _, ask)| (id, ask.size));
+        let mut steps = vec![format!(
+            "It offers {size}, and runs {}.",
+            plural(node.containers.len() as u64, "container")
+        )];
+        let is_overcommitted = node.free.vcores() < 0;
+        if is_overcommitted {
+            steps.push(format!("Its free vcores are {}: only memory is counted.", node.free.vcores()));
+        }
+        let mut explanation = match (node.reservation.map(|id| scheduler.container(id)), smallest) {
+            _ if node.is_closed => {
+                Explanation::new(format!("{name} is being decommissioned, and takes no new containers."))
+            }
+            (Some(reservation), _) => Explanation::new(format!(
+                "{name} is reserved for {}, which needs {} where {free} is free, and takes nothing else meanwhile.",
+                scene.app(reservation.app),
+                scene.size(reservation.size)
+            )),
+            _ if node.free.memory_mb() == 0 && is_overcommitted => {
+                scene.blame(format!("{name} is full."), CALCULATOR)
+            }
+            _ if node.free.memory_mb() == 0 => Explanation::new(format!("{name} is full.")),
+            _ if !rules.fits(&rules.minimum_allocation, &node.free) => scene
+                .blame(format!("{name} has {free} stranded: the smallest container is {least}."), MINIMUM_MB),
+            (_, None) => {
+                Explanation::new(format!("{name} has {free} free, and no app asks for a node like it."))
+            }
+            (_, Some((app, asked))) => {
+                let sentence = match Demand::of(scheduler).strands(node) {
+                    true => format!(
+                        "{name} has {free} stranded: the smallest container that waits is {}.",
+                        scene.size(asked)
+                    ),
+                    false => format!("{name} has {free} free while {} waits.", scene.app(app)),
+                };
+                let mut explanation = self.waiting(app, at_s).unwrap_or_default();
+                explanation.steps.insert(0, std::mem::replace(&mut explanation.sentence, sentence));
+                Explanation { goal: Some(Goal::for_app(&run.apps[app.index()].name, at_s)), ..explanation }
+            }
+        };
+        explanation.steps.append(&mut steps);
+        explanation
+    }
+
+    fn absent_node(&mut self, index: usize, at_s: Seconds) -> Explanation {
+        let (record, scene) = (&self.run.nodes[index], self.scene(at_s));
+        let (name, points) = (&record.name, &record.live.points);
+        let (settings, least) = (
+            scene.simulation.node_settings(NodeId(index as u32)),
+            scene.scheduler.rules().minimum_allocation,
+        );
+        let offered = Resources::new(settings.memory_mb.into(), settings.vcores.into());
+        if offered.memory_mb() < least.memory_mb() || offered.vcores() < least.vcores() {
+            let key = if offered.memory_mb() < least.memory_mb() {
+                MINIMUM_MB
+            } else {
+                "yarn.scheduler.minimum-allocation-vcores"
+            };
+            return scene
+                .blame(format!("{name} is turned away: it offers less than the smallest container."), key);
+        }
+        Explanation::new(
+            match (points.iter().rfind(|point| point.0 <= at_s), points.iter().find(|point| point.0 > at_s)) {
+                (Some(left), _) => format!("{name} left the cluster at {}.", clock(left.0)),
+                (_, Some(joins)) => format!("{name} does not join until {}.", clock(joins.0)),
+                _ => format!("{name} does not join in this run."),
+            },
+        )
+    }
+}

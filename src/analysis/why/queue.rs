@@ -1,0 +1,58 @@
+//! A queue at one second: what it holds, and what holds its apps.
+
+use super::{Explanation, Inquiry};
+use crate::analysis::fixes::Goal;
+use crate::analysis::series::short_path;
+use crate::analysis::waits::{WAITS, longest};
+use crate::config::Resources;
+use crate::scenario::Seconds;
+use crate::scenario::units::{count, plural};
+use crate::scheduler::{QueueId, Survey};
+use crate::sim::Wait;
+
+impl Inquiry<'_> {
+    pub(super) fn queue(&mut self, index: usize, at_s: Seconds) -> Explanation {
+        let (queue, path) = (QueueId(index as u32), &self.run.queues[index].path);
+        let scene = self.scene(at_s);
+        let (scheduler, name) = (scene.scheduler, short_path(path));
+        if scheduler.tree().queues().get(index).is_none_or(|queue| queue.gone) {
+            return Explanation::new(format!("{name} does not exist at this moment."));
+        }
+        let sum = |each: &dyn Fn(_) -> Resources| scene.size(scheduler.partitions().map(each).sum());
+        let standing = format!(
+            "{name} holds {}; its guarantee is {}, and its maximum {}.",
+            sum(&|partition| scheduler.usage(queue, partition).used),
+            sum(&|partition| scheduler.tree().quota(queue, partition).min),
+            sum(&|partition| scheduler.tree().quota(queue, partition).max),
+        );
+        let (mut survey, mut waiting, mut first, mut apps) =
+            (Survey::default(), [0; WAITS.len()], [None; WAITS.len()], 0u64);
+        for (app, _) in
+            scheduler.apps().filter(|(_, app)| scheduler.lineage(app.queue).any(|above| above == queue))
+        {
+            apps += 1;
+            if let Some(reason) = scheduler.why_with(app, &mut survey) {
+                let wait = Wait::from(&reason) as usize;
+                waiting[wait] += 1;
+                first[wait].get_or_insert(app);
+            }
+        }
+        // An app that only stands behind another says less than the one in front.
+        let mut telling = waiting;
+        (telling[Wait::Ordering as usize], telling[Wait::Heartbeat as usize]) = (0, 0);
+        let app = longest(&telling).or(longest(&waiting)).and_then(|wait| first[wait as usize]);
+        let Some((app, mut explanation)) = app.and_then(|app| Some((app, self.waiting(app, at_s)?))) else {
+            let state = if apps == 0 { "it has no apps" } else { "its apps have all that they ask for" };
+            return Explanation::new(format!("Nothing waits in {name}: {state}.")).step(standing);
+        };
+        let reasons = WAITS.iter().zip(waiting).filter(|(_, apps)| *apps > 0);
+        let reasons: Vec<_> = reasons.map(|(wait, apps)| format!("{} {}", wait.1, count(apps))).collect();
+        explanation.goal =
+            Some(Goal { queue: Some(path.clone()), ..Goal::for_app(&self.run.apps[app.index()].name, at_s) });
+        explanation.step(standing).step(format!(
+            "Of its {}, these wait: {}.",
+            plural(apps, "app"),
+            reasons.join(", ")
+        ))
+    }
+}

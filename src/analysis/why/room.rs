@@ -1,0 +1,312 @@
+//! Waits for room on a node, or for a turn.
+
+use super::scene::{MINIMUM_MB, PREEMPTION_SWITCH, Scene, exact_memory};
+use super::{Explanation, Inquiry, Setting};
+use crate::config::{AppOrdering, PREFIX, Resources};
+use crate::nodes::{Role, key};
+use crate::preemption::Cause;
+use crate::scenario::units::{count, plural};
+use crate::scenario::{Place, Seconds};
+use crate::scheduler::{AppId, PartitionId, Phase, QueueId, Reason};
+use crate::workload::{Part, parts};
+
+/// The kind of container that an app waits for, as it was asked for.
+pub fn asked_part(scene: &Scene, app: AppId) -> Option<Part> {
+    let state = scene.scheduler.app(app)?;
+    let (ask, rules) = (state.first_ask()?, scene.scheduler.rules());
+    let is_asked = |part: &Part| match part.role {
+        Role::Stage(stage) => {
+            state.phase != Phase::Waiting && i64::from(stage) + 1 == i64::from(ask.priority)
+        }
+        role => {
+            let size = Resources::new(part.memory_mb.into(), part.vcores.into());
+            let granted = rules.calculator.round_up(&size, &rules.minimum_allocation);
+            (role == Role::Master) == (state.phase == Phase::Waiting)
+                && granted.memory_mb() >= ask.size.memory_mb()
+                && size.memory_mb() <= ask.size.memory_mb()
+        }
+    };
+    parts(scene.entry(app).1).into_iter().find(is_asked)
+}
+
+/// If a node would hold more of an app's containers but for rounding: the node's size, and the size asked for.
+pub fn is_rounded(scene: &Scene, app: AppId) -> Option<(i64, i64)> {
+    let ask = scene.scheduler.app(app)?.first_ask()?;
+    let asked_mb = i64::from(asked_part(scene, app)?.memory_mb).max(1);
+    let (calculator, mut exact) = (scene.scheduler.rules().calculator, ask.size);
+    exact.0[0] = asked_mb;
+    let holds_more =
+        |size: &Resources| calculator.containers_in(size, &exact) > calculator.containers_in(size, &ask.size);
+    let mut sizes =
+        scene.scheduler.nodes.shapes.iter().filter(|shape| shape.0 == ask.partition).map(|shape| shape.1);
+    Some((sizes.find(holds_more)?.memory_mb(), asked_mb))
+}
+
+impl Scene<'_> {
+    pub(super) fn room(&self, app: AppId, reason: &Reason) -> Explanation {
+        let name = self.app(app);
+        match *reason {
+            Reason::NoNode { partition, largest: None, .. } => {
+                Explanation::new(format!("{name} waits: {} has no live node.", self.nodes(partition)))
+            }
+            Reason::NoNode { partition, asked, largest: Some(largest) } => {
+                let (asked, nodes, largest) = (self.size(asked), self.nodes(partition), self.size(largest));
+                let sentence = format!(
+                    "{name} waits for a container of {asked}, and the largest node of {nodes} has {largest}."
+                );
+                let step = "The request is valid, since another node is that large or was, so it waits and is not refused.";
+                Explanation { setting: self.node_size(partition), ..Explanation::new(sentence).step(step) }
+            }
+            Reason::ClusterFull { partition, asked, free } => {
+                let [asked, free] = [asked, free.each_max(Resources::NONE)].map(|amount| self.size(amount));
+                let explanation =
+                    Explanation::new(format!("{name} waits: {} is full.", self.nodes(partition)));
+                self.with_rounding(
+                    explanation
+                        .step(format!("It asks for {asked}, and {free} is free."))
+                        .step(self.holders(partition)),
+                    app,
+                )
+            }
+            Reason::Fragments { partition, asked, free } => self.fragments(app, partition, asked, free),
+            Reason::Reservation { node, holder, .. } if holder == app => {
+                let sentence = format!(
+                    "{name} waits for room on {}, which it has reserved, and may not take another node instead.",
+                    self.run.nodes[node.index()].name
+                );
+                self.blame(sentence, &[PREFIX, "reservations-continue-look-all-nodes"].concat())
+            }
+            Reason::Reservation { node, holder, .. } => {
+                let (node, holder) = (&self.run.nodes[node.index()].name, self.app(holder));
+                Explanation::new(format!("{name} waits: the free room is held by reservations, as on {node} for {holder}."))
+                    .step("A reserved node takes nothing else until that container fits, and the reservation counts as used.")
+            }
+            Reason::Locality { strict: true, .. } => Explanation::new(format!(
+                "{name} waits: it may run only on the nodes or racks that it names, and none of them has room."
+            )),
+            Reason::Locality { offers, .. } => {
+                let sentence =
+                    format!("{name} lets nodes with room go by, in the hope of one that it names.");
+                let delay = self.scheduler.config().node_locality_delay;
+                self.blame(sentence, &[PREFIX, "node-locality-delay"].concat())
+                    .step(format!("It has been offered {}. It takes one in the same rack after {delay}, or as many as there are nodes.", plural(offers, "node")))
+            }
+            Reason::SharedLabelDelay { partition, offers, nodes } => Explanation::new(format!(
+                "{name} is about to borrow a node with the shared label {}.",
+                self.label(partition)
+            ))
+            .step(format!(
+                "It must first be offered as many nodes as there are: {} of {} so far.",
+                count(offers),
+                count(nodes)
+            )),
+            Reason::Ordering { ahead, has_room } => self.ordering(app, ahead, has_room),
+            Reason::QueuePriority { queue, ahead } => {
+                let [own, other] = [queue, ahead].map(|queue| self.scheduler.tree()[queue].config.priority);
+                let sentence = format!(
+                    "{name} waits: no node has room, and what is freed goes first to {}.",
+                    self.queue(ahead)
+                );
+                self.blame(sentence, &self.own_key(queue, PartitionId::UNLABELLED, "priority")).step(format!(
+                    "{} has priority {other}, and {} has {own}.",
+                    self.queue(ahead),
+                    self.queue(queue)
+                ))
+            }
+            Reason::Blocked { ahead, asked, .. } => self.blocked(app, ahead, asked),
+            _ => Explanation::new(format!(
+                "Nothing holds {name}: it gets its next container at a node's next heartbeat."
+            ))
+            .step(format!(
+                "A node hands out {} a second to requests that do not name it.",
+                plural(self.scheduler.config().max_off_switch_assignments as u64, "container")
+            )),
+        }
+    }
+
+    fn fragments(
+        &self,
+        app: AppId,
+        partition: PartitionId,
+        asked: Resources,
+        free: Resources,
+    ) -> Explanation {
+        let sentence = format!(
+            "{} waits: {} is free, but no one node has room for its container of {}.",
+            self.app(app),
+            self.size(free),
+            self.size(asked)
+        );
+        let mut explanation =
+            Explanation { setting: self.node_size(partition), ..Explanation::new(sentence) };
+        for &(_, size, _) in self.scheduler.nodes.shapes.iter().filter(|shape| shape.0 == partition).take(3) {
+            let fit = self.scheduler.rules().calculator.containers_in(&size, &asked);
+            let (node, left) = (self.size(size), self.size(size - asked * fit));
+            explanation =
+                explanation.step(format!("A node of {node} holds {fit} of them, and {left} is left over."));
+        }
+        self.with_rounding(explanation, app)
+    }
+
+    fn with_rounding(&self, explanation: Explanation, app: AppId) -> Explanation {
+        let ask = self.scheduler.app(app).and_then(|state| state.first_ask());
+        let (Some((node_mb, asked_mb)), Some(ask)) = (is_rounded(self, app), ask) else { return explanation };
+        let [asked, granted, step, node] =
+            [asked_mb, ask.size.memory_mb(), self.scheduler.rules().minimum_allocation.memory_mb(), node_mb]
+                .map(exact_memory);
+        let (fit, would_fit) = (node_mb / ask.size.memory_mb().max(1), node_mb / asked_mb);
+        explanation
+            .step(format!("Its request of {asked} is rounded up to {granted}, a multiple of {step}. A node of {node} holds {fit}, not {would_fit}."))
+            .bound_by(MINIMUM_MB, self.simulation.properties())
+    }
+
+    /// The place in the scenario of the live group that gives a partition most memory.
+    pub fn main_group(&self, partition: PartitionId) -> Option<usize> {
+        let mut memory_mb = vec![0; self.scenario.node_groups.len()];
+        for (node, record) in self.scheduler.nodes().iter().zip(&self.run.nodes) {
+            memory_mb[record.group as usize] +=
+                node.size.memory_mb() * i64::from(node.is_live && node.partition == partition);
+        }
+        (0..memory_mb.len()).filter(|&group| memory_mb[group] > 0).max_by_key(|&group| memory_mb[group])
+    }
+
+    fn node_size(&self, partition: PartitionId) -> Option<Setting> {
+        let index = self.main_group(partition)?;
+        let group = &self.scenario.node_groups[index];
+        Some(Setting {
+            name: key::MEMORY_MB.to_owned(),
+            value: format!(
+                "{} in {}",
+                crate::nodes::Settings::of_group(self.scenario, group).memory_mb,
+                group.name
+            ),
+            place: Place::Field(format!("node_groups[{index}].memory_mb")),
+        })
+    }
+
+    /// The leaf that holds most beyond its guarantee, if any holds more.
+    pub fn borrower(&self, partition: PartitionId) -> Option<QueueId> {
+        let (scheduler, tree) = (self.scheduler, self.scheduler.tree());
+        let is_over = |&queue: &QueueId| {
+            tree[queue].config.is_leaf()
+                && scheduler
+                    .rules()
+                    .exceeds(&scheduler.usage(queue, partition).used, &tree.quota(queue, partition).min)
+        };
+        let excess_mb = |&queue: &QueueId| {
+            (scheduler.usage(queue, partition).used - tree.quota(queue, partition).min).memory_mb()
+        };
+        (0..tree.queues().len() as u32).map(QueueId).filter(is_over).max_by_key(excess_mb)
+    }
+
+    fn holders(&self, partition: PartitionId) -> String {
+        let held = |app: &(AppId, &crate::scheduler::App)| app.1.usage[partition].used.memory_mb();
+        match self.scheduler.apps().max_by_key(held) {
+            Some((id, app)) => format!(
+                "{} in {} holds most: {}.",
+                self.app(id),
+                self.queue(app.queue),
+                self.size(app.usage[partition].used)
+            ),
+            None => String::new(),
+        }
+    }
+
+    fn ordering(&self, app: AppId, ahead: AppId, has_room: bool) -> Explanation {
+        let (name, other, leaf) = (self.app(app), self.app(ahead), self.leaf(app));
+        if self.leaf(ahead) != leaf {
+            let queue = self.queue(self.leaf(ahead));
+            return Explanation::new(format!(
+                "No limit holds {name}, but the next container goes to {other} in {queue}."
+            ))
+            .step(
+                "Among queues of equal priority, the one that uses least of its guarantee is served first.",
+            );
+        }
+        let priority = |app| self.scheduler.app(app).map(|state| state.priority);
+        let rule = match self.scheduler.tree()[leaf].config.app_ordering {
+            AppOrdering::Fifo if priority(ahead) > priority(app) => "the app of highest priority",
+            AppOrdering::Fifo => "the oldest app",
+            AppOrdering::Fair { .. } => "the app that holds least",
+        };
+        let room = if has_room {
+            "Nodes have room, and hand it out a heartbeat at a time."
+        } else {
+            "No node has room now, and what is freed goes to that app first."
+        };
+        let sentence = format!(
+            "{name} waits behind {other}, which wants more too: {} serves {rule} first.",
+            self.queue(leaf)
+        );
+        self.blame(sentence, &self.own_key(leaf, PartitionId::UNLABELLED, "ordering-policy")).step(room)
+    }
+
+    /// What holds the app ahead is what holds this one.
+    fn blocked(&self, app: AppId, ahead: AppId, asked: Resources) -> Explanation {
+        let (name, other, queue) = (self.app(app), self.app(ahead), self.queue(self.leaf(ahead)));
+        let sentence = format!(
+            "{name} would fit, but the room is kept for {other} in {queue}, which comes first and needs {}.",
+            self.size(asked)
+        );
+        let reason = self.scheduler.why(ahead).filter(|reason| !matches!(reason, Reason::Blocked { .. }));
+        let mut explanation = reason.map(|reason| self.reason(ahead, &reason)).unwrap_or_default();
+        let cause = std::mem::replace(&mut explanation.sentence, sentence);
+        explanation.steps.splice(0..0, Some(cause).filter(|cause| !cause.is_empty()));
+        explanation
+    }
+}
+
+impl Inquiry<'_> {
+    /// Adds what preemption does for an app that lacks room. If a setting keeps it from helping, that binds.
+    pub(super) fn with_preemption(
+        &mut self,
+        mut explanation: Explanation,
+        app: AppId,
+        partition: PartitionId,
+        at_s: Seconds,
+    ) -> Explanation {
+        let round = self.replay.round_at(at_s);
+        let scene = self.scene(at_s);
+        let (leaf, scheduler, properties) = (scene.leaf(app), scene.scheduler, scene.simulation.properties());
+        let Some(borrower) = scene.borrower(partition).filter(|&borrower| borrower != leaf) else {
+            return explanation;
+        };
+        let standing =
+            |queue| (scheduler.usage(queue, partition).used, scheduler.tree().quota(queue, partition).min);
+        let [own, other] = [leaf, borrower].map(|queue| {
+            format!(
+                "{} holds {} of a guarantee of {}",
+                scene.queue(queue),
+                scene.size(standing(queue).0),
+                scene.size(standing(queue).1)
+            )
+        });
+        explanation = explanation.step(format!("{own}, and {other}."));
+        let is_short = |queue: QueueId| {
+            scheduler.rules().is_below(&standing(queue).0, &standing(queue).1)
+                && scheduler.lineage(borrower).all(|above| above != queue)
+        };
+        let is_owed = scheduler.lineage(leaf).any(is_short);
+        match round
+            .as_ref()
+            .map(|round| round.share(leaf, partition).and_then(|share| share.why_not.as_ref()))
+        {
+            None if is_owed => explanation
+                .step("Preemption is off, so what was lent comes back only as containers end.")
+                .bound_by(PREEMPTION_SWITCH, properties),
+            None => explanation,
+            Some(None) => explanation.step("Preemption is making room for its queue."),
+            Some(Some(why_not)) => {
+                let is_as_meant = matches!(
+                    why_not.cause,
+                    Cause::ShareMet { .. } | Cause::WithinQueueOff { .. } | Cause::AlreadyKillable { .. }
+                );
+                explanation = explanation.step(scene.why_not(why_not));
+                match why_not.property.as_ref().filter(|_| !is_as_meant) {
+                    Some(key) => explanation.bound_by(key, properties),
+                    None => explanation,
+                }
+            }
+        }
+    }
+}

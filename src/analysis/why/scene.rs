@@ -1,0 +1,143 @@
+//! One moment of a run, with the names, amounts and keys that sentences are made of.
+
+use super::Explanation;
+use crate::analysis::series::short_path;
+use crate::config::{LABELS_INFIX, MANAGED_TEMPLATE, Origin, PREFIX, Resources, TEMPLATES, queue_key};
+use crate::scenario::units::{count, memory, number, plural};
+use crate::scenario::{App, Scenario};
+use crate::scheduler::{AppId, PartitionId, QueueId, Scheduler};
+use crate::sim::{Run, Simulation};
+
+pub const CALCULATOR: &str = "yarn.scheduler.capacity.resource-calculator";
+pub const MINIMUM_MB: &str = "yarn.scheduler.minimum-allocation-mb";
+pub const PREEMPTION_SWITCH: &str = "yarn.resourcemanager.scheduler.monitor.enable";
+/// What the keys of preemption start with.
+pub const PREEMPTION: &str = "yarn.resourcemanager.monitor.capacity.preemption.";
+
+#[derive(Clone, Copy)]
+pub struct Scene<'a> {
+    pub run: &'a Run,
+    pub simulation: &'a Simulation,
+    pub scheduler: &'a Scheduler,
+    pub scenario: &'a Scenario,
+}
+
+impl<'a> Scene<'a> {
+    pub fn new(run: &'a Run, simulation: &'a Simulation) -> Self {
+        Self { run, simulation, scheduler: simulation.scheduler(), scenario: simulation.scenario() }
+    }
+
+    /// An app's name, in quotation marks.
+    pub fn app(&self, app: AppId) -> String {
+        format!("“{}”", self.run.apps[app.index()].name)
+    }
+
+    /// The place and the description of an app in the scenario.
+    pub fn entry(&self, app: AppId) -> (usize, &'a App) {
+        let entry = self.run.apps[app.index()].entry as usize;
+        (entry, &self.scenario.apps[entry])
+    }
+
+    pub fn user(&self, app: AppId) -> &'a str {
+        &self.run.users[self.run.apps[app.index()].user.index()]
+    }
+
+    /// An app's leaf; root for one that was rejected.
+    pub fn leaf(&self, app: AppId) -> QueueId {
+        self.run.apps[app.index()].queue.unwrap_or_default()
+    }
+
+    pub fn queue(&self, queue: QueueId) -> &'a str {
+        short_path(&self.run.queues[queue.index()].path)
+    }
+
+    pub fn label(&self, partition: PartitionId) -> &'a str {
+        &self.run.partitions[partition.index()].label
+    }
+
+    /// `the cluster`, or the part of it.
+    pub fn nodes(&self, partition: PartitionId) -> String {
+        match self.label(partition) {
+            "" if self.run.partitions.len() == 1 => "the cluster".to_owned(),
+            "" => "the unlabelled partition".to_owned(),
+            label => format!("the partition {label}"),
+        }
+    }
+
+    /// ` on CORE`, or nothing for the nodes without a label.
+    pub fn on(&self, partition: PartitionId) -> String {
+        if partition == PartitionId::UNLABELLED {
+            String::new()
+        } else {
+            format!(" on {}", self.label(partition))
+        }
+    }
+
+    /// An amount in the resources that count. Memory is exact enough for sums to be checked.
+    pub fn size(&self, amount: Resources) -> String {
+        let mut parts = vec![exact_memory(amount.memory_mb())];
+        let names = self.run.resource_names.iter().zip(amount.0).enumerate();
+        for (kind, (name, amount)) in names.take(self.scheduler.rules().calculator.counted()).skip(1) {
+            match amount.max(0) as u64 {
+                vcores if kind == 1 => parts.push(plural(vcores, "vcore")),
+                0 => {}
+                amount => parts.push(format!("{} {name}", count(amount))),
+            }
+        }
+        parts.join(" / ")
+    }
+
+    /// The key that would give a queue a setting of its own. An auto-created queue's is in a template.
+    pub fn own_key(&self, queue: QueueId, partition: PartitionId, suffix: &str) -> String {
+        let tree = self.scheduler.tree();
+        let suffix = match self.label(partition) {
+            "" => suffix.to_owned(),
+            label => [LABELS_INFIX, label, ".", suffix].concat(),
+        };
+        let (config, parent) = (&tree[queue].config, &tree[tree[queue].parent.unwrap_or_default()]);
+        let template = match config.origin {
+            Origin::Listed => return queue_key(&config.path, &suffix),
+            Origin::Managed => MANAGED_TEMPLATE,
+            Origin::Created => TEMPLATES[if config.is_leaf() { 1 } else { 2 }],
+        };
+        let path = match parent.parent.filter(|_| parent.auto_created) {
+            Some(above) => format!("{}.*", tree[above].config.path),
+            None => parent.config.path.clone(),
+        };
+        let general = queue_key(&path, &[TEMPLATES[0], &suffix].concat());
+        let special = queue_key(&path, &[template, &suffix].concat());
+        if self.value(&special).is_none() && self.value(&general).is_some() { general } else { special }
+    }
+
+    /// The key from which a queue gets a setting that has a default for the whole cluster.
+    pub fn key_in_force(&self, queue: QueueId, partition: PartitionId, suffix: &str) -> String {
+        let plain = self.own_key(queue, PartitionId::UNLABELLED, suffix);
+        let keys = [self.own_key(queue, partition, suffix), plain.clone(), [PREFIX, suffix].concat()];
+        keys.into_iter().find(|key| self.value(key).is_some()).unwrap_or(plain)
+    }
+
+    pub fn value(&self, key: &str) -> Option<&'a str> {
+        self.simulation.properties().get(key).map(|value| value.trim())
+    }
+
+    /// An explanation in which `key` binds.
+    pub(super) fn blame(&self, sentence: String, key: &str) -> Explanation {
+        Explanation::new(sentence).bound_by(key, self.simulation.properties())
+    }
+}
+
+/// `11 GB` where that loses nothing, and `6,784 MB` for what could be a container. Other amounts are in GB to
+/// two decimals.
+pub fn exact_memory(mb: i64) -> String {
+    match mb {
+        ..10_240 if mb % 512 == 0 => memory(mb),
+        ..10_240 => format!("{} MB", number(mb as f64, 0)),
+        ..102_400 if mb % 32 == 0 && mb % 512 != 0 => format!("{} MB", number(mb as f64, 0)),
+        _ => format!("{} GB", number(mb as f64 / 1024.0, 2)),
+    }
+}
+
+/// A setting's 32-bit float, as it was written.
+pub fn decimal(value: f32) -> String {
+    number(value.into(), 4)
+}

@@ -1,0 +1,72 @@
+//! What the page asks its worker about causes and fixes.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::analysis::findings::{Findings, findings};
+use crate::analysis::fixes::{Fixes, Goal, Search};
+use crate::analysis::why::{Explanation, OpenRound};
+use crate::scenario::link::Selection;
+use crate::scenario::{Scenario, Seconds};
+use crate::ui::worker::{Job, Lab, Progress, Query, Work};
+
+#[derive(Serialize, Deserialize)]
+pub struct Find;
+
+impl Query for Find {
+    const NAME: &'static str = "findings";
+    type Answer = Findings;
+
+    fn answer(self, lab: &mut Lab) -> Option<Findings> {
+        Some(findings(&mut lab.current.as_mut()?.inquiry()))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Explain(pub Selection, pub Seconds);
+
+impl Query for Explain {
+    const NAME: &'static str = "explain";
+    type Answer = Explanation;
+
+    fn answer(self, lab: &mut Lab) -> Option<Explanation> {
+        lab.current.as_mut()?.inquiry().explain(&self.0, self.1)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct RoundAt(pub Seconds);
+
+impl Query for RoundAt {
+    const NAME: &'static str = "round";
+    type Answer = OpenRound;
+
+    fn answer(self, lab: &mut Lab) -> Option<OpenRound> {
+        Some(lab.current.as_mut()?.inquiry().round(self.0))
+    }
+}
+
+/// Searches for fixes to the run on show, or to a scenario that has no run because it is refused.
+#[derive(Serialize, Deserialize)]
+pub struct SearchFixes(pub Goal, pub Option<Arc<Scenario>>);
+
+impl Job for SearchFixes {
+    const NAME: &'static str = "fixes";
+    type Answer = Fixes;
+
+    fn begin(self, lab: &mut Lab) -> Work<Fixes> {
+        let scenario = self.1.or_else(|| Some(lab.current.as_ref()?.scenario.clone()));
+        let (mut search, mut told) = (scenario.map(|scenario| Search::new(scenario, self.0)), Vec::new());
+        Box::new(move |_, slice| {
+            let Some(search) = &mut search else { return Progress::Done(None) };
+            while !search.step() && !slice.is_over() {}
+            let found = search.found();
+            if found.is_done {
+                return Progress::Done(Some(found));
+            }
+            let is_news = std::mem::replace(&mut told, found.fixes.clone()) != found.fixes;
+            Progress::Continue(is_news.then_some(found))
+        })
+    }
+}

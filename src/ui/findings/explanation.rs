@@ -1,0 +1,79 @@
+//! An explanation in words, and that of whatever is selected.
+
+use leptos::prelude::*;
+
+use super::asks::Explain;
+use super::fixes::{all_fixes, search};
+use crate::analysis::why::Explanation;
+use crate::scenario::units::clock;
+use crate::ui::Store;
+use crate::ui::results::{button, use_board};
+
+pub(super) fn line(class: &'static str, text: String) -> AnyView {
+    view! { <p class=class>{text}</p> }.into_any()
+}
+
+pub(super) fn block(class: &'static str, children: Vec<AnyView>) -> AnyView {
+    view! { <div class=class>{children}</div> }.into_any()
+}
+
+/// Its sentence, its arithmetic, and the way to the setting that binds.
+pub(super) fn explained(store: Store, explanation: &Explanation) -> AnyView {
+    let steps: Vec<_> = explanation.steps.iter().map(|step| view! { <li>{step.clone()}</li> }).collect();
+    let mut parts = vec![line("why-sentence", explanation.sentence.clone())];
+    parts.extend((!steps.is_empty()).then(|| view! { <ul class="why-steps">{steps}</ul> }.into_any()));
+    parts.extend(explanation.setting.clone().map(|setting| {
+        let (place, value) = (setting.place, format!(" = {}", setting.value));
+        view! {
+            <p class="why-setting">
+                <button type="button" class="link" title="Go to this setting" on:click=move |_| store.reveal.set(Some(place.clone()))>{setting.name}</button>
+                {value}
+            </p>
+        }
+        .into_any()
+    }));
+    block("why", parts)
+}
+
+/// Fixes are searched for on request, since the cursor may be on the move.
+#[component]
+pub fn SelectionExplained() -> impl IntoView {
+    let board = use_board();
+    let (store, runs, asked) = (board.store, board.runs, RwSignal::new(None));
+    let answer = runs.ask(move || Some(Explain(board.selection.get()?, runs.cursor_s())));
+    let explanation = Memo::new(move |_| answer.get());
+    let goal = move || explanation.get()?.goal.clone();
+    Effect::new(move |_| {
+        board.selection.track();
+        store.scenario.track();
+        asked.set(None);
+    });
+    let fixes = search(asked.into());
+    let see = move || {
+        let (at_s, what) = explanation.get()?.see.clone()?;
+        Some(block(
+            "why-see",
+            vec![
+                line("muted", format!("{what} ({}).", clock(at_s))),
+                button("link", "Go there", Box::new(move || board.move_cursor(at_s))),
+            ],
+        ))
+    };
+    let can_ask = move || goal().is_some() && runs.is_settled();
+    let ask = move |_| asked.set(untrack(goal));
+    let label = move || {
+        if asked.read().is_some() && asked.get() != goal() {
+            "Find a fix for this moment"
+        } else {
+            "Find a fix"
+        }
+    };
+    view! {
+        <div class="explained">
+            {move || explanation.get().map(|explanation| explained(store, &explanation))}
+            {see}
+            <button type="button" class="button small" hidden=move || !can_ask() on:click=ask>{label}</button>
+            <div role="status">{move || asked.read().is_some().then(|| all_fixes(store, &fixes.read()))}</div>
+        </div>
+    }
+}

@@ -1,0 +1,71 @@
+//! The search for fixes, and what it has found.
+
+use leptos::prelude::*;
+
+use super::asks::SearchFixes;
+use super::explanation::{block, line};
+use crate::analysis::fixes::{Fix, Fixes, Goal, apply};
+use crate::ui::widgets::focus;
+use crate::ui::worker::{Status, Ticket, use_runs};
+use crate::ui::{Store, use_store};
+
+/// The fixes for a goal in the present scenario. An edit ends the search, and clears them.
+pub(super) fn search(goal: Signal<Option<Goal>>) -> RwSignal<Fixes> {
+    let (store, runs, found) = (use_store(), use_runs(), RwSignal::new(Fixes::default()));
+    // The effect's value is the search, which is cancelled when it is replaced or disposed of.
+    Effect::new(move |_: Option<Option<Ticket>>| {
+        found.set(Fixes::default());
+        let (scenario, is_refused) =
+            (store.scenario.get(), matches!(*runs.current.status.read(), Status::Refused(_)));
+        let goal = goal.get().filter(|_| (is_refused || runs.is_settled()) && !store.concealed.get())?;
+        runs.begin(&SearchFixes(goal, is_refused.then_some(scenario)), move |fixes, _| {
+            _ = fixes.map(|fixes| found.try_set(fixes))
+        })
+    });
+    found
+}
+
+pub(super) fn apply_button(store: Store, fix: &Fix) -> AnyView {
+    let (label, fix) = (format!("Apply: {}", fix.title), fix.clone());
+    let make = move |_| {
+        // The button goes with the finding that it mends.
+        focus(".findings");
+        let mut scenario = (*store.scenario.get_untracked()).clone();
+        match apply(&mut scenario, &fix.edits) {
+            Ok(()) => {
+                store.notify(format!("Applied: {}. Undo takes it back.", fix.title));
+                store.edit(|old| *old = scenario);
+            }
+            Err(problem) => store.warn(problem.to_string()),
+        }
+    };
+    view! { <button type="button" class="button small" aria-label=label on:click=make>"Apply"</button> }
+        .into_any()
+}
+
+pub(super) fn all_fixes(store: Store, found: &Fixes) -> AnyView {
+    let notes = found.notes.iter().cloned().chain((!found.is_done).then(|| "Trying changes…".to_owned()));
+    let fixes = found.fixes.iter().map(|fix| one_fix(store, fix));
+    block("fixes", notes.map(|note| line("muted", note)).chain(fixes).collect())
+}
+
+fn one_fix(store: Store, fix: &Fix) -> AnyView {
+    let edit = |(name, value): (&String, &Option<String>)| {
+        format!("{name} = {}", value.as_deref().unwrap_or("(removed)"))
+    };
+    let edits = fix.edits.iter().map(edit).collect::<Vec<_>>().join("\n");
+    let measures = [
+        ("Gain", fix.gain.clone()),
+        ("Cost", fix.cost.clone()),
+        ("Binds next", fix.next.clone()),
+        ("Changes", edits),
+    ];
+    let measures = measures.into_iter().filter(|measure| !measure.1.is_empty());
+    let measures: Vec<_> = measures.map(|(term, text)| view! { <dt>{term}</dt><dd>{text}</dd> }).collect();
+    let head = vec![
+        line("badge", fix.reach.title().to_owned()),
+        line("fix-title", fix.title.clone()),
+        apply_button(store, fix),
+    ];
+    block("fix", vec![block("fix-head", head), view! { <dl>{measures}</dl> }.into_any()])
+}

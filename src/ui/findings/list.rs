@@ -1,0 +1,115 @@
+//! A run's findings, above the charts: a line each, which unfolds.
+
+use leptos::prelude::*;
+
+use super::asks::Find;
+use super::explanation::{block, explained, line};
+use super::fixes::{all_fixes, apply_button, search};
+use crate::analysis::findings::{Finding, Findings as Found, Gravity};
+use crate::analysis::fixes::{Fixes, Reach};
+use crate::analysis::why::refused;
+use crate::ui::results::button;
+use crate::ui::use_store;
+use crate::ui::widgets::Icon;
+use crate::ui::worker::{Status, use_runs};
+
+/// The findings that are shown before more are asked for.
+const FIRST: usize = 3;
+
+#[component]
+pub fn Findings() -> impl IntoView {
+    let (store, runs, shows_all) = (use_store(), use_runs(), RwSignal::new(false));
+    let answer = runs.ask(move || (runs.is_settled() && !store.concealed.get()).then_some(Find));
+    let fresh =
+        move || match &*runs.current.status.read() {
+            Status::Refused(problems) => {
+                let headline = "Hadoop would refuse this configuration.".to_owned();
+                let finding = refused(&store.scenario.read_untracked(), problems).map(|explanation| {
+                    Finding { gravity: Gravity::Failure, headline, example: None, explanation }
+                });
+                Some(Found { health: None, findings: Vec::from_iter(finding) })
+            }
+            Status::Crashed(_) => Some(Found::default()),
+            _ => answer.get().map(|found| Found::clone(&found)),
+        };
+    // The last findings stand until the next are there, so that the charts do not jump during an edit.
+    let found = Memo::new(move |last: Option<&Found>| fresh().or(last.cloned()).unwrap_or_default());
+    let shown =
+        Memo::new(move |_| found.read().findings.len().min(if shows_all.get() { usize::MAX } else { FIRST }));
+    let hidden = move || found.read().findings.len().saturating_sub(FIRST);
+    let health = move || {
+        found.read().health.clone().map(|text| {
+            block("finding-health", vec![view! { <Icon name="check" /> }.into_any(), line("", text)])
+        })
+    };
+    let one = move |index: usize| row(Memo::new(move |_| found.read().findings.get(index).cloned()));
+    view! {
+        <section
+            class="card findings"
+            class:outdated=move || fresh().is_none()
+            aria-label="Findings"
+            tabindex="-1"
+            hidden=move || *found.read() == Found::default()
+        >
+            {health}
+            {move || (0..shown.get()).map(|index| untrack(|| one(index))).collect::<Vec<_>>()}
+            <button type="button" class="link findings-more" hidden=move || hidden() == 0 on:click=move |_| *shows_all.write() ^= true>
+                {move || if shows_all.get() { "Show fewer".to_owned() } else { format!("Show {} more", hidden()) }}
+            </button>
+        </section>
+    }
+}
+
+fn row(finding: Memo<Option<Finding>>) -> AnyView {
+    let (store, is_open) = (use_store(), RwSignal::new(false));
+    let gravity = move || finding.read().as_ref().map_or(Gravity::Note, |finding| finding.gravity);
+    // A note's fix is only looked for once it is unfolded.
+    let goal = Memo::new(move |_| {
+        finding.get()?.explanation.goal.filter(|_| gravity() != Gravity::Note || is_open.get())
+    });
+    let fixes = search(goal.into());
+    let icon = move || view! { <Icon name=if gravity() == Gravity::Note { "note" } else { "warning" } /> };
+    let best = move || {
+        let Fixes { fixes, is_done, notes, .. } = fixes.get();
+        goal.read().as_ref().filter(|_| !is_open.get())?;
+        Some(block(
+            "finding-fix",
+            match fixes.first() {
+                Some(fix) => {
+                    let lead = if fix.reach == Reach::Elsewhere { "No setting helps. " } else { "" };
+                    vec![line("", format!("{lead}{}. {}", fix.title, fix.gain)), apply_button(store, fix)]
+                }
+                None => vec![line(
+                    "",
+                    notes.into_iter().next().filter(|_| is_done).unwrap_or("Trying changes…".to_owned()),
+                )],
+            },
+        ))
+    };
+    let body = move || {
+        let finding = finding.get().filter(|_| is_open.get())?;
+        let mut parts = vec![explained(store, &finding.explanation)];
+        parts.extend(finding.example.map(|(subject, at_s)| {
+            let show = move || {
+                store.view.update(|view| {
+                    (view.selection, view.cursor_s, view.window_s) = (Some(subject.clone()), Some(at_s), None)
+                })
+            };
+            button("link", "Show this moment in the charts", Box::new(show))
+        }));
+        parts.extend(finding.explanation.goal.map(|_| (move || all_fixes(store, &fixes.read())).into_any()));
+        Some(block("finding-body", parts))
+    };
+    view! {
+        <div class="finding" class:failure=move || gravity() == Gravity::Failure class:waste=move || gravity() == Gravity::Waste>
+            <button type="button" class="finding-head" aria-expanded=move || is_open.get().to_string() on:click=move |_| *is_open.write() ^= true>
+                {icon}
+                <span>{move || finding.get().map(|finding| finding.headline)}</span>
+                <Icon name="down" />
+            </button>
+            {best}
+            {body}
+        </div>
+    }
+    .into_any()
+}

@@ -1,0 +1,49 @@
+//! The round of preemption at the cursor, laid open.
+
+use leptos::prelude::*;
+
+use super::asks::RoundAt;
+use super::explanation::{block, explained, line};
+use crate::analysis::table::Sheet;
+use crate::analysis::why::OpenRound;
+use crate::scenario::units::{clock, count};
+use crate::ui::results::{Board, plain_table, use_board};
+use crate::ui::widgets::{Disclosure, IconButton};
+
+#[component]
+pub fn PreemptionRound() -> impl IntoView {
+    let (board, open) = (use_board(), RwSignal::new(false));
+    let answer = board.runs.ask(move || open.get().then(|| RoundAt(board.runs.cursor_s())));
+    let round = move || answer.get().unwrap_or_default();
+    let turn = move |is_later: bool| {
+        let OpenRound { at_s, interval_s, .. } = *untrack(round);
+        let moved =
+            |at_s: u32| if is_later { at_s.saturating_add(interval_s) } else { at_s.saturating_sub(1) };
+        at_s.into_iter().for_each(|at_s| board.move_cursor(moved(at_s)));
+    };
+    view! {
+        <section class="chart round" aria-label="Preemption at the cursor">
+            <Disclosure title="Preemption at the cursor".to_owned() open>
+                <div class="row" hidden=move || round().at_s.is_none()>
+                    <IconButton icon="left" label="The round before" on_click=move |()| turn(false) />
+                    <span>{move || format!("The round at {}", clock(round().at_s.unwrap_or_default()))}</span>
+                    <IconButton icon="right" label="The round after" on_click=move |()| turn(true) />
+                </div>
+                {move || contents(board, &round())}
+            </Disclosure>
+        </section>
+    }
+}
+
+fn contents(board: Board, round: &OpenRound) -> AnyView {
+    let mut parts: Vec<_> = round.verdicts.iter().map(|verdict| explained(board.store, verdict)).collect();
+    let tables: [(&str, &Sheet); 2] =
+        [("Queues in this round", &round.shares), ("Marked containers", &round.victims)];
+    for (title, sheet) in tables.into_iter().filter(|table| table.1.len > 0) {
+        parts.push(plain_table(board, title, sheet));
+        parts.extend((sheet.len > sheet.rows.len()).then(|| {
+            line("muted small", format!("And {} more.", count((sheet.len - sheet.rows.len()) as u64)))
+        }));
+    }
+    block("stack", parts)
+}

@@ -1,0 +1,198 @@
+//! Findings, and fixes beyond the reports. Expected values follow from the scenarios by arithmetic.
+
+use std::sync::Arc;
+
+use headroom::analysis::effects::Effects;
+use headroom::analysis::findings::{Findings, Gravity, findings};
+use headroom::analysis::fixes::{Fixes, Goal, Reach, Search, apply};
+use headroom::analysis::why::{Explanation, Inquiry};
+use headroom::scenario::Scenario;
+use headroom::scenario::link::Selection;
+use headroom::sim::{self, Outcome, Replay, Simulation};
+use serde_json::json;
+
+use super::{all_cases, case};
+use crate::models::{app, scenario};
+
+fn inquire<T>(scenario: &Scenario, ask: impl FnOnce(&mut Inquiry) -> T) -> T {
+    let mut replay = Replay::new(&Simulation::new(Arc::new(scenario.clone())).unwrap());
+    ask(&mut Inquiry::new(&sim::run(scenario).unwrap(), &mut replay))
+}
+
+fn found(scenario: &Scenario) -> Findings {
+    inquire(scenario, findings)
+}
+
+fn explain(scenario: &Scenario, app: &str, at_s: u32) -> Explanation {
+    inquire(scenario, |inquiry| inquiry.explain(&Selection::App(app.to_owned()), at_s).unwrap())
+}
+
+fn search(scenario: &Scenario, goal: Goal) -> Fixes {
+    Search::new(Arc::new(scenario.clone()), goal).finish()
+}
+
+/// Whether every app completes once the first fix of the first finding is made.
+fn is_mended(mut scenario: Scenario) -> bool {
+    let goal = found(&scenario).findings[0].explanation.goal.clone().unwrap();
+    let fixes = search(&scenario, goal).fixes;
+    apply(&mut scenario, &fixes[0].edits).unwrap();
+    sim::run(&scenario)
+        .unwrap()
+        .apps
+        .iter()
+        .all(|app| app.end.as_ref().is_some_and(|end| end.outcome == Outcome::Completed))
+}
+
+#[test]
+fn a_healthy_run_says_so_and_names_no_property() {
+    let healthy = case("am-limit-fifth-session-fixed");
+    assert!(found(&healthy).health.unwrap().contains("5 of 5 apps completed"));
+    assert!([10, 60, 300].into_iter().all(|at_s| explain(&healthy, "session5", at_s).setting.is_none()));
+}
+
+#[test]
+fn the_first_finding_says_what_is_wrong() {
+    for (name, words) in [
+        ("user-limit-idle-tenth", "while 9 GB is idle"),
+        ("rounding-strands-memory", "stranded"),
+        ("preemption-for-blocked-app", "15 of 15 kills by preemption helped nobody"),
+        ("lesson-masters-fill-queue", "deadlocks"),
+        ("no-default-queue", "was rejected"),
+    ] {
+        let Findings { health, findings } = found(&case(name));
+        assert!(health.is_none() && findings[0].headline.contains(words), "{name}: {findings:?}");
+    }
+}
+
+#[test]
+fn kills_that_hand_room_over_are_not_called_futile() {
+    let findings = found(&case("lesson-user-limit-fixed")).findings;
+    assert!(findings.iter().all(|finding| !finding.headline.contains("helped nobody")), "{findings:?}");
+}
+
+#[test]
+fn the_arithmetic_is_in_the_scenarios_numbers() {
+    let steps = explain(&case("am-limit-fifth-session"), "session5", 60).steps;
+    assert_eq!(steps[0], "10 GB held + 2.5 GB for its own = 12.5 GB, above 11 GB.");
+    assert_eq!(steps[1], "Limit: AM share 0.1 × 110 GB (its guarantee), rounded up = 11 GB.");
+}
+
+#[test]
+fn both_the_smallest_change_and_the_lasting_one_are_offered() {
+    let fixes = search(
+        &case("lesson-user-limit-stuck"),
+        Goal::for_app(&case("lesson-user-limit-stuck").apps[2].name, 200),
+    )
+    .fixes;
+    let factor = |index: usize| fixes[index].edits.values().flatten().next().unwrap().parse::<f64>().unwrap();
+    assert_eq!((fixes[0].reach, fixes[1].reach, factor(1)), (Reach::Smallest, Reach::ForGood, 10.0));
+    assert!(factor(0) <= 5.0 && fixes[0].cost.contains("Q1"), "{fixes:?}");
+}
+
+#[test]
+fn a_fix_uses_only_settings_that_the_version_has() {
+    let old = Scenario { hadoop_version: Some("3.3.6".to_owned()), ..case("mixed-capacity-modes") };
+    let fixes = search(&old, Goal::default()).fixes;
+    assert!(
+        !fixes.is_empty() && fixes.iter().flat_map(|fix| fix.edits.keys()).all(|key| !key.contains("legacy"))
+    );
+}
+
+#[test]
+fn known_differences_of_the_version_are_a_note() {
+    let findings =
+        found(&Scenario { hadoop_version: Some("2.7.3".to_owned()), ..case("user-limit-idle-tenth") })
+            .findings;
+    assert!(findings.iter().any(
+        |finding| finding.gravity == Gravity::Note && finding.headline.contains("In 2.7 the user limit")
+    ));
+}
+
+#[test]
+fn deadlocks_of_masters_and_of_launchers_are_mended() {
+    assert!(is_mended(case("lesson-masters-fill-queue")));
+    let child = app(
+        "child",
+        json!({"count": 1, "memory_mb": 1024, "duration_s": 20}),
+        json!({"launched_by": "oozie"}),
+    );
+    assert!(is_mended(scenario(json!({
+        "properties": {"yarn.scheduler.capacity.maximum-am-resource-percent": "0.1"},
+        "apps": [{"name": "oozie", "user": "analyst", "am": {"memory_mb": 2048}}, child],
+    }))));
+}
+
+#[test]
+fn kills_for_physical_and_virtual_memory_are_mended() {
+    for uses in [json!({"memory_mb": 1500}), json!({"memory_mb": 264, "virtual_mb": 2867})] {
+        let stage = json!({"count": 2, "memory_mb": 1024, "duration_s": 30, "uses": uses});
+        assert!(is_mended(scenario(json!({"apps": [app("hungry", stage, json!({}))]}))));
+    }
+}
+
+#[test]
+fn a_spark_executor_above_the_maximum_gets_the_largest_heap_that_fits() {
+    let properties = json!({"spark.executor.memory": "16384m", "spark.executor.memoryOverhead": "2048m"});
+    let too_large = scenario(json!({
+        "node_groups": [{"name": "worker", "count": 3, "memory_mb": 11520, "vcores": 4}],
+        "properties": {"yarn.scheduler.minimum-allocation-mb": "32"},
+        "apps": [{"name": "job", "user": "analyst", "spark": {"properties": properties, "stages": [{"count": 4, "duration_s": 10}]}}],
+    }));
+    let fix = &search(&too_large, Goal::for_app("job", 0)).fixes[0];
+    assert_eq!(fix.edits["apps[0].spark.properties.spark.executor.memory"].as_deref(), Some("9472m"));
+}
+
+#[test]
+fn advice_needs_no_run() {
+    let queue = "yarn.scheduler.capacity.root.";
+    let scenario = scenario(json!({
+        "node_groups": [{"name": "worker", "count": 10, "memory_mb": 10240, "vcores": 8}],
+        "properties": {
+            format!("{queue}queues"): "default,rest,tiny",
+            format!("{queue}default.capacity"): "20",
+            format!("{queue}default.maximum-capacity"): "80",
+            format!("{queue}default.user-limit-factor"): "3",
+            format!("{queue}default.minimum-user-limit-percent"): "25",
+            format!("{queue}rest.capacity"): "79.5",
+            format!("{queue}tiny.capacity"): "0.5",
+            "yarn.scheduler.capacity.maximum-am-resource-percent": "0.1",
+        },
+        "apps": [{"name": "job", "user": "analyst", "am": {"memory_mb": 2048}}],
+    }));
+    let effects = Effects::new(&sim::check(&scenario).config.unwrap(), &scenario);
+    let advice = |path| effects.advice(path, "", &effects.shapes(&scenario));
+    let expected = [
+        "One user can get 60 GB alone, 40 GB with 2 users active, and 20 GB with 10.",
+        "The largest useful user-limit-factor is 4: its maximum of 80% over its capacity of 20%.",
+        "With an AM of 2 GB, like “job”: 4 apps at once, or 1 while other queues are busy; 3 for one user.",
+    ];
+    assert_eq!(advice("root.default"), expected);
+    assert!(
+        advice("root.tiny").iter().any(|line| line.contains("rounds to zero")),
+        "{:?}",
+        advice("root.tiny")
+    );
+}
+
+#[test]
+fn everything_in_every_case_has_an_explanation() {
+    for (name, scenario) in all_cases().into_iter().filter(|case| sim::check(&case.1).config.is_some()) {
+        inquire(&scenario, |inquiry| {
+            let run = inquiry.run;
+            let apps = run.apps.iter().take(8).map(|app| Selection::App(app.name.clone()));
+            let queues = run.queues.iter().map(|queue| Selection::Queue(queue.path.clone()));
+            let nodes = run.nodes.iter().take(3).map(|node| Selection::Node(node.name.clone()));
+            for subject in
+                apps.chain(queues).chain(nodes).chain((0..run.kills.len().min(2) as u32).map(Selection::Kill))
+            {
+                let sentence = inquiry.explain(&subject, run.until_s / 3).unwrap().sentence;
+                assert!(sentence.ends_with('.'), "{name}, {subject:?}: {sentence}");
+            }
+            assert!(!inquiry.round(run.until_s / 3).verdicts.is_empty());
+            assert!(
+                findings(inquiry).findings.iter().all(|finding| !finding.explanation.sentence.is_empty()),
+                "{name}"
+            );
+        });
+    }
+}

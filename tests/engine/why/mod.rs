@@ -1,0 +1,44 @@
+//! Explanations, findings, fixes and advice.
+
+mod findings;
+mod reports;
+mod truth;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use headroom::scenario::Scenario;
+use serde_json::Value;
+
+fn in_tests(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests").join(path)
+}
+
+fn case(name: &str) -> Scenario {
+    Scenario::from_json(&fs::read(in_tests(&format!("cases/{name}.json"))).unwrap()).unwrap()
+}
+
+/// What `headroom why --json` prints for a case.
+fn why(name: &str, args: &[&str]) -> Value {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_headroom"));
+    let output = command
+        .args(["why", "--json"])
+        .arg(in_tests(&format!("cases/{name}.json")))
+        .args(args)
+        .output()
+        .unwrap();
+    serde_json::from_slice(&output.stdout)
+        .unwrap_or_else(|_| panic!("{}", String::from_utf8_lossy(&output.stderr)))
+}
+
+/// `WHY_SCENARIOS` names another folder, such as one that `tests/hadoop/conform` has generated.
+fn all_cases() -> Vec<(String, Scenario)> {
+    let folder = std::env::var("WHY_SCENARIOS").map_or(in_tests("cases"), PathBuf::from);
+    let mut files: Vec<_> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    files.retain(|file| file.extension().is_some_and(|extension| extension == "json"));
+    files.sort();
+    let read =
+        |file: PathBuf| (file.display().to_string(), Scenario::from_json(&fs::read(file).unwrap()).unwrap());
+    files.into_iter().map(read).collect()
+}
