@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::config;
 use crate::formats::{Found, pools};
-use crate::scenario::{NodeGroup, PropertyEdits, Replays, Scenario};
+use crate::scenario::{App, NodeGroup, Properties, PropertyEdits, Replays, Scenario};
 
 /// Where the nodes come from.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -54,17 +54,13 @@ impl Choices {
         let hadoop_version = found.hadoop_version.clone();
         let Some(base) = base(found, present) else { return Self { hadoop_version, ..Self::default() } };
         let is_own = base.imported.is_some() || found.link.is_some();
-        let queues = config::hierarchy(&base.properties);
-        let known: BTreeSet<_> =
-            queues.iter().flat_map(|queue| [queue.name.as_str(), &queue.path]).chain([""]).collect();
-        let keeps_queues = !found.has_queues()
-            && (is_own || found.apps.iter().all(|app| known.contains(app.queue.as_str())));
+        let keeps_queues = !found.has_queues() && (is_own || has_queues_of(&base.properties, &found.apps));
         let nodes = match () {
             () if !found.pools.is_empty() || pools::has_size(&found.properties) => Nodes::Files,
             () if (is_own || !found.has_queues()) && !base.node_groups.is_empty() => Nodes::Present,
             () => Nodes::Catalogue,
         };
-        let is_replay = base.apps.iter().any(|app| app.observed.is_some());
+        let is_replay = !base.replay.is_empty() && has_queues_of(&found.properties, &base.apps);
         let keeps_work = found.apps.is_empty()
             && !base.apps.is_empty()
             && (keeps_queues || is_replay || found.link.is_some());
@@ -77,6 +73,13 @@ impl Choices {
             ..Self::default()
         }
     }
+}
+
+/// Whether the settings list every queue that the apps name.
+fn has_queues_of(properties: &Properties, apps: &[App]) -> bool {
+    let queues = config::hierarchy(properties);
+    let known: BTreeSet<_> = queues.iter().flat_map(|queue| [queue.name.as_str(), &queue.path]).collect();
+    apps.iter().all(|app| app.queue.is_empty() || known.contains(app.queue.as_str()))
 }
 
 /// A scenario among the files takes the present one's place.

@@ -34,7 +34,7 @@ pub fn limits(queues: &[Queue]) -> Result<Vec<Problem>, Problem> {
         verdicts.push(Problem::new(
             Severity::Note,
             Place::Whole,
-            format!("No app is in {}, so no limit binds there.", plural(idle, "queue")),
+            format!("That leaves {} with no app, and so at no limit.", plural(idle, "queue")),
         ));
     }
     Ok(verdicts)
