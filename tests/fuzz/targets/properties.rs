@@ -7,7 +7,8 @@ use headroom::scenario::{NodeGroup, Scenario};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let pairs = text.lines().filter_map(|line| line.split_once('='));
-    let pool = NodeGroup { name: "n".to_owned(), count: 2, memory_mb: 8192, vcores: 4, ..NodeGroup::default() };
+    let pool =
+        NodeGroup { name: "n".to_owned(), count: 2, memory_mb: 8192, vcores: 4, ..NodeGroup::default() };
     let scenario = Scenario {
         properties: pairs.map(|(key, value)| (key.replace('~', PREFIX), value.to_owned())).collect(),
         node_groups: vec![pool],
