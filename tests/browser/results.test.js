@@ -23,7 +23,7 @@ browserTest("an edit runs again by itself, and the charts follow", async ({ open
 
 browserTest("the address opens the same picture in a fresh page", async ({ open }) => {
   const page = await drawn(await open(FIXED));
-  await page.getByRole("button", { name: "Vcores", exact: true }).click();
+  await page.getByRole("group", { name: "Resource" }).getByRole("button", { name: "Vcores" }).click();
   await page.getByRole("slider", { name: "Cursor" }).fill("100");
   await page.getByRole("button", { name: "Zoom in" }).click();
   await section(page, "3 apps").getByRole("button", { name: "late" }).click();
@@ -95,6 +95,8 @@ browserTest("every chart has a table behind it, and all of it is accessible", as
   assert.equal((await rowOf(page, "8 queues", 3)).Guarantee, "20 GB");
   assert.equal((await rowOf(page, "3 apps", "late")).Submitted, "1:00");
   assert.equal((await rowOf(page, "10 nodes at 5:00", "worker-1")).Used, "10 GB");
+  // Scrolled, some row is always half under the controls that stay in sight.
+  await page.locator(".results-pane").evaluate((pane) => pane.scrollTo(0, 0));
   await assertAccessible(page);
 });
 

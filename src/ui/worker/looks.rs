@@ -73,7 +73,9 @@ impl Query for Tracks {
                 let used = pinned.queues(&[namesake], |track| &track.used);
                 let line = Line::new("Used when pinned", Form::Dotted, Tint::Strong, used);
                 plot.top = plot.top.max(line.peak());
-                plot.lines.push(line);
+                if line.peak() > 0.0 || plot.lines[0].peak() > 0.0 {
+                    plot.lines.push(line);
+                }
             }
             plot
         };

@@ -56,7 +56,6 @@ pub struct Overview {
     pub reached_container_limit: bool,
     pub resources: Vec<String>,
     pub partitions: Vec<String>,
-    pub apps: usize,
     pub kills: usize,
     pub refused_changes: Vec<(Seconds, String)>,
 }
@@ -77,7 +76,6 @@ impl Overview {
             reached_container_limit: run.reached_container_limit,
             resources: run.resource_names.clone(),
             partitions: run.partitions.iter().map(|partition| partition.label.clone()).collect(),
-            apps: run.apps.len(),
             kills: run.kills.len(),
             refused_changes: run.refused_changes.clone(),
         }

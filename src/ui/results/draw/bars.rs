@@ -32,15 +32,17 @@ pub fn draw(pen: &Pen, axis: Axis, bar: &Bar, top_px: f64, selection: Option<&Se
     let running = bar.master_s.map(|master_s| span(master_s, bar.last_s));
     running.into_iter().for_each(|running| pen.fill(running, pen.inks.queue(&bar.queue)));
     for &(from_s, to_s, wait) in &bar.waits {
-        pattern::fill(pen, span(from_s, to_s), wait_look(wait).0, wait_look(wait).1);
+        let is_running = bar.master_s.is_some_and(|master_s| master_s <= from_s);
+        let bottom = if is_running { bottom - RUNNING_PX } else { bottom };
+        pattern::fill(pen, Rect { bottom, ..span(from_s, to_s) }, wait_look(wait).0, wait_look(wait).1);
     }
     if let Some(running) = running {
         pen.fill(Rect { top: bottom - RUNNING_PX, ..running }, pen.inks.queue(&bar.queue));
     }
     for &(from_s, to_s, wait) in &bar.waits {
         let (rect, name) = (span(from_s, to_s), wait_name(wait));
-        if rect.width() > text_width_px(name) + 30.0 {
-            pen.tag(name, (rect.left + 10.0, top + 6.5), theme.text, pen.inks.pale(wait_look(wait).0));
+        if rect.width() > text_width_px(name) + 20.0 {
+            pen.tag(name, (rect.left + 7.0, top + 6.5), theme.text, pen.inks.pale(wait_look(wait).0));
         }
     }
     if let Some((from_s, to_s)) = bar.pinned {
@@ -83,11 +85,11 @@ pub fn cross(pen: &Pen, x: f64, y: f64) {
 /// The keys to all that `bars` show.
 pub fn keys(bars: &[Bar]) -> Vec<Key> {
     let any = |has: &dyn Fn(&Bar) -> bool| bars.iter().any(has);
-    let mut keys = vec![("Running, in its queue's colour".to_owned(), Swatch::Line(Form::Band, Tint::Grey))];
+    let mut keys = vec![("Running (queue's colour)".to_owned(), Swatch::Line(Form::Band, Tint::Grey))];
     let waits = WAITS.iter().filter(|(wait, _)| any(&|bar| bar.waits.iter().any(|span| span.2 == *wait)));
     keys.extend(waits.map(|&(wait, name)| (name.to_owned(), Swatch::Wait(wait))));
     let signs = [
-        (any(&|bar| !bar.marks.is_empty()), "Killed container", Swatch::Kill),
+        (any(&|bar| !bar.marks.is_empty()), "Killed", Swatch::Kill),
         (
             any(&|bar| bar.outcome.is_some_and(|end| end != Outcome::Completed)),
             "Ended badly",

@@ -52,7 +52,7 @@ pub fn swatch(pen: &Pen, swatch: &Swatch, (x, y): (f64, f64)) {
         Swatch::Wait(wait) => pattern::fill(pen, rect, wait_look(*wait).0, wait_look(*wait).1),
         Swatch::Master => super::nodes::master(pen, rect, inks.tint(&Tint::Grey)),
         Swatch::Stranded => pattern::fill(pen, rect, inks.theme.danger, CROSSES),
-        Swatch::Free => pen.fill(rect, inks.theme.sunken),
+        Swatch::Free => pen.fill(rect, inks.free()),
         Swatch::Kill => pen.wedge(x + rect.width() / 2.0, y + 10.0, 8.0, inks.theme.danger),
         Swatch::Failure => super::bars::cross(pen, x + rect.width() / 2.0, rect.middle()),
         Swatch::Pinned => dashes(rect.width(), 0.0, 1.0, inks.theme.text),
@@ -63,7 +63,7 @@ pub fn swatch(pen: &Pen, swatch: &Swatch, (x, y): (f64, f64)) {
 pub fn places(keys: &[Key], width_px: f64) -> (Vec<(f64, f64)>, f64) {
     let (mut x, mut y) = (0.0, 0.0);
     let place = |(name, _): &Key| {
-        let key_px = SWATCH_PX.0 + text_width_px(name) + 20.0;
+        let key_px = SWATCH_PX.0 + text_width_px(name) + 28.0;
         if x > 0.0 && x + key_px > width_px {
             (x, y) = (0.0, y + ROW_PX);
         }

@@ -91,7 +91,7 @@ pub fn draw(pen: &Pen, map: &NodeMap, layout: Layout, selection: Option<&Selecti
     let has_patterns = layout.box_px.1 >= 8.0;
     for (index, node) in map.nodes.iter().enumerate() {
         let rect = layout.rect(index, share(map, node));
-        pen.fill(rect, theme.sunken);
+        pen.fill(rect, pen.inks.free());
         for (&(piece, holder, _), mut part) in pieces(node, rect) {
             if part.width() >= 3.0 && has_patterns {
                 part.right -= 1.0;

@@ -45,6 +45,11 @@ impl Inks {
         }
     }
 
+    /// A node's free room.
+    pub fn free(&self) -> Rgb {
+        self.theme.sunken.mix(self.theme.line, 0.6)
+    }
+
     /// A wash of `color`, on which text and patterns stand out.
     pub fn pale(&self, color: Rgb) -> Rgb {
         color.mix(self.theme.surface, 0.76)

@@ -147,7 +147,7 @@ impl<'a> Placed<'a> {
         let theme = pen.inks.theme;
         time_grid(pen, self.axis, self.rect.top, self.rect.bottom);
         let mut ticks = scale_ticks(self.top(), self.plot.unit, (self.rect.height() / 32.0).max(2.0));
-        ticks.retain(|&value| self.y(value) - self.rect.top > 14.0);
+        ticks.retain(|&value| self.y(value) - self.rect.top > 18.0);
         for value in ticks.into_iter().chain([self.top()]) {
             let y = self.y(value);
             pen.fill(Rect { top: y, bottom: y + 1.0, ..self.rect }, theme.line);
@@ -220,7 +220,7 @@ pub fn time_grid(pen: &Pen, axis: Axis, top: f64, bottom: f64) {
 
 pub fn draw_time_labels(pen: &Pen, axis: Axis) {
     for (at_s, label) in axis.ticks() {
-        let x = axis.x(at_s).min(axis.width_px - text_width_px(&label) / 2.0);
+        let x = axis.x(at_s).min(axis.width_px - 2.0 - text_width_px(&label) / 2.0);
         pen.fill(Rect::new(axis.x(at_s), 0.0, axis.x(at_s) + 1.0, 4.0), pen.inks.theme.line);
         pen.text(&label, (x, 13.0), HPos::Center, pen.inks.theme.muted);
     }

@@ -74,13 +74,15 @@ fn track_keys(tracks: &[Plot]) -> Vec<Key> {
     keys
 }
 
-/// A queue's name, and what it uses at the cursor.
+/// A queue's name, over what it uses at the cursor and its parent.
 fn track_name(plot: &Plot, cursor_s: Seconds) -> RowName {
     let used = plot.grid.index(cursor_s).map(|index| plot.unit.show(plot.lines[0].values[index]));
+    let path = short_path(&plot.title);
+    let (parent, name) = path.rsplit_once('.').map_or((None, path), |(parent, name)| (Some(parent), name));
     RowName {
         subject: Selection::Queue(plot.title.clone()),
-        name: short_path(&plot.title).to_owned(),
-        detail: used.unwrap_or_default(),
+        name: name.to_owned(),
+        detail: used.as_deref().into_iter().chain(parent).collect::<Vec<_>>().join(" · "),
     }
 }
 

@@ -9,7 +9,7 @@ use crate::scenario::units;
 use crate::ui::widgets::IconButton;
 use crate::ui::worker::looks::{Listing, Look, Rows};
 
-const PAGE_ROWS: usize = 15;
+const PAGE_ROWS: usize = 12;
 
 /// A column, and whether it is sorted in reverse.
 type Order = Option<(usize, bool)>;

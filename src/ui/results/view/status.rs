@@ -44,9 +44,7 @@ pub fn RunState() -> impl IntoView {
     };
     let described = move || {
         runs.current.overview.get().map(|run| {
-            let (apps, containers) =
-                (units::plural(run.apps as u64, "app"), units::plural(run.containers, "container"));
-            format!("{} · {apps} · {containers}", units::duration(run.until_s))
+            format!("{} in {}", units::plural(run.containers, "container"), units::duration(run.until_s))
         })
     };
     view! {
