@@ -46,6 +46,8 @@ pub enum Reason {
     Blocked { partition: PartitionId, ahead: AppId, asked: Resources },
     /// Its queue, or this one above it, may not use the label.
     NoAccess { queue: QueueId, partition: PartitionId },
+    /// A fault of Hadoop: an app that `max-parallel-apps` held back has ended, and its queue has forgotten the user.
+    UserForgotten,
     /// A refresh took its queue out of the hierarchy.
     QueueRemoved,
     /// Nothing holds it, but a node hands out only so many containers at each heartbeat.

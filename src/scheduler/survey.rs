@@ -28,6 +28,8 @@ pub(super) enum Bar {
     /// The walk does not come to it.
     #[default]
     Unreached,
+    /// Its queue has forgotten its user.
+    Forgotten,
     User,
     /// Its queue's headroom.
     Room,
@@ -174,6 +176,7 @@ impl Scheduler {
             let bar =
                 match (self.excess_of_user(app, walk.partition, shared_limit), self.next_ask(id, walk.asked))
                 {
+                    _ if self.leaf(queue).users.would_miss(app.seat) => Bar::Forgotten,
                     (None, _) => Bar::User,
                     (_, None) => Bar::Reserved,
                     _ if leeway.is_shut || walk.jam.is_some() => Bar::Room,
@@ -190,7 +193,7 @@ impl Scheduler {
                     }
                 };
             walk.survey.stands[start + turn] = Stand { bar, blocker, rival, taker };
-            rival = rival.or((bar != Bar::User).then_some(id));
+            rival = rival.or((bar != Bar::User && bar != Bar::Forgotten).then_some(id));
         }
         kept
     }

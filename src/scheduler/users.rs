@@ -180,6 +180,12 @@ impl Users {
         seat.missed_at == self.version
     }
 
+    /// Whether [`Self::misses`] would pass a user's apps over.
+    pub(super) fn would_miss(&self, seat: u32) -> bool {
+        let seat = self.seat(seat);
+        self.is_miscounted && (!seat.is_present || seat.missed_at == self.version)
+    }
+
     /// Forgets a user who has no apps left.
     pub(super) fn leave_if_idle(&mut self, index: u32) {
         let seat = &mut self.seats[index as usize];

@@ -92,6 +92,7 @@ impl Scheduler {
                 let queue = self.lineage(app.queue).filter(is_shut_out).last();
                 return Err(queue.map_or(Reason::QueueRemoved, |queue| Reason::NoAccess { queue, partition }));
             }
+            Bar::Forgotten => return Err(Reason::UserForgotten),
             Bar::User => return Err(self.user_reason(id, ask)),
             Bar::Room => self.check_maximums(id, ask, could_give_up)?,
             Bar::Reserved | Bar::None => {}

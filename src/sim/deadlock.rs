@@ -189,6 +189,7 @@ fn could_be_freed(scheduler: &Scheduler, reason: &Reason) -> bool {
     match reason {
         Reason::NoNode { .. } | Reason::Locality { .. } | Reason::Ordering { .. } => false,
         Reason::NoAccess { .. } | Reason::QueueRemoved | Reason::Blocked { .. } => false,
+        Reason::UserForgotten => false,
         Reason::QueueMaximum { asked, maximum, .. } => scheduler.rules().fits(asked, maximum),
         _ => true,
     }

@@ -194,7 +194,7 @@ impl Observer for Recorder {
 impl From<&Reason> for Wait {
     fn from(reason: &Reason) -> Self {
         match reason {
-            Reason::ParallelApps { .. } => Self::ParallelApps,
+            Reason::ParallelApps { .. } | Reason::UserForgotten => Self::ParallelApps,
             Reason::QueueMasterLimit { .. }
             | Reason::UserMasterLimit { .. }
             | Reason::AppCountLimit { .. } => Self::MasterLimit,

@@ -64,7 +64,7 @@ pub fn levers(scene: &Scene, app: AppId, reason: &Reason, key: &str) -> Option<V
             levers
         }
         Reason::NoAccess { partition, .. } => vec![label_access(scene, leaf, scene.label(partition))],
-        Reason::QueueRemoved => Vec::new(),
+        Reason::QueueRemoved | Reason::UserForgotten => Vec::new(),
         _ => return None,
     })
 }

@@ -59,6 +59,14 @@ impl Scene<'_> {
                 );
                 self.blame(sentence, &self.own_key(queue, PartitionId::UNLABELLED, "accessible-node-labels"))
             }
+            Reason::UserForgotten => {
+                let sentence = format!(
+                    "{name} is passed over: {} has forgotten its user {}.",
+                    self.queue(leaf),
+                    self.user(app)
+                );
+                Explanation::new(sentence).step("This is a fault of Hadoop. It follows when an app ends while max-parallel-apps holds it back.")
+            }
             Reason::QueueRemoved => {
                 let parent =
                     &self.run.queues[self.run.queues[leaf.index()].parent.unwrap_or_default().index()];
