@@ -1,5 +1,7 @@
 //! Tests a run against a lesson's checks.
 
+use super::plan::{HOURS_IN_MONTH, dollars};
+use crate::nodes::price_per_hour;
 use crate::scenario::lesson::{Check, Measure};
 use crate::scenario::{Scenario, Seconds, units};
 use crate::sim::{AppRecord, Outcome, Run, Series, Track};
@@ -32,9 +34,22 @@ pub fn figure(check: &Check, scenario: &Scenario, run: &Run) -> Option<f64> {
         Measure::PendingMb => sum(&queue.tracks, |track| &track.pending, MEMORY),
         Measure::IdleMb => offered_mb - sum(&run.queues.first()?.tracks, |track| &track.used, MEMORY),
         Measure::OfferedMb => offered_mb,
+        Measure::CostPerMonth => return cost_per_month(scenario, run, at_s),
         _ => of_apps(check, scenario, run, &queue.path, at_s)? as i64,
     };
     Some(amount as f64)
+}
+
+/// In whole cents. There is none if a node that is up has no price.
+fn cost_per_month(scenario: &Scenario, run: &Run, at_s: Seconds) -> Option<f64> {
+    let mut per_hour = 0.0;
+    for (place, group) in (0..).zip(&scenario.node_groups) {
+        let nodes = (0..).zip(run.nodes.iter().filter(|node| node.group == place));
+        for (index, _) in nodes.filter(|(_, node)| node.live.at(at_s)) {
+            per_hour += price_per_hour(group, index)?;
+        }
+    }
+    Some((per_hour * HOURS_IN_MONTH * 100.0).round() / 100.0)
 }
 
 /// A figure of the apps that `check` counts, in the queue at `path` or below it.
@@ -68,7 +83,7 @@ fn of_apps(check: &Check, scenario: &Scenario, run: &Run, path: &str, at_s: Seco
 }
 
 /// Every measure, with its name for people.
-pub const MEASURES: [(Measure, &str); 10] = [
+pub const MEASURES: [(Measure, &str); 11] = [
     (Measure::MemoryMb, "Memory held"),
     (Measure::Vcores, "Vcores held"),
     (Measure::PendingMb, "Memory pending"),
@@ -79,6 +94,7 @@ pub const MEASURES: [(Measure, &str); 10] = [
     (Measure::AppsFailed, "Apps failed"),
     (Measure::LongestWaitS, "Longest wait for a first task"),
     (Measure::Kills, "Containers killed"),
+    (Measure::CostPerMonth, "Monthly cost of the nodes"),
 ];
 
 /// The unit of a measure's bounds; empty for a count.
@@ -86,18 +102,19 @@ pub fn unit(measure: Measure) -> &'static str {
     match measure {
         Measure::MemoryMb | Measure::PendingMb | Measure::IdleMb | Measure::OfferedMb => "MB",
         Measure::LongestWaitS => "s",
+        Measure::CostPerMonth => "$",
         _ => "",
     }
 }
 
 /// Whether a measure is of the whole cluster, whatever queue a check names.
 pub fn is_of_cluster(measure: Measure) -> bool {
-    matches!(measure, Measure::IdleMb | Measure::OfferedMb)
+    matches!(measure, Measure::IdleMb | Measure::OfferedMb | Measure::CostPerMonth)
 }
 
 /// Whether a check of this measure may name an app.
 pub fn is_of_apps(measure: Measure) -> bool {
-    unit(measure) != "MB" && measure != Measure::Vcores
+    !matches!(unit(measure), "MB" | "$") && measure != Measure::Vcores
 }
 
 /// A figure with its unit: `11 GB`.
@@ -105,6 +122,7 @@ pub fn amount(measure: Measure, figure: f64) -> String {
     match unit(measure) {
         "MB" => units::memory(figure as i64),
         "s" => units::duration(figure as u64),
+        "$" => dollars(figure),
         _ => units::number(figure, 2),
     }
 }

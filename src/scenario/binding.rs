@@ -9,7 +9,19 @@ use serde_json::{Map, Value};
 use super::{Scenario, parse};
 
 /// Maps whose keys hold dots, so that all that follows them in a path is one key.
-const MAPS: [&str; 3] = ["properties", "resources", "setup"];
+const MAPS: [&str; 11] = [
+    "properties",
+    "resources",
+    "setup",
+    "owned",
+    "growth",
+    "counts",
+    "instance_types",
+    "prices",
+    "autoscale_min",
+    "autoscale_max",
+    "spot_shares",
+];
 
 /// Objects that mean nothing once they are empty.
 const OPTIONAL_OBJECTS: [&str; 3] = ["locality", "uses", "am_uses"];
@@ -80,7 +92,7 @@ fn copy_rest(from: &Scenario, to: &mut Scenario) {
     to.shared_labels.clone_from(&from.shared_labels);
     to.changes.clone_from(&from.changes);
     to.seed = from.seed;
-to.plan.clone_from(&from.plan);
+    to.plan.clone_from(&from.plan);
     to.lesson.clone_from(&from.lesson);
     to.hadoop_version.clone_from(&from.hadoop_version);
     to.am_limit = from.am_limit;

@@ -128,6 +128,8 @@ pub enum Measure {
     LongestWaitS,
     /// Containers that were preempted, killed or lost.
     Kills,
+    /// What the nodes that are up would cost in a month of 730 hours.
+    CostPerMonth,
 }
 
 /// How far a learner has come. A link holds it, so that a reload loses nothing.

@@ -60,6 +60,38 @@ pub struct Plan {
     pub max_candidates: Option<u32>,
 }
 
+impl Plan {
+    /// Follows a group to its new name, or with `None` forgets it.
+    pub fn rename_group(&mut self, old: &str, new: Option<&str>) {
+        fn rename<T>(map: &mut BTreeMap<String, T>, old: &str, new: Option<&str>) {
+            if let Some((value, new)) = map.remove(old).zip(new) {
+                map.insert(new.to_owned(), value);
+            }
+        }
+        rename(&mut self.owned, old, new);
+        rename(&mut self.instance_types, old, new);
+        rename(&mut self.spot_shares, old, new);
+        for ranges in [&mut self.counts, &mut self.autoscale_min, &mut self.autoscale_max] {
+            rename(ranges, old, new);
+        }
+        if self.group_down.as_deref() == Some(old) {
+            self.group_down = new.map(str::to_owned);
+        }
+    }
+
+    /// Follows an app or a series to its new name, or with `None` drops the goals about it.
+    pub fn rename_app(&mut self, old: &str, new: Option<&str>) {
+        let is_member =
+            |rest: &str| rest.strip_prefix('-').is_some_and(|number| number.parse::<u32>().is_ok());
+        self.goals.retain_mut(|goal| match goal.app.strip_prefix(old) {
+            Some(rest) if !old.is_empty() && (rest.is_empty() || is_member(rest)) => {
+                new.map(|new| [new, rest].concat()).map(|name| goal.app = name).is_some()
+            }
+            _ => true,
+        });
+    }
+}
+
 /// The shape of a Spark executor.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(not(target_arch = "wasm32"), derive(schemars::JsonSchema))]

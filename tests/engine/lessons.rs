@@ -97,6 +97,11 @@ fn each_right_answer_is_what_the_run_shows() {
         ("node-sizes", 1, "Eight", MemoryMb, "", None, (2.0 + 8.0 * 8.0) * GB),
         ("node-sizes", 3, "8,192 MB", MemoryMb, "", Some(30), (4.0 + 8.0 * 8.0) * GB),
         ("node-sizes", 5, "15", MemoryMb, "", None, (88.0 + 15.0 * 2.0) * GB),
+        // Four tasks at once, for two minutes each: five waves are over by 11:00, and the sixth by 12:30.
+        ("planning", 1, "12:00", AppsCompleted, "", Some(660), 0.0),
+        ("planning", 1, "12:00", AppsCompleted, "", Some(750), 1.0),
+        ("planning", 4, "15:00", AppsCompleted, "", Some(900), 0.0),
+        ("planning", 4, "15:00", AppsCompleted, "", Some(990), 1.0),
         ("many-users", 1, "first user", LongestWaitS, "", None, 540.0),
         ("many-users", 3, "Nothing", LongestWaitS, "", None, 360.0),
         ("many-users", 5, "Nothing", LongestWaitS, "", None, 540.0),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Reading, conditions, cost, goals};
-use crate::scenario::{Figure, Plan, Scenario};
+use crate::scenario::{Figure, GroupEvent, Plan, Scenario};
 use crate::sim::{Recorder, Run, Simulation};
 
 const DEFAULT_SEEDS: u32 = 5;
@@ -32,6 +32,8 @@ pub struct Assessment {
     pub seeds: u32,
     /// Why it does not run at all.
     pub problem: Option<String>,
+    /// By group: its events in the first run with nodes down, if there is one.
+    pub events: Vec<Vec<GroupEvent>>,
 }
 
 impl Assessment {
@@ -67,74 +69,129 @@ impl Assessment {
 
 /// Assesses a scenario against its own plan. If it `may_give_up`, it stops as soon as a goal is lost, and
 /// does not ask why apps wait.
-pub fn assess(mut scenario: Scenario, may_give_up: bool) -> Assessment {
-    let plan = scenario.plan.clone().unwrap_or_default();
-    conditions::grow(&mut scenario, &plan);
-    let least =
-        scenario.node_groups.iter().map(|group| cost::least_per_hour(group, scenario.duration_s)).sum();
-    let mut scenario = Arc::new(scenario);
-    let mut assessment = run_all(&mut scenario, &plan, may_give_up).unwrap_or_else(|problem| Assessment {
-        problem,
-        cost_per_hour: least,
-        ..Assessment::default()
-    });
-    assessment.cost_per_hour = cost::micros(assessment.cost_per_hour) as f64 / 1e6;
-    assessment.added_per_month = cost::added_per_month(&scenario, assessment.cost_per_hour);
-    assessment
-}
-
-/// The error is why it does not run, or nothing if it was given up.
-fn run_all(
-    scenario: &mut Arc<Scenario>,
-    plan: &Plan,
-    may_give_up: bool,
-) -> Result<Assessment, Option<String>> {
-    let seeds = if conditions::has_chance(scenario) { plan.seeds.unwrap_or(DEFAULT_SEEDS).max(1) } else { 1 };
-    let mut assessment = Assessment { seeds, ..Assessment::default() };
-    for turn in 0..seeds {
-        if turn > 0 {
-            Arc::make_mut(scenario).seed = scenario.seed.wrapping_add(1);
-        }
-        let whole = run(scenario, may_give_up)?;
-        assessment.cost_per_hour += cost::per_hour(scenario, &whole) / f64::from(seeds);
-        let readings = goals::judge(scenario, &whole);
-        assessment.take(readings.clone());
-        if let Some(damaged) = conditions::with_nodes_down(scenario, plan, &whole).map(Arc::new) {
-            let after_loss = goals::judge(&damaged, &run(&damaged, may_give_up)?).into_iter();
-            // Nodes that are down are still paid for.
-            let paid = after_loss.zip(readings).zip(&plan.goals).map(|((damaged, whole), goal)| {
-                match goal.bound() {
-                    Some((Figure::Budget, _)) => whole,
-                    _ => Reading { cause: format!("With nodes down: {}", damaged.cause), ..damaged },
-                }
-            });
-            assessment.take(paid.collect());
-        }
-        assessment.is_met = assessment.goals.iter().all(|spread| spread.worst.is_met);
-        if may_give_up && !assessment.is_met && turn + 1 < seeds {
-            return Err(None);
+pub fn assess(scenario: Scenario, may_give_up: bool) -> Assessment {
+    let mut assessor = Assessor::new(scenario, may_give_up);
+    loop {
+        if let Some(assessment) = assessor.step() {
+            return assessment;
         }
     }
-    assessment
-        .goals
-        .iter_mut()
-        .filter(|spread| spread.worst.is_met)
-        .for_each(|spread| spread.worst.cause.clear());
-    Ok(assessment)
 }
 
-fn run(scenario: &Arc<Scenario>, may_give_up: bool) -> Result<Run, Option<String>> {
-    let mut simulation =
+/// [`assess`] in steps, so that a worker can be stopped between them.
+pub struct Assessor {
+    /// With its growth, and the seed whose turn it is.
+    scenario: Arc<Scenario>,
+    plan: Plan,
+    may_give_up: bool,
+    so_far: Assessment,
+    seeds_left: u32,
+    running: Option<(Simulation, Recorder)>,
+    /// During the run with nodes down: its scenario, and the readings of the run without the loss.
+    damaged: Option<(Arc<Scenario>, Vec<Reading>)>,
+}
+
+/// Why a scenario does not run, or nothing if it was given up.
+type Halt = Option<String>;
+
+impl Assessor {
+    pub fn new(mut scenario: Scenario, may_give_up: bool) -> Self {
+        let plan = scenario.plan.clone().unwrap_or_default();
+        conditions::grow(&mut scenario, &plan);
+        let seeds =
+            if conditions::has_chance(&scenario) { plan.seeds.unwrap_or(DEFAULT_SEEDS).max(1) } else { 1 };
+        Self {
+            scenario: Arc::new(scenario),
+            plan,
+            may_give_up,
+            so_far: Assessment { seeds, ..Assessment::default() },
+            seeds_left: seeds,
+            running: None,
+            damaged: None,
+        }
+    }
+
+    /// Runs a small part of one run. The last step gives the assessment.
+    pub fn step(&mut self) -> Option<Assessment> {
+        let mut assessment = match self.advance() {
+            Ok(()) if self.seeds_left > 0 => return None,
+            Ok(()) => std::mem::take(&mut self.so_far),
+            Err(problem) => {
+                let least = |group| cost::least_per_hour(group, self.scenario.duration_s);
+                let cost_per_hour = self.scenario.node_groups.iter().map(least).sum();
+                Assessment { problem, cost_per_hour, ..Assessment::default() }
+            }
+        };
+        for spread in assessment.goals.iter_mut().filter(|spread| spread.worst.is_met) {
+            spread.worst.cause.clear();
+        }
+        assessment.cost_per_hour = cost::micros(assessment.cost_per_hour) as f64 / 1e6;
+        assessment.added_per_month = cost::added_per_month(&self.scenario, assessment.cost_per_hour);
+        Some(assessment)
+    }
+
+    fn advance(&mut self) -> Result<(), Halt> {
+        let scenario = self.damaged.as_ref().map_or(&self.scenario, |(damaged, _)| damaged);
+        let (simulation, recorder) = match &mut self.running {
+            Some(running) => running,
+            idle => idle.insert(begin(scenario, self.may_give_up)?),
+        };
+        if !simulation.is_done() {
+            simulation.run_until(simulation.next_s() + scenario.duration_s / LOOKS, recorder);
+        }
+        if !simulation.is_done() {
+            let is_hopeless = self.may_give_up && goals::is_lost(scenario, recorder.run());
+            return if is_hopeless { Err(None) } else { Ok(()) };
+        }
+        let run = self.running.take().ok_or(None)?.1.finish();
+        match self.damaged.take() {
+            None => self.take_whole(&run),
+            Some((damaged, whole)) => self.take_damaged(goals::judge(&damaged, &run), whole),
+        }
+        if self.damaged.is_some() { Ok(()) } else { self.end_seed() }
+    }
+
+    fn take_whole(&mut self, run: &Run) {
+        self.so_far.cost_per_hour += cost::per_hour(&self.scenario, run) / f64::from(self.so_far.seeds);
+        let readings = goals::judge(&self.scenario, run);
+        self.so_far.take(readings.clone());
+        if let Some(damaged) = conditions::with_nodes_down(&self.scenario, &self.plan, run) {
+            if self.so_far.events.is_empty() {
+                self.so_far.events = damaged.node_groups.iter().map(|group| group.events.clone()).collect();
+            }
+            self.damaged = Some((Arc::new(damaged), readings));
+        }
+    }
+
+    fn take_damaged(&mut self, after_loss: Vec<Reading>, whole: Vec<Reading>) {
+        let readings = after_loss.into_iter().zip(whole).zip(&self.plan.goals);
+        let paid = readings.map(|((damaged, whole), goal)| match goal.bound() {
+            // Nodes that are down are still paid for.
+            Some((Figure::Budget, _)) => whole,
+            _ => Reading { cause: format!("With nodes down: {}", damaged.cause), ..damaged },
+        });
+        self.so_far.take(paid.collect());
+    }
+
+    fn end_seed(&mut self) -> Result<(), Halt> {
+        self.so_far.is_met = self.so_far.goals.iter().all(|spread| spread.worst.is_met);
+        self.seeds_left -= 1;
+        if self.seeds_left > 0 {
+            if self.may_give_up && !self.so_far.is_met {
+                return Err(None);
+            }
+            Arc::make_mut(&mut self.scenario).seed = self.scenario.seed.wrapping_add(1);
+        }
+        Ok(())
+    }
+}
+
+fn begin(scenario: &Arc<Scenario>, may_give_up: bool) -> Result<(Simulation, Recorder), Halt> {
+    let simulation =
         Simulation::new(scenario.clone()).map_err(|problems| problems.first().map(ToString::to_string))?;
     let mut recorder = Recorder::new(&simulation);
     if may_give_up {
         recorder.ask_no_reasons();
     }
-    while !simulation.is_done() {
-        simulation.run_until(simulation.next_s() + scenario.duration_s / LOOKS, &mut recorder);
-        if may_give_up && !simulation.is_done() && goals::is_lost(scenario, recorder.run()) {
-            return Err(None);
-        }
-    }
-    Ok(recorder.finish())
+    Ok((simulation, recorder))
 }

@@ -15,11 +15,12 @@ mod space;
 mod vary;
 mod wording;
 
-pub use assess::{Assessment, Spread, assess};
+pub use assess::{Assessment, Assessor, Spread, assess};
+pub use conditions::grow;
 pub use cost::HOURS_IN_MONTH;
 pub use goals::{Reading, judge, suggested_goals};
 pub use problems::problems;
 pub use search::{Progress, Search, Tried};
 pub use space::{Candidate, Space, Trial};
 pub use vary::vary;
-pub use wording::{NOT_SIZED, changes, describe, show, show_spread};
+pub use wording::{NOT_SIZED, changes, describe, describe_conditions, dollars, show, show_spread};

@@ -23,6 +23,25 @@ fn case(scenario: &Scenario, label: String, change: impl FnOnce(&mut Plan)) -> C
     Case { label, scenario }
 }
 
+/// The counts to try for a group of which nothing else is said: from none to twice today's.
+pub fn usual_counts(group: &NodeGroup) -> [u32; 2] {
+    [0, (group.count * 2).clamp(8, limits::NODES)]
+}
+
+/// Lets the count of each group vary, if the plan lets nothing vary. Groups without a price stay as they are,
+/// unless no group has one.
+pub fn vary_something(scenario: &mut Scenario) {
+    let (groups, plan) = (&scenario.node_groups, scenario.plan.get_or_insert_default());
+    let ranges = plan.counts.len() + plan.autoscale_min.len() + plan.autoscale_max.len();
+    let lists = plan.instance_types.len() + plan.spot_shares.len() + plan.properties.len();
+    if ranges + lists + plan.executors.len() == 0 {
+        let has_prices = groups.iter().any(|group| group.price_per_hour.is_some());
+        for group in groups.iter().filter(|group| group.price_per_hour.is_some() == has_prices) {
+            plan.counts.insert(group.name.clone(), usual_counts(group));
+        }
+    }
+}
+
 /// "m4.xlarge, m4.2xlarge or a mix?" The scenario to search: a group of each in place of the unlabelled ones,
 /// each of up to three times their memory.
 pub fn xlarge_or_2xlarge(scenario: &Scenario) -> Scenario {

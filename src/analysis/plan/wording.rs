@@ -1,7 +1,7 @@
 //! Goals and plans in words, for the page and the terminal.
 
 use super::Spread;
-use crate::scenario::{Figure, Goal, NodeGroup, Scenario, Seconds, units};
+use crate::scenario::{Figure, Goal, NodeGroup, Plan, Scenario, Seconds, units};
 use crate::workload::spark;
 
 /// What every answer must say.
@@ -40,8 +40,22 @@ pub fn show(goal: &Goal, value: Option<f64>) -> String {
         Figure::Wait | Figure::Run | Figure::Guarantee => units::duration(value as u64),
         Figure::LostWork => units::percent(value / 100.0),
         Figure::Failures => units::count(value as u64),
-        Figure::Budget => format!("${}", units::number(value, 0)),
+        Figure::Budget => dollars(value),
     }
+}
+
+/// `$1,460`.
+pub fn dollars(amount: f64) -> String {
+    format!("${}", units::number(amount, 0))
+}
+
+/// A plan's conditions, each as a phrase.
+pub fn describe_conditions(plan: &Plan) -> Vec<String> {
+    let owned = plan.owned.iter().map(|(group, count)| format!("{count} of {group} already owned"));
+    let growth = plan.growth.iter().map(|(queue, factor)| format!("{factor} times the work in {queue}"));
+    let nodes = (plan.nodes_down > 0).then(|| units::plural(plan.nodes_down, "node"));
+    let down = nodes.into_iter().chain(plan.group_down.iter().map(|group| format!("all of {group}")));
+    owned.chain(growth).chain(down.map(|lost| format!("{lost} lost at the peak"))).collect()
 }
 
 /// One value, or the best and the worst where runs differ.

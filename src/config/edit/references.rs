@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 
 use super::Outline;
 use super::outline::items;
-use crate::scenario::{Properties, Scenario};
+use crate::config::queue_key;
+use crate::scenario::{Plan, Properties, Scenario};
 
 const LEGACY_RULES: &str = "yarn.scheduler.capacity.queue-mappings";
 const JSON_RULES: &str = "yarn.scheduler.capacity.mapping-rule-json";
@@ -78,6 +79,7 @@ impl Moves<'_> {
             self.repoint_text(&mut queue);
             scenario.replay.entry(queue).or_insert(assumptions);
         }
+        scenario.plan.iter_mut().for_each(|plan| self.repoint_plan(plan));
         let later = scenario.changes.iter_mut().flat_map(|change| &mut change.properties);
         let later = later.filter_map(|(key, value)| Some((key, value.as_mut()?)));
         for (key, value) in scenario.properties.iter_mut().chain(later) {
@@ -88,6 +90,37 @@ impl Moves<'_> {
             }
         }
         moved
+    }
+
+    /// Goals follow the work. Growth and settings to vary follow the queue itself, and go when it is removed.
+    fn repoint_plan(&self, plan: &mut Plan) {
+        for goal in &mut plan.goals {
+            self.repoint_text(&mut goal.queue);
+        }
+        for (mut queue, factor) in std::mem::take(&mut plan.growth) {
+            if self.before.resolve(&queue).is_none_or(|old| self.successor(old).is_some()) {
+                self.repoint_text(&mut queue);
+                plan.growth.insert(queue, factor);
+            }
+        }
+        for (key, values) in std::mem::take(&mut plan.properties) {
+            let key = match self.before.owner(&key) {
+                Some((old, suffix)) => self.successor(old).map(|path| queue_key(&path, suffix)),
+                None => Some(key),
+            };
+            if let Some(key) = key {
+                plan.properties.insert(key, values);
+            }
+        }
+    }
+
+    /// The path that a queue has now, unless it is removed.
+    fn successor(&self, queue: usize) -> Option<String> {
+        let old = &self.before.queues[queue].path;
+        match self.after.find(old) {
+            Some(_) => Some(old.clone()),
+            None => (self.new_path)(old).filter(|new| self.before.find(new).is_none()),
+        }
     }
 
     /// How to write `reference` from now on, and whether its path has changed; `None` if it means no queue.

@@ -19,7 +19,7 @@ use super::export::ExportDialog;
 use super::findings::Findings;
 use super::import::ImportDialog;
 use super::lessons::{LessonPanel, TeachDialog};
-use super::plan::PlanDialog;
+use super::plan::{PlanDialog, Planner};
 use super::results::Results;
 use super::widgets::{Icon, Segmented};
 use super::worker::Runs;
@@ -56,6 +56,7 @@ fn App(first: keeping::Arrival) -> impl IntoView {
     let store = Store::new();
     provide_context(store);
     Runs::provide(store);
+    Planner::provide(store);
     keeping::keep(store, first);
     shortcuts::listen(store);
     store.mode.set(match window().location().search().unwrap_or_default().split(['?', '&', '=']).nth(1) {

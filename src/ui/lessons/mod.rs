@@ -49,6 +49,7 @@ pub const ALL: &[Example] = &[
         "Many users in one queue",
         "User limits, fair ordering, and preemption within a queue"
     ),
+    example!("planning", "Plan a cluster", "Where a spreadsheet goes wrong, and what a lost node costs"),
 ];
 
 /// Asks for the figures of the lesson's checks, by step. The answer repeats the number given, which

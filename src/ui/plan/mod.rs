@@ -1,5 +1,16 @@
-//! The planner's dialog.
+//! The planner's page. A question becomes an [`inquiry::Inquiry`], whose trials a [`study::Study`] hands to a
+//! pool of workers. What they find is an [`answer::Answer`], which is also the report.
+
+pub mod answer;
+pub mod chart;
+pub mod inquiry;
+pub mod jobs;
+pub mod settings;
+pub mod study;
+mod verdict;
 
 #[cfg(target_arch = "wasm32")]
-#[leptos::component]
-pub fn PlanDialog() -> impl leptos::IntoView {}
+mod view;
+
+#[cfg(target_arch = "wasm32")]
+pub use view::{GoalsCard, PlanDialog, Planner};

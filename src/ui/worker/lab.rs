@@ -6,6 +6,7 @@ use super::Slice;
 use crate::analysis::why::Inquiry;
 use crate::scenario::{Problem, Scenario, Seconds};
 use crate::sim::{Recorder, Replay, Run, Simulation};
+use crate::ui::plan::inquiry::Inquiry;
 
 /// The most simulated seconds between two looks at the clock.
 const LONGEST_STRIDE_S: Seconds = 32;
@@ -14,6 +15,8 @@ const LONGEST_STRIDE_S: Seconds = 32;
 pub struct Lab {
     pub current: Option<Session>,
     pub pinned: Option<Session>,
+    /// On one of the planner's workers: what its trials are about.
+    pub inquiry: Option<Inquiry>,
     /// Whether the runs under way should end where they are.
     pub(super) stopping: bool,
 }

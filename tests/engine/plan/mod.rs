@@ -2,6 +2,7 @@
 
 mod command;
 mod goals;
+mod page;
 mod search;
 
 use std::sync::Arc;

@@ -28,12 +28,19 @@ pub fn check_name(scenario: &Scenario, index: usize, name: &str) -> Option<Strin
 pub fn rename(scenario: &mut Scenario, index: usize, name: &str) {
     let Some(group) = scenario.node_groups.get_mut(index) else { return };
     let old = std::mem::replace(&mut group.name, name.to_owned());
+    scenario.plan.iter_mut().for_each(|plan| plan.rename_group(&old, Some(name)));
     let stages = scenario.apps.iter_mut().flat_map(|app| &mut app.stages);
     for node in stages.filter_map(|stage| stage.locality.as_mut()).flat_map(|locality| &mut locality.nodes) {
         if let Some((_, number)) = node.rsplit_once('-').filter(|(stem, _)| *stem == old) {
             *node = format!("{name}-{number}");
         }
     }
+}
+
+/// Removes a pool, and what the plan says of it.
+pub fn remove(scenario: &mut Scenario, index: usize) {
+    let group = scenario.node_groups.remove(index);
+    scenario.plan.iter_mut().for_each(|plan| plan.rename_group(&group.name, None));
 }
 
 /// Makes a label shared or exclusive.

@@ -31,7 +31,7 @@ const RACKS: Spec = Spec::new("racks", "Racks", Kind::List)
 pub fn form(pool: Form) -> AnyView {
     let (desk, index) = (use_desk(), pool.index());
     let duplicate = move |()| _ = group(pool).map(|copy| picture::add(desk, copy, "name"));
-    let remove = move |()| desk.store.edit(|scenario| _ = scenario.node_groups.remove(index));
+    let remove = move |()| desk.store.edit(|scenario| edits::remove(scenario, index));
     let check = move |name: String| edits::check_name(&desk.store.scenario.read(), index, name.trim());
     let rename = move |name: String| desk.store.edit(|scenario| edits::rename(scenario, index, name.trim()));
     let sections = vec![

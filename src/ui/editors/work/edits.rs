@@ -32,6 +32,7 @@ pub fn rename_or_remove(scenario: &mut Scenario, index: usize, name: Option<&str
     if scenario.apps.iter().any(|namesake| namesake.name == old) {
         return;
     }
+    scenario.plan.iter_mut().for_each(|plan| plan.rename_app(&old, name));
     let follow = |reference: String| if reference == old { name.map(str::to_owned) } else { Some(reference) };
     for app in &mut scenario.apps {
         app.after = std::mem::take(&mut app.after).into_iter().filter_map(follow).collect();

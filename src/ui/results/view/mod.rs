@@ -46,6 +46,7 @@ pub fn Results() -> impl IntoView {
     view! {
         <div class="results" data-run=state class:outdated=has_failed>
             <status::Notes />
+            <crate::ui::plan::GoalsCard />
             <div class="card timeline" style=("--gutter", move || px(board.axis.get().left_px()))>
                 <div node_ref=ruler />
                 <toolbar::Toolbar />

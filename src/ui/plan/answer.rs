@@ -1,0 +1,132 @@
+//! What a study came to, finished or stopped.
+
+use super::inquiry::{Inquiry, Question};
+use super::settings::label;
+use super::study::Study;
+use super::verdict::{Verdict, verdict};
+use crate::analysis::plan::{Assessment, Candidate, HOURS_IN_MONTH, Tried, changes, grow, questions};
+use crate::scenario::link::Link;
+use crate::scenario::{Goal, Scenario};
+
+pub struct Answer {
+    pub inquiry: Inquiry,
+    pub verdict: Verdict,
+    /// For a search: the plans or the nearest, today's, and then all else that ran to the end. Otherwise,
+    /// the cases or the points in their order.
+    pub rows: Vec<Row>,
+    /// So many rows, from the first, make the main table.
+    pub listed: usize,
+}
+
+pub struct Row {
+    pub name: String,
+    pub candidate: Candidate,
+    pub assessment: Assessment,
+    /// For a shape of executor: the fraction of the memory that it can't use.
+    pub stranded: Option<f64>,
+}
+
+impl Row {
+    fn new(name: String, tried: &Tried) -> Self {
+        Self {
+            name,
+            candidate: tried.candidate.clone(),
+            assessment: tried.assessment.clone(),
+            stranded: None,
+        }
+    }
+
+    /// What all of its nodes cost.
+    pub fn cost_per_month(&self) -> f64 {
+        self.assessment.cost_per_hour * HOURS_IN_MONTH
+    }
+}
+
+impl Answer {
+    pub fn new(study: Study) -> Self {
+        let (rows, listed) = if study.search.is_some() { of_search(&study) } else { of_list(&study) };
+        Self { verdict: verdict(&study, &rows), inquiry: study.inquiry, rows, listed }
+    }
+
+    pub fn goals(&self) -> &[Goal] {
+        self.inquiry.asked.plan.as_ref().map_or(&[], |plan| &plan.goals)
+    }
+
+    /// For a row of a search: its nodes, and the settings in which it differs from today.
+    pub fn lines(&self, row: &Row) -> Vec<String> {
+        let Inquiry { space, today, asked, .. } = &self.inquiry;
+        match space {
+            None => Vec::new(),
+            Some(_) if row.candidate.is_empty() => changes(today, today),
+            Some(space) => changes(asked, &space.scenario(&row.candidate)),
+        }
+    }
+
+    /// The scenario to open for a row. Growth or a loss that sets the row apart is made part of it, to be seen.
+    pub fn scenario(&self, row: &Row) -> Result<Scenario, String> {
+        let mut scenario = self.inquiry.scenario(&row.candidate)?;
+        let Some(mut plan) = scenario.plan.take() else { return Ok(scenario) };
+        if self.inquiry.today.plan.as_ref().is_some_and(|today| today.growth != plan.growth) {
+            grow(&mut scenario, &plan);
+            plan.growth.clear();
+        }
+        if self.inquiry.question == Question::Losses {
+            grow(&mut scenario, &plan);
+            for (group, events) in scenario.node_groups.iter_mut().zip(&row.assessment.events) {
+                group.events.clone_from(events);
+            }
+            (plan.growth, plan.nodes_down, plan.group_down) = Default::default();
+        }
+        scenario.plan = Some(plan);
+        Ok(scenario)
+    }
+
+    /// What the report's link opens: a search's first row beside today's, or else today's alone.
+    pub fn link(&self) -> Link {
+        let today = Scenario::clone(&self.inquiry.today);
+        let first = self.rows.first().filter(|_| self.inquiry.space.is_some());
+        match first.and_then(|row| self.scenario(row).ok()).filter(|plan| *plan != today) {
+            Some(plan) => Link { pinned: Some(today), ..plan.into() },
+            None => today.into(),
+        }
+    }
+}
+
+fn of_search(study: &Study) -> (Vec<Row>, usize) {
+    let Some(search) = &study.search else { return (Vec::new(), 0) };
+    let again = |candidate: &[u32]| study.others.iter().find(|tried| tried.candidate == candidate);
+    let plans = (1..).zip(search.plans());
+    let mut rows: Vec<_> = plans.map(|(number, tried)| Row::new(format!("Plan {number}"), tried)).collect();
+    if let Some(nearest) = search.nearest().filter(|_| rows.is_empty()) {
+        rows.push(Row::new("The nearest".to_owned(), again(&nearest.candidate).unwrap_or(nearest)));
+    }
+    rows.extend(again(&[]).map(|today| Row::new("Today".to_owned(), today)));
+    let listed = rows.len();
+    for tried in search.tried().iter().chain(&study.others) {
+        if rows[..listed].iter().all(|row| row.candidate != tried.candidate) {
+            rows.push(Row::new(format!("Candidate {}", rows.len() - listed + 1), tried));
+        }
+    }
+    (rows, listed)
+}
+
+fn of_list(study: &Study) -> (Vec<Row>, usize) {
+    let Inquiry { question, cases, today, .. } = &study.inquiry;
+    let labels: Vec<_> = question.axes().iter().map(|(name, _)| label(today, name)).collect();
+    let row = |tried: &Tried| match cases.get(tried.candidate[0] as usize) {
+        Some(case) => Row {
+            stranded: (*question == Question::Executors)
+                .then(|| questions::stranded_by_executors(&case.scenario))
+                .flatten(),
+            ..Row::new(case.label.clone(), tried)
+        },
+        None => {
+            let settings = labels.iter().zip(study.inquiry.settings(&tried.candidate));
+            let parts: Vec<_> = settings.map(|(label, (_, value))| format!("{label} = {value}")).collect();
+            Row::new(parts.join(", "), tried)
+        }
+    };
+    let rows: Vec<_> = study.others.iter().map(row).collect();
+    let listed = if matches!(question, Question::Losses | Question::Executors) { rows.len() } else { 0 };
+    (rows, listed)
+}

@@ -1,0 +1,152 @@
+//! A question about a scenario, and the scenarios that must be run to answer it.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::analysis::plan::questions::{self, Case};
+use crate::analysis::plan::{Space, problems};
+use crate::config::table::{Fidelity, lookup};
+use crate::scenario::{Place, Problem, Scenario, limits, setting};
+
+/// The most points of a sweep.
+pub const MOST_POINTS: usize = 900;
+
+/// A setting's name, and the values that a sweep gives it.
+pub type Axis = (String, Vec<String>);
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub enum Question {
+    /// The search that the scenario's own plan describes.
+    Cheapest,
+    Types,
+    Growth,
+    Losses,
+    Executors,
+    Sweep(Vec<Axis>),
+}
+
+impl Question {
+    pub fn title(&self) -> &'static str {
+        match self {
+            Self::Cheapest => "What is the cheapest cluster that meets the goals?",
+            Self::Types => "m4.xlarge, m4.2xlarge or a mix?",
+            Self::Growth => "How much can this load grow before a goal breaks?",
+            Self::Losses => "What if a node, or a whole pool, is lost at the peak?",
+            Self::Executors => "Which executor size strands the least?",
+            Self::Sweep(_) => "What does each value do?",
+        }
+    }
+
+    /// The settings that it sweeps, if any.
+    pub fn axes(&self) -> &[Axis] {
+        if let Self::Sweep(axes) = self { axes } else { &[] }
+    }
+}
+
+/// The page and each worker make their own, so that a trial travels as a few numbers: a candidate of the
+/// space, a case's place, or a place on each axis. No numbers stand for today's scenario.
+pub struct Inquiry {
+    pub question: Question,
+    pub today: Arc<Scenario>,
+    /// Today's scenario, with the pools and the plan that the question is about.
+    pub asked: Arc<Scenario>,
+    /// If the question is a search.
+    pub space: Option<Arc<Space>>,
+    pub cases: Vec<Case>,
+}
+
+impl Inquiry {
+    /// The error says what keeps the question from being asked.
+    pub fn new(today: Arc<Scenario>, question: Question) -> Result<Self, String> {
+        let asked = match question {
+            Question::Types => Arc::new(questions::xlarge_or_2xlarge(&today)),
+            _ => today.clone(),
+        };
+        let is_search = matches!(question, Question::Cheapest | Question::Types);
+        let matters =
+            |problem: &&Problem| problem.stops_run() && (is_search || is_of_goals_or_conditions(problem));
+        if let Some(problem) = problems(&asked).iter().find(matters) {
+            return Err(problem.to_string());
+        }
+        check_axes(&today, question.axes())?;
+        let cases = match question {
+            Question::Growth => questions::growth(&today),
+            Question::Losses => questions::losses(&today),
+            Question::Executors => Some(questions::executors(&today))
+                .filter(|cases| !cases.is_empty())
+                .ok_or("There is no Spark app in this scenario.")?,
+            _ => Vec::new(),
+        };
+        let space = is_search.then(|| Space::new(asked.clone()).ok().map(Arc::new)).flatten();
+        Ok(Self { question, today, asked, space, cases })
+    }
+
+    /// All that is to be run, unless a search decides that. A sweep's first setting changes fastest.
+    pub fn listed(&self) -> Vec<Vec<u32>> {
+        let sizes: Vec<_> = self.question.axes().iter().map(|(_, values)| values.len() as u32).collect();
+        match sizes[..] {
+            _ if self.space.is_some() => vec![Vec::new()],
+            [across, down] => (0..across * down).map(|place| vec![place % across, place / across]).collect(),
+            _ => (0..sizes.first().copied().unwrap_or(self.cases.len() as u32))
+                .map(|place| vec![place])
+                .collect(),
+        }
+    }
+
+    /// The names and values of a sweep's point.
+    pub fn settings(&self, candidate: &[u32]) -> Vec<(&str, &str)> {
+        let axes = self.question.axes().iter().zip(candidate);
+        axes.map(|((name, values), &place)| (name.as_str(), values[place as usize].as_str())).collect()
+    }
+
+    /// The scenario that a trial stands for, without its conditions; or why there is none.
+    pub fn scenario(&self, candidate: &[u32]) -> Result<Scenario, String> {
+        match (candidate.first(), &self.space) {
+            (None, _) => Ok(Scenario::clone(&self.today)),
+            (_, Some(space)) => Ok(space.scenario(candidate)),
+            (Some(&place), _) if !self.cases.is_empty() => Ok(self.cases[place as usize].scenario.clone()),
+            _ => point(&self.today, &self.settings(candidate)),
+        }
+    }
+}
+
+/// Only a search cares what may vary.
+fn is_of_goals_or_conditions(problem: &Problem) -> bool {
+    let fields = ["plan.goals", "plan.growth", "plan.seeds", "plan.group_down"];
+    matches!(&problem.place, Place::Field(path) if fields.iter().any(|field| path.starts_with(field)))
+}
+
+fn point(today: &Scenario, settings: &[(&str, &str)]) -> Result<Scenario, String> {
+    let scenario = questions::swept(today, settings).map_err(|problem| problem.to_string())?;
+    let faults = problems(&scenario).into_iter().filter(is_of_goals_or_conditions);
+    match limits::exceeded(&scenario).into_iter().chain(faults).next() {
+        Some(problem) => Err(problem.to_string()),
+        None => Ok(scenario),
+    }
+}
+
+/// A sweep of something that changes no run would draw a flat line, and be believed.
+fn check_axes(today: &Scenario, axes: &[Axis]) -> Result<(), String> {
+    if matches!(axes, [first, second] if first.0 == second.0) {
+        return Err("Choose two different settings.".to_owned());
+    }
+    if axes.iter().map(|(_, values)| values.len()).product::<usize>() > MOST_POINTS {
+        return Err(format!("A sweep has at most {MOST_POINTS} points. Take fewer values."));
+    }
+    for (name, values) in axes {
+        let first = values.first().ok_or_else(|| format!("Give some values for {name}."))?;
+        if let Place::Property(key) = setting::place(name) {
+            let found = lookup(&key).ok_or_else(|| format!("Hadoop reads no property named {key}."))?;
+            if found.property.fidelity == Fidelity::NotSimulated {
+                return Err(format!("{key} is not simulated."));
+            }
+            let queues = crate::config::hierarchy(&today.properties);
+            if let Some(path) = found.queue.filter(|path| queues.iter().all(|queue| queue.path != *path)) {
+                return Err(format!("No queue is named {path}."));
+            }
+        }
+        questions::swept(today, &[(name, first)]).map_err(|problem| problem.to_string())?;
+    }
+    Ok(())
+}

@@ -1,0 +1,117 @@
+//! The settings that are offered for varying, and the values that people type for them.
+
+use crate::analysis::plan::questions::usual_counts;
+use crate::config::table::lookup;
+use crate::config::{hierarchy, queue_key};
+use crate::scenario::Scenario;
+
+const MOST_VALUES: usize = 100;
+/// Of queues, pools and apps, so many are offered. The others can be named by their key or path.
+const MOST_OFFERED: usize = 30;
+
+/// What follows a queue's path, and values to begin with. The first two are for parents too.
+const OF_QUEUES: [(&str, &str); 5] = [
+    ("capacity", "20 to 80 by 10"),
+    ("maximum-capacity", "60 to 100 by 10"),
+    ("user-limit-factor", "1, 1.5, 2, 3, 4"),
+    ("minimum-user-limit-percent", "100, 50, 25, 10"),
+    ("maximum-am-resource-percent", "0.1 to 0.5 by 0.1"),
+];
+const OF_CLUSTER: [(&str, &str); 7] = [
+    ("yarn.scheduler.minimum-allocation-mb", "256, 512, 1024, 2048"),
+    ("yarn.scheduler.capacity.maximum-am-resource-percent", "0.1 to 0.5 by 0.1"),
+    ("yarn.resourcemanager.scheduler.monitor.enable", "false, true"),
+    ("yarn.resourcemanager.monitor.capacity.preemption.max_wait_before_kill", "5000, 15000, 30000, 60000"),
+    ("yarn.resourcemanager.monitor.capacity.preemption.total_preemption_per_round", "0.05, 0.1, 0.2, 0.5, 1"),
+    ("yarn.resourcemanager.monitor.capacity.preemption.natural_termination_factor", "0.2 to 1 by 0.2"),
+    ("yarn.resourcemanager.monitor.capacity.preemption.max_ignored_over_capacity", "0, 0.1, 0.2, 0.5"),
+];
+
+#[derive(Clone, PartialEq)]
+pub struct Offer {
+    /// As `scenario::setting` has it.
+    pub name: String,
+    pub label: String,
+    /// Values to begin with, as they would be typed.
+    pub values: String,
+}
+
+/// The settings that people most often vary.
+pub fn offers(scenario: &Scenario) -> Vec<Offer> {
+    let mut offers = Vec::new();
+    let mut offer = |name: String, label: String, values: &str| {
+        offers.push(Offer { name, label, values: values.to_owned() });
+    };
+    for (index, group) in scenario.node_groups.iter().enumerate().take(MOST_OFFERED) {
+        let step = usual_counts(group)[1].div_ceil(12);
+        let values = format!("{step} to {} by {step}", usual_counts(group)[1]);
+        offer(format!("node_groups[{index}].count"), format!("Nodes in {}", group.name), &values);
+    }
+    offer("plan.growth.root".to_owned(), "Growth of all work".to_owned(), "1 to 3 by 0.25");
+    for (key, values) in OF_CLUSTER {
+        offer(key.to_owned(), property_label(key), values);
+    }
+    for queue in hierarchy(&scenario.properties).iter().skip(1).take(MOST_OFFERED) {
+        for (suffix, values) in &OF_QUEUES[..if queue.children.is_empty() { OF_QUEUES.len() } else { 2 }] {
+            let key = queue_key(&queue.path, suffix);
+            offer(key.clone(), property_label(&key), values);
+        }
+    }
+    for (index, app) in scenario.apps.iter().enumerate().take(MOST_OFFERED) {
+        let (path, label, values) = match &app.spark {
+            Some(_) => ("spark.properties.spark.executor.memory", "Executor heap", "2g, 4g, 6g, 8g, 12g"),
+            None if app.stages.is_empty() => continue,
+            None => ("stages[0].memory_mb", "First stage's MB for a task", "1024 to 8192 by 1024"),
+        };
+        offer(format!("apps[{index}].{path}"), format!("{label} in {}", app.name), values);
+    }
+    offers
+}
+
+/// A setting's name for people.
+pub fn label(scenario: &Scenario, name: &str) -> String {
+    let offer = offers(scenario).into_iter().find(|offer| offer.name == name);
+    offer.map_or_else(|| property_label(name), |offer| offer.label)
+}
+
+fn property_label(key: &str) -> String {
+    match lookup(key).filter(|found| found.label.is_none()).map(|found| (found.property.title, found.queue)) {
+        Some((title, Some(path))) => format!("{title} of {}", path.strip_prefix("root.").unwrap_or(path)),
+        Some((title, None)) => title.to_owned(),
+        None => key.to_owned(),
+    }
+}
+
+/// The values in a text such as `1, 2, 4 to 16 by 4`. Commas in square brackets divide nothing.
+pub fn values(text: &str) -> Result<Vec<String>, String> {
+    let (mut values, mut depth) = (Vec::new(), 0);
+    let divides = |letter: char| {
+        depth += i32::from(letter == '[') - i32::from(letter == ']');
+        letter == ',' && depth == 0
+    };
+    for item in text.split(divides).map(str::trim).filter(|item| !item.is_empty()) {
+        match item.split_whitespace().collect::<Vec<_>>()[..] {
+            [from, "to", to] => values.extend(range([from, to, "1"])?),
+            [from, "to", to, "by", step] => values.extend(range([from, to, step])?),
+            [_, "to", ..] => return Err("Write a range as “2 to 20 by 2”.".to_owned()),
+            _ => values.push(item.to_owned()),
+        }
+        if values.len() > MOST_VALUES {
+            return Err(format!("That is more than {MOST_VALUES} values."));
+        }
+    }
+    if values.is_empty() { Err("Give at least one value.".to_owned()) } else { Ok(values) }
+}
+
+/// It stops one past the most that is taken.
+fn range(texts: [&str; 3]) -> Result<Vec<String>, String> {
+    match texts.map(|text| text.parse::<f64>().ok().filter(|number| number.is_finite())) {
+        [Some(from), Some(to), Some(step)] if from <= to && step > 0.0 => {
+            let last = (((to - from) / step + 1e-9) as usize).min(MOST_VALUES);
+            Ok((0..=last)
+                .map(|index| (((from + step * index as f64) * 1e6).round() / 1e6).to_string())
+                .collect())
+        }
+        _ => Err("A range goes from a number up to another, by a step above 0.".to_owned()),
+    }
+}

@@ -1,0 +1,129 @@
+//! A study in a sentence or two: while it runs, and when it is over.
+
+use super::answer::Row;
+use super::inquiry::Question;
+use super::study::Study;
+use crate::analysis::plan::{Search, Tried, changes, describe, dollars, show};
+use crate::scenario::units;
+
+pub struct Verdict {
+    /// `good`, `warning` or `danger`.
+    pub tone: &'static str,
+    pub headline: String,
+    pub details: Vec<String>,
+}
+
+impl Study {
+    /// How far it has come, and the best so far.
+    pub fn status(&self) -> (String, String) {
+        let Some(search) = &self.search else {
+            return (format!("{} of {} run.", self.others.len(), self.inquiry.listed().len()), String::new());
+        };
+        let best = search.plans().first().map(|best| format!("Best so far: {}.", self.offer(search, best)));
+        (effort(search), best.unwrap_or_else(|| "No plan meets the goals so far.".to_owned()))
+    }
+
+    /// What a plan adds, and what that costs.
+    fn offer(&self, search: &Search, plan: &Tried) -> String {
+        let lines = changes(&self.inquiry.asked, &search.space().scenario(&plan.candidate)).join("; ");
+        let what = if search.space().plan().owned.is_empty() { "" } else { " more" };
+        format!("{lines}, for {}{what} a month", dollars(plan.assessment.added_per_month))
+    }
+
+    /// For each goal that a row misses: by how much, and why.
+    fn misses(&self, row: &Row) -> Vec<String> {
+        let goals = self.inquiry.asked.plan.iter().flat_map(|plan| &plan.goals);
+        let readings = goals.zip(row.assessment.goals.iter().map(|spread| &spread.worst));
+        let misses = readings.filter(|(_, worst)| !worst.is_met).map(|(goal, worst)| {
+            format!("{} misses “{}”: {}. {}", row.name, describe(goal), show(goal, worst.value), worst.cause)
+        });
+        misses
+            .chain(row.assessment.problem.iter().map(|cause| format!("{} does not run: {cause}", row.name)))
+            .collect()
+    }
+}
+
+fn effort(search: &Search) -> String {
+    let (size, run) = (units::number(search.space().size(), 0), units::count(search.progress().run));
+    format!("{run} of {size} candidates run.")
+}
+
+pub fn verdict(study: &Study, rows: &[Row]) -> Verdict {
+    let met = rows.iter().filter(|row| row.assessment.is_met).count();
+    let tone = if met == rows.len() { "good" } else { "warning" };
+    let count =
+        |noun: &str| format!("The goals are met in {met} of {}.", units::plural(rows.len() as u64, noun));
+    let mut verdict = match (&study.search, &study.inquiry.question) {
+        (Some(search), _) => of_search(study, search, rows),
+        _ if rows.is_empty() => say("warning", "Nothing was run to its end.".to_owned()),
+        (_, Question::Growth) => of_growth(study, rows),
+        (_, Question::Executors) => of_executors(rows),
+        (_, Question::Losses) => say(tone, count("case")),
+        _ => {
+            let refused = rows.iter().find(|row| row.assessment.problem.is_some());
+            let details = refused.map(|row| study.misses(row)).unwrap_or_default();
+            Verdict { details, ..say(tone, count("point")) }
+        }
+    };
+    if !study.is_done() {
+        verdict.details.push("It was stopped before its end.".to_owned());
+    }
+    verdict
+}
+
+fn say(tone: &'static str, headline: String) -> Verdict {
+    Verdict { tone, headline, details: Vec::new() }
+}
+
+fn of_search(study: &Study, search: &Search, rows: &[Row]) -> Verdict {
+    let (tone, headline, proof) = match (search.plans().first(), search.is_proved(), search.problem()) {
+        (Some(best), true, _) => {
+            ("good", study.offer(search, best), "Proved the cheapest: every cheaper candidate is ruled out.")
+        }
+        (Some(best), false, _) => {
+            ("warning", study.offer(search, best), "Only the best found: a cheaper plan may exist.")
+        }
+        (None, _, Some(problem)) => ("danger", "No candidate runs".to_owned(), problem),
+        (None, true, _) => {
+            ("danger", "No candidate meets the goals".to_owned(), "Proved: every one is ruled out.")
+        }
+        (None, false, _) => ("danger", "No plan was found".to_owned(), "Not every candidate was ruled out."),
+    };
+    let mut details = vec![format!("{proof} {}", effort(search))];
+    if search.nearest().is_some() {
+        details.extend(rows.first().into_iter().flat_map(|first| study.misses(first)));
+    }
+    Verdict { tone, headline: headline + ".", details }
+}
+
+/// It goes by the first that fails, since a heavier load that happens to pass is nothing to rely on.
+fn of_growth(study: &Study, rows: &[Row]) -> Verdict {
+    let held = rows.iter().take_while(|row| row.assessment.is_met).count();
+    let (tone, headline) = match (rows[..held].last(), rows.get(held)) {
+        (None, _) => ("danger", "A goal is missed already, without growth.".to_owned()),
+        (Some(last), None) => {
+            ("good", format!("The goals hold up to {}, the most that was tried.", last.name))
+        }
+        (_, Some(next)) if held == 1 => {
+            ("warning", format!("There is no room: a goal breaks at {}.", next.name))
+        }
+        (Some(last), Some(next)) => {
+            ("good", format!("The goals hold up to {}, and one breaks at {}.", last.name, next.name))
+        }
+    };
+    Verdict { tone, headline, details: rows.get(held).map(|row| study.misses(row)).unwrap_or_default() }
+}
+
+fn of_executors(rows: &[Row]) -> Verdict {
+    let sizes = rows.iter().filter_map(|row| Some((row.stranded?, row)));
+    let Some((least, row)) = sizes.min_by(|left, right| left.0.total_cmp(&right.0)) else {
+        return say("danger", "No size of executor fits a node.".to_owned());
+    };
+    let (tone, goals) =
+        if row.assessment.is_met { ("good", "meet the goals") } else { ("warning", "miss a goal") };
+    let headline =
+        format!("Executors of {} strand the least, {}, and {goals}.", row.name, units::percent(least));
+    let method = "Stranded is the memory that the first Spark app's executors can't use when they fill the cluster: \
+        what rounding adds to each, and what is left on each node.";
+    Verdict { tone, headline, details: vec![method.to_owned()] }
+}

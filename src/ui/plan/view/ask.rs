@@ -1,0 +1,139 @@
+//! The first tab: the ready questions, then the plan's goals, conditions and choices.
+
+use leptos::prelude::*;
+
+use super::{Planner, boxed, choices, goals, part, text};
+use crate::config::hierarchy;
+use crate::scenario::catalogue::{CREDIT, INSTANCE_TYPES, InstanceType};
+use crate::ui::editors::form::{Form, Spec, each, stack};
+use crate::ui::plan::inquiry::Question;
+use crate::ui::widgets::NumberField;
+
+static READY: [(Question, &str); 5] = [
+    (Question::Cheapest, "Searches all that may vary, below."),
+    (Question::Types, "Sizes a cluster afresh from the two types."),
+    (Question::Growth, "Gives every app more tasks, up to ten times."),
+    (Question::Losses, "Takes nodes away when demand is highest."),
+    (Question::Executors, "Tries Spark executors of 1 to 8 cores."),
+];
+
+const NODES_DOWN: Spec = Spec::whole("nodes_down", "Nodes lost at the peak").absent("0");
+const SEEDS: Spec = Spec::whole("seeds", "Seeds, if there is chance").absent("5").range(1.0, 100.0);
+const GROWTH: Spec = Spec::decimal("", "").unit("×").absent("1").range(0.0, 1000.0);
+/// With more queues than this, the others' growth is added by name.
+const QUEUES_SHOWN: usize = 12;
+
+pub fn questions_and_goals(planner: Planner) -> AnyView {
+    let plan = Form::new("plan");
+    let has_spark = planner.store.scenario.read().apps.iter().any(|app| app.spark.is_some());
+    let card = |(question, how): &'static (Question, &str)| {
+        let is_moot = *question == Question::Executors && !has_spark;
+        view! {
+            <button type="button" class="question" disabled=is_moot on:click=move |_| planner.ask(question.clone())>
+                <strong>{question.title()}</strong>
+                <small>{if is_moot { "Needs a Spark app in the work." } else { *how }}</small>
+            </button>
+        }
+        .into_any()
+    };
+    let columns = vec![
+        part("Goals", goals::form(planner, plan)),
+        part("Conditions", conditions(plan)),
+        part("What may vary", choices::form(plan, has_spark)),
+    ];
+    stack(vec![boxed("questions", READY.iter().map(card).collect()), boxed("plan-columns", columns)])
+}
+
+/// An empty choice named `none`, and then each of `names`.
+pub fn options(none: &str, names: Vec<String>) -> Signal<Vec<(String, String)>> {
+    let named = names.into_iter().map(|name| (name.clone(), name));
+    Signal::stored([(String::new(), none.to_owned())].into_iter().chain(named).collect())
+}
+
+/// The full paths of the queues.
+pub fn queues(form: Form) -> Vec<String> {
+    hierarchy(&form.store.scenario.read_untracked().properties).into_iter().map(|queue| queue.path).collect()
+}
+
+fn conditions(plan: Form) -> Vec<AnyView> {
+    let groups = &plan.store.scenario.get_untracked().node_groups;
+    let pools: Vec<_> = groups.iter().map(|group| group.name.clone()).collect();
+    let owned = |pool: &String| {
+        plan.field_with(
+            &Spec::whole("", "").absent("0"),
+            &format!("Owned in {pool}"),
+            &format!("owned.{pool}"),
+            None,
+        )
+    };
+    vec![
+        text(
+            "small muted",
+            "All hold together. Every plan keeps the nodes that are owned, and adds to them.",
+        ),
+        boxed("columns", pools.iter().map(owned).collect()),
+        plan.problem("owned"),
+        boxed(
+            "columns",
+            vec![
+                plan.field(&NODES_DOWN),
+                plan.choice("group_down", "Pool lost at the peak", options("None", pools)),
+            ],
+        ),
+        growth(plan),
+        plan.problem("growth"),
+        plan.field(&SEEDS),
+        boxed("sections", vec![plan.section("The catalogue's prices", &["prices"], prices)]),
+    ]
+}
+
+fn growth(plan: Form) -> AnyView {
+    let mut listed = queues(plan);
+    let has_more = listed.len() > QUEUES_SHOWN;
+    listed.truncate(QUEUES_SHOWN);
+    // A field stays once it is there, so that emptying it does not take it away.
+    let names = Memo::new(move |before: Option<&Vec<String>>| {
+        let mut names = before.unwrap_or(&listed).clone();
+        names
+            .extend(plan.keys("growth").into_iter().filter(|name| !before.unwrap_or(&listed).contains(name)));
+        names
+    });
+    let field = move |queue: String| {
+        let name = if queue == "root" { "all work" } else { queue.strip_prefix("root.").unwrap_or(&queue) };
+        plan.field_with(&GROWTH, &format!("Growth of {name}"), &format!("growth.{queue}"), None)
+    };
+    let add = move |queue: String| {
+        let path = format!("growth.{queue}");
+        plan.set(&path, Some(1.into())).map(|()| path)
+    };
+    let mut views = vec![boxed("columns", vec![each(names.into(), Callback::new(field))])];
+    views.extend(has_more.then(|| plan.adder("Growth of another queue", "its name", Callback::new(add))));
+    stack(views)
+}
+
+fn prices(plan: Form) -> AnyView {
+    let field = |kind: &InstanceType| {
+        let path = format!("prices.{}", kind.name);
+        let value = Signal::derive({
+            let (path, listed) = (path.clone(), kind.price_per_hour);
+            move || plan.number(&path).or(Some(listed))
+        });
+        let on_change = move |price: Option<f64>| _ = plan.set(&path, price.map(Into::into));
+        view! {
+            <NumberField
+                label=kind.name value on_change unit="$/h" max=1e9 step=0.01 decimal=true optional=true
+                placeholder=kind.price_per_hour.to_string()
+            />
+        }
+        .into_any()
+    };
+    stack(vec![
+        text("small muted", CREDIT),
+        text(
+            "small muted",
+            "They apply where the planner chooses a type. Otherwise a pool has its own price.",
+        ),
+        boxed("columns", INSTANCE_TYPES.iter().map(field).collect()),
+        plan.problem("prices"),
+    ])
+}

@@ -1,0 +1,140 @@
+//! The form of what may vary.
+
+use leptos::prelude::*;
+use serde_json::Value;
+
+use super::{boxed, item};
+use crate::analysis::plan::questions::usual_counts;
+use crate::config::table::lookup;
+use crate::scenario::catalogue::INSTANCE_TYPES;
+use crate::scenario::{NodeGroup, limits};
+use crate::ui::editors::form::{Form, Kind, Spec, each, stack};
+use crate::ui::plan::settings::{self, offers};
+use crate::ui::widgets::{Disclosure, IconButton, NumberField, SelectField, Switch, TextField, focus};
+
+const PRICE: Spec = Spec::decimal("price_per_hour", "Price of a node").unit("$/h").absent("unknown");
+const EXECUTOR: &[Spec] = &[Spec::memory("memory_mb", "Heap"), Spec::whole("cores", "Cores")];
+const MOST_CANDIDATES: Spec = Spec::whole("max_candidates", "Most candidates to run").absent("20000");
+/// Their problems name the pool that they are about.
+const BY_POOL: [&str; 5] = ["counts", "instance_types", "autoscale_min", "autoscale_max", "spot_shares"];
+
+pub fn form(plan: Form, has_spark: bool) -> Vec<AnyView> {
+    let groups = &plan.store.scenario.get_untracked().node_groups;
+    let mut views: Vec<_> =
+        groups.iter().enumerate().map(|(index, group)| pool(plan, index, group)).collect();
+    views.extend(BY_POOL.map(|path| plan.problem(path)));
+    views.extend([plan.problem(""), properties(plan)]);
+    if has_spark || plan.count("executors") > 0 {
+        let first = r#"{"memory_mb": 4096, "cores": 2}"#;
+        views.push(plan.list("executors", "Executor shape", first, |shape| shape.fields(EXECUTOR)));
+    }
+    views.extend([plan.problem("executors"), plan.field(&MOST_CANDIDATES)]);
+    views
+}
+
+fn pool(plan: Form, index: usize, group: &NodeGroup) -> AnyView {
+    let at = |field: &str| plan.at(&format!("{field}.{}", group.name));
+    let mut views = vec![range(at("counts"), "Number of nodes", usual_counts(group))];
+    if let Some(autoscale) = group.autoscale {
+        views.push(range(at("autoscale_min"), "Autoscaling's minimum", [0, autoscale.max]));
+        views.push(range(at("autoscale_max"), "Autoscaling's maximum", [autoscale.min, autoscale.max]));
+    }
+    if group.spot.is_some() {
+        let spec = Spec::new("", "Spot shares to try", Kind::Numbers).absent("such as 0, 0.5, 1");
+        views.push(at("spot_shares").field(&spec));
+    }
+    views.extend([Form::new(&format!("node_groups[{index}]")).field(&PRICE), types(at("instance_types"))]);
+    item(&format!("Pool {}", group.name), views)
+}
+
+/// A switch that lets a number vary, and then its two ends.
+fn range(at: Form, label: &'static str, first: [u32; 2]) -> AnyView {
+    let is_on = Memo::new(move |_| at.get("").is_some());
+    let switch = move |is_on: bool| _ = at.set("", is_on.then(|| Vec::from(first).into()));
+    let end = move |(place, label): (usize, &'static str)| {
+        let value = Signal::derive(move || at.get("")?.get(place)?.as_f64());
+        let on_change = move |number: Option<f64>| {
+            if let Some((mut ends, number)) = at.get("").zip(number) {
+                ends[place] = (number as u32).into();
+                _ = at.set("", Some(ends));
+            }
+        };
+        view! { <NumberField label value on_change max=f64::from(limits::NODES) /> }.into_any()
+    };
+    let ends = move || is_on.get().then(|| boxed("columns", [(0, "From"), (1, "To")].map(end).into()));
+    view! { <Switch label value=is_on on_change=switch />{ends} }.into_any()
+}
+
+/// A button for each instance type, pressed if it is to be tried.
+fn types(at: Form) -> AnyView {
+    let chosen = move || at.get("").as_ref().and_then(Value::as_array).cloned().unwrap_or_default();
+    let toggle = move |name: &'static str| {
+        let is_on = move || chosen().contains(&name.into());
+        let switch = move |_| {
+            let mut names = chosen();
+            if is_on() {
+                names.retain(|other| other != name)
+            } else {
+                names.push(name.into())
+            }
+            _ = at.set("", (!names.is_empty()).then_some(Value::Array(names)));
+        };
+        view! { <button type="button" class="button small" aria-pressed=move || is_on().to_string() on:click=switch>{name}</button> }.into_any()
+    };
+    let title = Signal::derive(move || match at.text("") {
+        names if names.is_empty() => "Instance types to try".to_owned(),
+        names => format!("Instance types: {names}"),
+    });
+    view! { <Disclosure title>{boxed("types", INSTANCE_TYPES.map(|kind| toggle(kind.name)).into())}</Disclosure> }.into_any()
+}
+
+fn properties(plan: Form) -> AnyView {
+    let (map, scenario) = (plan.at("properties"), plan.store.scenario);
+    let add = move |key: String| {
+        let found = lookup(&key).ok_or("This is not the full key of a property that Hadoop reads.")?;
+        let scenario = scenario.get_untracked();
+        let offered = offers(&scenario).into_iter().find(|offer| offer.name == key);
+        // Today's value comes first, since among equal costs the earlier value wins.
+        let today = scenario.properties.get(&key).map_or(found.property.default, String::as_str);
+        let mut values = offered.and_then(|offer| settings::values(&offer.values).ok()).unwrap_or_default();
+        values.retain(|value| value != today);
+        if !today.is_empty() {
+            values.insert(0, today.to_owned());
+        }
+        map.set(&key, Some(values.into())).map(|()| key)
+    };
+    let options = Signal::derive(move || {
+        let unused = offers(&scenario.read())
+            .into_iter()
+            .filter(|offer| offer.name.starts_with("yarn.") && map.get(&offer.name).is_none());
+        [(String::new(), "Choose one to add".to_owned())]
+            .into_iter()
+            .chain(unused.map(|offer| (offer.name, offer.label)))
+            .collect::<Vec<_>>()
+    });
+    stack(vec![
+        each(Signal::derive(move || map.keys("")), Callback::new(move |key| property(map, key))),
+        view! { <SelectField label="A setting to vary" value=String::new() options on_change=move |key| _ = add(key) /> }.into_any(),
+        map.adder("Or any property", "its full key", Callback::new(add)),
+    ])
+}
+
+fn property(map: Form, key: String) -> AnyView {
+    let (at, label) = (map.at(&key), settings::label(&map.store.scenario.read_untracked(), &key));
+    let on_change =
+        move |text: String| _ = settings::values(&text).and_then(|values| at.set("", Some(values.into())));
+    let remove = move |()| {
+        focus(".plan-columns > :last-child .adder input");
+        at.set_json("", None);
+    };
+    view! {
+        <div class="pair">
+            <TextField
+                label=label.clone() value=Signal::derive(move || at.text("")) help=key place=at.place("")
+                check=Callback::new(|text: String| settings::values(&text).err()) on_change
+            />
+            <IconButton icon="trash" label=format!("Remove {label}") on_click=remove />
+        </div>
+    }
+    .into_any()
+}

@@ -1,0 +1,126 @@
+//! The goals: their form, and how the run on show stands with them.
+
+use leptos::prelude::*;
+
+use super::ask::{options, queues};
+use super::planner::{has_goals, use_planner};
+use super::{ASK, Planner, boxed, button, text};
+use crate::analysis::plan::{Reading, describe, show};
+use crate::scenario::Goal;
+use crate::ui::Panel;
+use crate::ui::editors::form::{Form, Spec, each, stack};
+use crate::ui::widgets::SelectField;
+use crate::ui::worker::{Status, use_runs};
+
+/// A kind of goal: its name, its field, and the JSON of a first bound.
+const KINDS: [(&str, Spec, &str); 7] = [
+    ("Done by a time", Spec::seconds("done_by_s", "Done by"), "3600"),
+    ("Wait for a first task", Spec::seconds("wait_s", "Longest wait"), "60"),
+    ("Run time", Spec::seconds("run_s", "Longest run time"), "600"),
+    ("Guarantee restored", Spec::seconds("guarantee_within_s", "Within"), "60"),
+    ("Lost work", Spec::decimal("lost_work_percent", "At most").unit("%").range(0.0, 100.0), "5"),
+    ("No failures or deadlocks", Spec::switch("no_failures", ""), "true"),
+    ("Budget", Spec::decimal("budget_per_month", "To add, a month").unit("$"), "1000"),
+];
+const PERCENTILE: Spec = Spec::decimal("percentile", "Percentile").absent("100").range(0.0, 100.0);
+/// With more apps or queues than this, one is named and not picked.
+const MOST_OPTIONS: usize = 300;
+
+pub fn form(planner: Planner, plan: Form) -> Vec<AnyView> {
+    let suggestion = move || {
+        let goals = planner.suggested.get();
+        let mut views = vec![text("", "There are no goals yet. A question takes these, from today's run:")];
+        views.extend(goals.iter().map(|goal| text("suggested", &describe(goal))));
+        let take = move || {
+            planner.complete_plan(false);
+            planner.show(ASK);
+        };
+        views.push(boxed("row", vec![button("button small", "Use these goals", Box::new(take))]));
+        (!goals.is_empty()).then(|| boxed("callout stack", views))
+    };
+    vec![suggestion.into_any(), plan.list("goals", "Goal", r#"{"wait_s": 60, "percentile": 95}"#, goal)]
+}
+
+fn goal(goal: Form) -> AnyView {
+    let kind = Memo::new(move |_| {
+        KINDS.iter().map(|kind| kind.1.path).find(|path| goal.get(path).is_some()).unwrap_or("").to_owned()
+    });
+    let choose = move |path: String| {
+        let Some((_, _, bound)) = KINDS.iter().find(|kind| kind.1.path == path) else { return };
+        let kept =
+            subjects(&path).iter().filter_map(|field| Some(format!(",\"{field}\":{}", goal.get(field)?)));
+        goal.set_json("", Some(&format!("{{\"{path}\":{bound}{}}}", kept.collect::<String>())));
+    };
+    let options = Vec::from(KINDS.map(|(name, spec, _)| (spec.path.to_owned(), name.to_owned())));
+    stack(vec![
+        view! { <SelectField label="Kind" value=kind options on_change=choose /> }.into_any(),
+        each(
+            Signal::derive(move || vec![kind.get()]),
+            Callback::new(move |path: String| fields(goal, &path)),
+        ),
+        goal.note(|goal| {
+            let json = goal.get("").unwrap_or_default().to_string();
+            crate::scenario::parse(json.as_bytes()).map(|goal| describe(&goal)).unwrap_or_default()
+        }),
+    ])
+}
+
+/// The fields that narrow down a goal of this kind.
+fn subjects(kind: &str) -> &'static [&'static str] {
+    match kind {
+        "budget_per_month" => &[],
+        "guarantee_within_s" => &["queue"],
+        "wait_s" | "run_s" => &["percentile", "queue", "app"],
+        _ => &["queue", "app"],
+    }
+}
+
+fn fields(goal: Form, kind: &str) -> AnyView {
+    let pick = |path, label, names: Vec<String>| match names.len() {
+        ..=MOST_OPTIONS => goal.choice(path, label, options("All", names)),
+        _ => goal.field(&Spec::text(path, label).absent("all")),
+    };
+    let apps = &goal.store.scenario.get_untracked().apps;
+    let subject = |&path: &&'static str| match path {
+        "percentile" => goal.field(&PERCENTILE),
+        "queue" => pick(path, "Queue", queues(goal)),
+        _ => pick(path, "App", apps.iter().take(MOST_OPTIONS + 1).map(|app| app.name.clone()).collect()),
+    };
+    let bound = KINDS.iter().filter(|(_, spec, _)| spec.path == kind && !spec.label.is_empty());
+    boxed(
+        "columns",
+        bound.map(|(_, spec, _)| goal.field(spec)).chain(subjects(kind).iter().map(subject)).collect(),
+    )
+}
+
+/// The scenario's goals, met or missed in the run on show.
+#[component]
+pub fn GoalsCard() -> impl IntoView {
+    let (planner, status) = (use_planner(), use_runs().current.status);
+    let store = planner.store;
+    let line = |(goal, reading): (&Goal, &Reading)| {
+        let (class, word) = if reading.is_met { ("badge good", "Met") } else { ("badge danger", "Missed") };
+        let (goal, cause) =
+            (format!(" {}: {}. ", describe(goal), show(goal, reading.value)), reading.cause.clone());
+        view! { <li><span class=class>{word}</span>{goal}<span class="muted">{cause}</span></li> }.into_any()
+    };
+    let lines = move || {
+        let (goals, readings) = planner.judged.get();
+        goals.iter().zip(&readings).map(line).collect::<Vec<_>>()
+    };
+    let is_hidden = move || {
+        let has_no_verdict = *status.read() != Status::Done && !status.read().is_under_way();
+        has_no_verdict || !has_goals(&store.scenario.read()) || planner.judged.read().1.is_empty()
+    };
+    let edit = move || {
+        planner.tab.set(ASK);
+        store.panel.set(Some(Panel::Plan));
+    };
+    view! {
+        <div class="card goals-card" class:pending=move || status.read().is_under_way() hidden=is_hidden>
+            <h2>"Goals"</h2>
+            <ul>{lines}</ul>
+            {button("button small", "Edit goals", Box::new(edit))}
+        </div>
+    }
+}

@@ -1,0 +1,126 @@
+//! The planner's components.
+
+mod ask;
+mod choices;
+mod figure;
+mod goals;
+mod planner;
+mod report;
+mod sweep;
+mod table;
+
+use leptos::prelude::*;
+
+pub use goals::GoalsCard;
+pub use planner::Planner;
+
+use super::inquiry::Question;
+use crate::analysis::plan;
+use crate::ui::widgets::{Dialog, Tabs};
+use crate::ui::{Store, use_store};
+use planner::{State, use_planner};
+
+const TABS: [&str; 3] = ["Questions and goals", "Sweep", "Answer"];
+const ASK: usize = 0;
+const SWEEP: usize = 1;
+const ANSWER: usize = 2;
+
+#[component]
+pub fn PlanDialog() -> impl IntoView {
+    let (planner, store) = (use_planner(), store_of_plan());
+    let panel = move || {
+        let tab = planner.tab.get();
+        untrack(|| match tab {
+            ASK => ask::questions_and_goals(planner),
+            SWEEP => sweep::form(planner),
+            _ => outcome(planner),
+        })
+    };
+    view! {
+        <Dialog title="Plan" wide=true on_close=move || store.panel.set(None)>
+            <div class="plan">
+                <Tabs label="Planner" tabs=&TABS selected=planner.tab on_select=move |tab| planner.tab.set(tab)>{panel}</Tabs>
+            </div>
+            <footer>{move || actions(planner)}</footer>
+        </Dialog>
+    }
+}
+
+/// Gives the dialog's fields the plan's problems, which stop no run and so are not among the page's. Its
+/// fields are also revealed without the editors behind it stirring.
+fn store_of_plan() -> Store {
+    let page = use_store();
+    let mut store = page;
+    store.reveal = RwSignal::default();
+    store.problems =
+        Memo::new(move |_| [plan::problems(&page.scenario.read()), page.problems.get()].concat());
+    provide_context(store);
+    store
+}
+
+fn actions(planner: Planner) -> Vec<AnyView> {
+    let primary = |label, act| button("button primary", label, act);
+    match (planner.tab.get(), planner.state.get()) {
+        (ASK, _) => vec![primary("Find the cheapest", Box::new(move || planner.ask(Question::Cheapest)))],
+        (SWEEP, _) => vec![primary("Run the sweep", Box::new(move || sweep::run(planner)))],
+        (_, State::Running(_)) => vec![primary("Stop", Box::new(move || planner.stop()))],
+        (_, State::Answered(_)) => vec![
+            button("button", "Print", Box::new(|| _ = window().print())),
+            primary("Save the report", Box::new(report::save)),
+        ],
+        _ => vec![primary("Back to the questions", Box::new(move || planner.show(ASK)))],
+    }
+}
+
+fn outcome(planner: Planner) -> AnyView {
+    let body = move || match planner.state.get() {
+        State::Idle => text("muted", "Ask a question or run a sweep, and the answer appears here."),
+        State::Refused(cause) => text("callout danger", &cause),
+        State::Running(title) => progress(planner, title),
+        State::Answered(answer) => untrack(|| report::report(planner, answer)),
+    };
+    let crash = move || planner.crash.get().map(|cause| text("callout danger screen-only", &cause));
+    view! { <div class="stack">{crash}{body}</div> }.into_any()
+}
+
+fn progress(planner: Planner, title: &'static str) -> AnyView {
+    let status = planner.status;
+    view! {
+        <div class="stack plan-progress">
+            <h3>{title}</h3>
+            <progress aria-label="Progress" max="1" value=move || status.read().share.to_string() />
+            <p class="muted">{move || status.read().done.clone()}</p>
+            <p aria-live="polite">{move || status.read().best.clone()}</p>
+            {text("small muted", "It carries on if you close this window.")}
+        </div>
+    }
+    .into_any()
+}
+
+fn text(class: &'static str, text: &str) -> AnyView {
+    view! { <p class=class>{text.to_owned()}</p> }.into_any()
+}
+
+fn button(class: &'static str, label: &str, act: Box<dyn Fn()>) -> AnyView {
+    view! { <button type="button" class=class on:click=move |_| act()>{label.to_owned()}</button> }.into_any()
+}
+
+fn boxed(class: &'static str, views: Vec<AnyView>) -> AnyView {
+    view! { <div class=class>{views}</div> }.into_any()
+}
+
+/// Views under a heading.
+fn part(title: &'static str, views: Vec<AnyView>) -> AnyView {
+    view! { <section class="stack"><h3>{title}</h3>{views}</section> }.into_any()
+}
+
+/// Views that belong to one thing, in a frame.
+fn item(title: &str, views: Vec<AnyView>) -> AnyView {
+    view! {
+        <div class="item" role="group" aria-label=title.to_owned()>
+            <div class="item-title"><strong>{title.to_owned()}</strong></div>
+            {boxed("stack", views)}
+        </div>
+    }
+    .into_any()
+}

@@ -1,0 +1,240 @@
+//! The planner's state, which outlives its dialog, and its pool of workers.
+
+use std::sync::Arc;
+
+use gloo::timers::callback::Timeout;
+use leptos::prelude::*;
+
+use super::{ANSWER, ASK};
+use crate::analysis::plan::{Assessment, Reading, questions};
+use crate::scenario::{Goal, Problem, Scenario, units};
+use crate::ui::plan::answer::{Answer, Row};
+use crate::ui::plan::inquiry::{Inquiry, Question};
+use crate::ui::plan::jobs::{Judge, Open};
+use crate::ui::plan::study::Study;
+use crate::ui::widgets::focus;
+use crate::ui::worker::{Client, Ticket, use_runs};
+use crate::ui::{Panel, Store};
+
+#[derive(Clone, Default)]
+pub enum State {
+    #[default]
+    Idle,
+    /// Why the question can't be asked.
+    Refused(String),
+    /// With the question's title.
+    Running(&'static str),
+    Answered(Arc<Answer>),
+}
+
+#[derive(Default)]
+pub struct Status {
+    pub share: f64,
+    pub done: String,
+    pub best: String,
+}
+
+/// A study, and its workers with the trial that each has. Dropping it ends them.
+struct Pool {
+    study: Study,
+    workers: Vec<(Client, Option<Ticket>)>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Planner {
+    pub(super) store: Store,
+    pub(super) tab: RwSignal<usize>,
+    pub(super) state: RwSignal<State>,
+    pub(super) status: RwSignal<Status>,
+    /// Why the last study was cut short, if a worker crashed.
+    pub(super) crash: RwSignal<Option<String>>,
+    /// The last finished run's goals with their readings.
+    pub(super) judged: Memo<(Vec<Goal>, Vec<Reading>)>,
+    /// None while the scenario has goals of its own, or its run has not ended.
+    pub(super) suggested: Memo<Vec<Goal>>,
+    /// A question that waits for goals to be suggested.
+    waiting: RwSignal<Option<Question>>,
+    /// For each setting of a sweep, its name and its values as they are typed.
+    pub(super) sweep: [[RwSignal<String>; 2]; 2],
+    pool: StoredValue<Option<Pool>, LocalStorage>,
+    /// The scenarios that have been opened from the answer.
+    opened: StoredValue<Vec<Arc<Scenario>>>,
+}
+
+pub fn use_planner() -> Planner {
+    expect_context()
+}
+
+/// Whether a scenario states any goal.
+pub fn has_goals(scenario: &Scenario) -> bool {
+    scenario.plan.as_ref().is_some_and(|plan| !plan.goals.is_empty())
+}
+
+impl Planner {
+    pub fn provide(store: Store) {
+        let runs = use_runs();
+        let waiting = RwSignal::new(None);
+        let is_wanted = move || {
+            has_goals(&store.scenario.read())
+                || store.panel.get() == Some(Panel::Plan)
+                || waiting.read().is_some()
+        };
+        let answer = runs.ask(move || (is_wanted() && runs.is_settled()).then_some(Judge));
+        let suggested = Memo::new(move |_| match answer.get().as_deref() {
+            Some((goals, readings)) if readings.is_empty() && !has_goals(&store.scenario.read()) => {
+                goals.clone()
+            }
+            _ => Vec::new(),
+        });
+        let planner = Self {
+            suggested,
+            waiting,
+            store,
+            tab: RwSignal::new(ASK),
+            state: RwSignal::default(),
+            status: RwSignal::default(),
+            crash: RwSignal::default(),
+            judged: Memo::new(move |last| answer.get().as_deref().or(last).cloned().unwrap_or_default()),
+            sweep: Default::default(),
+            pool: StoredValue::new_local(None),
+            opened: StoredValue::default(),
+        };
+        Effect::new(move || {
+            if let Some(question) = waiting.get().filter(|_| !suggested.read().is_empty()) {
+                untrack(|| planner.ask(question));
+            }
+        });
+        provide_context(planner);
+    }
+
+    /// Goes to a tab, and takes the focus along, since the button that had it is about to go.
+    pub(super) fn show(self, tab: usize) {
+        self.tab.set(tab);
+        focus(&format!(".plan [role=tab]:nth-of-type({})", tab + 1));
+    }
+
+    /// Makes the suggested goals the scenario's, and for a search of its plan sees that something may vary.
+    pub(super) fn complete_plan(self, is_searched: bool) {
+        let goals = self.suggested.get_untracked();
+        self.store.edit(|scenario| {
+            scenario.plan.get_or_insert_default().goals.extend(goals);
+            if is_searched {
+                questions::vary_something(scenario);
+            }
+        });
+    }
+
+    /// Starts to answer a question, in place of any other.
+    pub(super) fn ask(self, question: Question) {
+        if let Some(problem) = self.store.problems.get_untracked().into_iter().find(Problem::stops_run) {
+            return self.refuse(format!("The scenario does not run. {problem}"));
+        }
+        let title = question.title();
+        if !has_goals(&self.store.scenario.read_untracked()) && self.suggested.read_untracked().is_empty() {
+            self.begin(State::Running(title));
+            let done = "Waiting for today's run, from which goals are suggested.".to_owned();
+            self.status.set(Status { done, ..Status::default() });
+            return self.waiting.set(Some(question));
+        }
+        self.complete_plan(question == Question::Cheapest);
+        match Inquiry::new(self.store.scenario.get_untracked(), question) {
+            Err(cause) => self.refuse(cause),
+            Ok(inquiry) => {
+                self.begin(State::Running(title));
+                self.pool.set_value(Some(Pool { study: Study::new(inquiry), workers: Vec::new() }));
+                self.deal();
+            }
+        }
+    }
+
+    pub(super) fn refuse(self, cause: String) {
+        self.begin(State::Refused(cause));
+    }
+
+    fn begin(self, state: State) {
+        self.pool.set_value(None);
+        self.opened.set_value(Vec::new());
+        self.crash.set(None);
+        self.waiting.set(None);
+        self.state.set(state);
+        self.show(ANSWER);
+    }
+
+    /// Gives a trial to each free worker, and starts workers while there are trials and cores for them.
+    fn deal(self) {
+        let mut pool = self.pool.write_value();
+        let Some(Pool { study, workers }) = &mut *pool else { return };
+        for place in 0..(window().navigator().hardware_concurrency() as usize).max(1) {
+            if workers.get(place).is_some_and(|(_, trial)| trial.is_some()) {
+                continue;
+            }
+            let Some((number, trial)) = study.hand_out() else { break };
+            if place == workers.len() {
+                workers.push((self.hire(&study.inquiry), None));
+            }
+            let listener = move |result: Option<Assessment>, _| {
+                result.into_iter().for_each(|assessment| self.take(place, number, assessment));
+            };
+            workers[place].1 = Some(workers[place].0.begin(&trial, listener));
+        }
+        let (done, best) = study.status();
+        let done = format!("{done} Running on {}.", units::plural(workers.len() as u64, "worker"));
+        self.status.set(Status { share: study.share(), done, best });
+    }
+
+    fn hire(self, inquiry: &Inquiry) -> Client {
+        let client = Client::spawn(move |cause| {
+            self.crash.set(Some(format!("One of the planner's workers crashed, so it has stopped. {cause}")));
+            self.stop();
+        });
+        client.begin(&Open(inquiry.today.clone(), inquiry.question.clone()), |_, _| {}).forget();
+        client
+    }
+
+    fn take(self, worker: usize, number: usize, assessment: Assessment) {
+        let is_done = self.pool.write_value().as_mut().is_some_and(|pool| {
+            pool.workers[worker].1 = None;
+            pool.study.hand_in(number, assessment);
+            pool.study.is_done()
+        });
+        if is_done { self.stop() } else { self.deal() }
+    }
+
+    /// Ends the workers, and answers with what there is.
+    pub(super) fn stop(self) {
+        if self.waiting.read_untracked().is_some() {
+            return self.begin(State::Idle);
+        }
+        let Some(Pool { study, mut workers }) = self.pool.write_value().take() else { return };
+        workers.iter_mut().for_each(|(_, trial)| *trial = None);
+        // This may be a worker's own callback, which must not lose its bridge meanwhile.
+        Timeout::new(0, move || drop(workers)).forget();
+        self.state.set(State::Answered(Arc::new(Answer::new(study))));
+        if self.store.panel.get_untracked() != Some(Panel::Plan) {
+            self.store.notify("The planner has finished. Open Plan to see its answer.");
+        } else if self.tab.get_untracked() == ANSWER {
+            self.show(ANSWER);
+        }
+    }
+
+    /// Opens a row's scenario, with the one that was asked about pinned beside it.
+    pub(super) fn open(self, answer: &Answer, row: &Row) {
+        let store = self.store;
+        match answer.scenario(row) {
+            Err(cause) => store.warn(cause),
+            Ok(scenario) => {
+                store.edit(|present| *present = scenario);
+                self.opened.write_value().push(store.scenario.get_untracked());
+                store.pinned.set(Some(answer.inquiry.today.clone()));
+                store.panel.set(None);
+                store.notify(format!("{} is open beside today's run. Undo takes it back.", row.name));
+            }
+        }
+    }
+
+    /// Whether the scenario is neither the one that was asked about nor one opened from the answer. Reactive.
+    pub(super) fn is_stale(self, answer: &Answer) -> bool {
+        let present = self.store.scenario.get();
+        present != answer.inquiry.today && !self.opened.read_value().contains(&present)
+    }
+}

@@ -1,0 +1,110 @@
+//! An answer, as the dialog shows it. Without its controls, the same elements are printed and saved.
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+
+use super::figure::figure;
+use super::table::{all_rows, table};
+use super::{Planner, boxed, button, text};
+use crate::analysis::plan::{NOT_SIZED, describe_conditions};
+use crate::scenario::catalogue::CREDIT;
+use crate::scenario::link;
+use crate::ui::frame::address;
+use crate::ui::plan::answer::Answer;
+use crate::ui::plan::inquiry::Question;
+use crate::ui::widgets::{copy_text, download};
+
+/// All that comes before the report in a file of its own. It has no script, and loads nothing.
+const HEAD: &str = concat!(
+    r#"<!doctype html><html lang="en" data-theme="light"><meta charset="utf-8">"#,
+    r#"<meta name="viewport" content="width=device-width, initial-scale=1"><title>Headroom plan</title><style>"#,
+    include_str!("../../../../style/tokens.css"),
+    include_str!("../../../../style/base.css"),
+    include_str!("../../../../style/report.css"),
+    r#"</style><body class="saved-report"><main>"#,
+);
+
+pub fn report(planner: Planner, answer: Arc<Answer>) -> AnyView {
+    let (question, verdict) = (&answer.inquiry.question, &answer.verdict);
+    let mut sentences = vec![text("headline", &verdict.headline)];
+    sentences.extend(verdict.details.iter().map(|detail| text("", detail)));
+    let mut parts =
+        vec![view! { <div class=format!("callout {}", verdict.tone)>{sentences}</div> }.into_any()];
+    if answer.listed > 0 {
+        parts.push(table(planner, &answer, "The answer", answer.listed));
+    }
+    if !answer.rows.is_empty() && !matches!(question, Question::Losses | Question::Executors) {
+        parts.extend([figure(planner, answer.clone()), all_rows(planner, answer.clone())]);
+    }
+    parts.extend([text("small muted", &notes(&answer)), way_back(planner, &answer)]);
+    let (name, title) = (text("muted", &answer.inquiry.today.name), question.title());
+    view! {
+        {move || planner.is_stale(&answer).then(|| stale(planner, answer.inquiry.question.clone()))}
+        <article class="stack plan-report"><div>{name}<h3>{title}</h3></div>{parts}</article>
+    }
+    .into_any()
+}
+
+fn stale(planner: Planner, question: Question) -> AnyView {
+    let again = button("button small", "Ask again", Box::new(move || planner.ask(question.clone())));
+    boxed(
+        "callout warning row spread screen-only",
+        vec![text("", "The scenario has changed since this answer."), again],
+    )
+}
+
+/// What the figures rest on.
+fn notes(answer: &Answer) -> String {
+    let asked = &answer.inquiry.asked;
+    let mut notes = Vec::new();
+    let mut plan = asked.plan.clone().unwrap_or_default();
+    if answer.inquiry.question == Question::Losses {
+        (plan.nodes_down, plan.group_down) = (0, None);
+    }
+    let conditions = describe_conditions(&plan);
+    if !conditions.is_empty() {
+        notes.push(format!("Conditions: {}.", conditions.join("; ")));
+    }
+    if let Some(seeds @ 2..) = answer.rows.iter().map(|row| row.assessment.seeds).max() {
+        notes.push(format!("Each was run with {seeds} seeds. A range is from its best run to its worst, and the worst counts."));
+    }
+    notes.push(format!("{NOT_SIZED} A month is 730 hours."));
+    for group in asked.node_groups.iter().filter(|group| !plan.instance_types.contains_key(&group.name)) {
+        notes.push(match group.price_per_hour {
+            Some(price) => format!("A node of {} costs ${price} an hour.", group.name),
+            None => format!("{} has no price, and counts as free.", group.name),
+        });
+    }
+    notes.extend(
+        plan.prices.iter().map(|(kind, price)| format!("Where it is chosen, {kind} costs ${price} an hour.")),
+    );
+    if asked.node_groups.iter().any(|group| group.instance_type.is_some()) || !plan.instance_types.is_empty()
+    {
+        notes.push(format!("The catalogue: {CREDIT}"));
+    }
+    notes.join(" ")
+}
+
+/// The link that opens what the report is about.
+fn way_back(planner: Planner, answer: &Answer) -> AnyView {
+    let link = answer.link();
+    let href = match link::encode(&link) {
+        Ok(fragment) => address(&fragment),
+        Err(problem) => return text("small muted", &format!("This report has no link. {}", problem.message)),
+    };
+    let what = match answer.rows.first().filter(|_| link.pinned.is_some()) {
+        Some(first) => format!("{} beside today's run, in Headroom", first.name),
+        None => "This scenario in Headroom".to_owned(),
+    };
+    let anchor = view! { <a href=href.clone() target="_blank">{what}</a> }.into_any();
+    let copy = Box::new(move || copy_text(planner.store, "Link", &href));
+    boxed("row", vec![anchor, button("button small screen-only", "Copy the link", copy)])
+}
+
+/// The browser writes the elements out, and so users' text stays text.
+pub fn save() {
+    if let Ok(Some(report)) = document().query_selector(".plan-report") {
+        download("headroom-plan.html", "text/html", [HEAD, &report.outer_html(), "</main>"].concat());
+    }
+}

@@ -1,0 +1,66 @@
+//! The form of a sweep.
+
+use leptos::prelude::*;
+
+use super::{Planner, boxed, item, text};
+use crate::ui::editors::form::stack;
+use crate::ui::plan::inquiry::Question;
+use crate::ui::plan::settings::{Offer, offers, values};
+use crate::ui::widgets::{SelectField, TextField};
+
+pub fn form(planner: Planner) -> AnyView {
+    let offers = offers(&planner.store.scenario.read());
+    let [name, values] = planner.sweep[0];
+    if name.read().is_empty() {
+        name.set(offers[0].name.clone());
+        values.set(offers[0].values.clone());
+    }
+    let axes = vec![
+        item("First setting", axis(planner.sweep[0], offers.clone())),
+        item("Second setting", axis(planner.sweep[1], offers)),
+    ];
+    let how = "One setting gives a curve, and two a heat map, of any goal's figure or of the cost. \
+        Each point is run in full, under the plan's conditions.";
+    stack(vec![text("muted", how), boxed("plan-columns", axes)])
+}
+
+fn axis([name, typed]: [RwSignal<String>; 2], offers: Vec<Offer>) -> Vec<AnyView> {
+    let mut options = vec![(String::new(), "None".to_owned())];
+    options.extend(offers.iter().map(|offer| (offer.name.clone(), offer.label.clone())));
+    let choose = move |chosen: String| {
+        typed.set(
+            offers
+                .iter()
+                .find(|offer| offer.name == chosen)
+                .map(|offer| offer.values.clone())
+                .unwrap_or_default(),
+        );
+        name.set(chosen);
+    };
+    let read_as = Signal::derive(move || match values(&typed.read()) {
+        Ok(values) => format!("Tries {}.", values.join(", ")),
+        Err(_) if name.read().is_empty() => String::new(),
+        Err(cause) => cause,
+    });
+    let field =
+        |label: &'static str, value: RwSignal<String>, placeholder: &'static str, help: Signal<String>| {
+            view! { <TextField label value placeholder help on_change=move |text| value.set(text) /> }
+                .into_any()
+        };
+    vec![
+        view! { <SelectField label="Setting" value=name options on_change=choose /> }.into_any(),
+        field("Or any property's key, or a field's path", name, "apps[0].stages[0].count", Signal::default()),
+        field("Values", typed, "1, 2, 4 to 16 by 4", read_as),
+    ]
+}
+
+pub fn run(planner: Planner) {
+    let axes =
+        planner.sweep.map(|[name, typed]| (name.get_untracked().trim().to_owned(), typed.get_untracked()));
+    let named = axes.into_iter().filter(|(name, _)| !name.is_empty());
+    match named.map(|(name, typed)| Ok((name, values(&typed)?))).collect::<Result<Vec<_>, String>>() {
+        Ok(axes) if axes.is_empty() => planner.refuse("Choose a setting to sweep.".to_owned()),
+        Ok(axes) => planner.ask(Question::Sweep(axes)),
+        Err(cause) => planner.refuse(cause),
+    }
+}

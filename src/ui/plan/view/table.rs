@@ -1,0 +1,113 @@
+//! An answer's rows, each with its cost and its goals.
+
+use std::sync::Arc;
+
+use leptos::prelude::*;
+
+use super::{Planner, boxed, text};
+use crate::analysis::plan::{Spread, describe, dollars, show_spread};
+use crate::scenario::{Goal, units};
+use crate::ui::editors::form::paged;
+use crate::ui::plan::answer::{Answer, Row};
+use crate::ui::plan::inquiry::Question;
+use crate::ui::widgets::Disclosure;
+
+/// Every row, folded away. This is the way to a picture's marks by keyboard.
+pub fn all_rows(planner: Planner, answer: Arc<Answer>) -> AnyView {
+    let body = move || {
+        let ((shown, more), answer) = (paged(Signal::stored(answer.rows.len())), answer.clone());
+        let rows = move || table(planner, &answer, "All that was run to the end", shown.get());
+        vec![rows.into_any(), boxed("row", vec![more])]
+    };
+    boxed(
+        "screen-only",
+        vec![view! { <Disclosure title="The picture as a table">{body()}</Disclosure> }.into_any()],
+    )
+}
+
+/// The first `count` rows.
+pub fn table(planner: Planner, answer: &Arc<Answer>, label: &'static str, count: usize) -> AnyView {
+    let mut headings = vec![if answer.inquiry.space.is_some() { "Cluster" } else { "Case" }.to_owned()];
+    headings.extend(
+        answer
+            .rows
+            .first()
+            .into_iter()
+            .flat_map(|row| figures(answer, row))
+            .map(|figure| figure.0.to_owned()),
+    );
+    headings.extend(answer.goals().iter().map(describe));
+    let row = |(index, row): (usize, &Row)| {
+        let mut name = vec![opener(planner, answer, index, "link", row.name.clone())];
+        name.extend(answer.lines(row).iter().chain(&row.assessment.problem).map(|line| text("small", line)));
+        let mut cells = vec![heading("row", boxed("", name))];
+        cells.extend(figures(answer, row).into_iter().map(|(_, figure)| cell(text("figure", &figure))));
+        let spreads =
+            answer.goals().iter().enumerate().map(|(place, goal)| (goal, row.assessment.goals.get(place)));
+        cells.extend(spreads.map(|(goal, spread)| {
+            cell(spread.map_or_else(|| text("", "–"), |spread| standing(goal, spread)))
+        }));
+        cells
+    };
+    grid("", label, &headings, answer.rows.iter().enumerate().take(count).map(row).collect())
+}
+
+/// The columns before the goals: each one's heading, and this row's figure.
+fn figures(answer: &Answer, row: &Row) -> Vec<(&'static str, String)> {
+    let owns = answer.inquiry.asked.plan.as_ref().is_some_and(|plan| !plan.owned.is_empty());
+    let mut figures = Vec::new();
+    match answer.inquiry.question {
+        Question::Executors => {
+            figures.push(("Memory stranded", row.stranded.map_or("does not fit".to_owned(), units::percent)))
+        }
+        Question::Losses | Question::Growth => {}
+        _ => {
+            figures.extend(owns.then(|| ("To add, a month", dollars(row.assessment.added_per_month))));
+            figures.push(("All nodes, a month", dollars(row.cost_per_month())));
+        }
+    }
+    figures
+}
+
+fn standing(goal: &Goal, spread: &Spread) -> AnyView {
+    let class = if spread.worst.is_met { "figure met good" } else { "figure missed danger" };
+    boxed("", vec![text(class, &show_spread(goal, spread)), text("small muted", &spread.worst.cause)])
+}
+
+/// A button that opens a row.
+pub fn opener(
+    planner: Planner,
+    answer: &Arc<Answer>,
+    index: usize,
+    class: &'static str,
+    label: String,
+) -> AnyView {
+    let (title, answer) = (format!("Open {} beside today's run", answer.rows[index].name), answer.clone());
+    view! { <button type="button" class=class title=title on:click=move |_| planner.open(&answer, &answer.rows[index])>{label}</button> }.into_any()
+}
+
+pub fn heading(scope: &'static str, content: AnyView) -> AnyView {
+    view! { <th scope=scope>{content}</th> }.into_any()
+}
+
+fn cell(content: AnyView) -> AnyView {
+    view! { <td>{content}</td> }.into_any()
+}
+
+/// A table of ready-made cells, which scrolls sideways if it must.
+pub fn grid(
+    class: &'static str,
+    label: &'static str,
+    headings: &[String],
+    rows: Vec<Vec<AnyView>>,
+) -> AnyView {
+    let line = |cells: Vec<AnyView>| view! { <tr>{cells}</tr> }.into_any();
+    let head = line(headings.iter().map(|title| heading("col", title.clone().into_any())).collect());
+    let rows: Vec<_> = rows.into_iter().map(line).collect();
+    view! {
+        <div class="table-scroll" tabindex="0" role="group" aria-label=label>
+            <table class=format!("table {class}")><thead>{head}</thead><tbody>{rows}</tbody></table>
+        </div>
+    }
+    .into_any()
+}
