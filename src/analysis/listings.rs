@@ -10,6 +10,7 @@ use super::summary::{FIGURES, Figures};
 use super::table::{Cell, Row, Table, Unit};
 use super::waits::{WAITS, first_wait_s, longest, outcome_name, seconds_by_reason, wait_name};
 use crate::scenario::link::Selection;
+use crate::scheduler::Exit;
 use crate::sim::{KillCause, Run};
 
 /// A row for each queue, with its figures.
@@ -124,6 +125,7 @@ const KILL_COLUMNS: &[(&str, Unit)] = &[
     ("Memory", Unit::MemoryMb),
     ("Vcores", Unit::Count),
     ("Had run", Unit::Duration),
+    ("Exit code and numbers", Unit::Text),
 ];
 
 /// A row for each container that was killed or lost, by place in `Run::kills`.
@@ -142,9 +144,21 @@ pub fn kills(run: &Run, kills: Range<usize>) -> Table<'_> {
             Cell::Number(kill.memory_mb.into()),
             Cell::Number(kill.vcores.into()),
             Cell::Number((kill.at_s - kill.started_s).into()),
+            Cell::Text(exit_text(kill.cause)),
         ];
         (Some(Selection::Kill(index as u32)), cells)
     })
+}
+
+fn exit_text(cause: KillCause) -> String {
+    let Exit(status) = match cause {
+        KillCause::Memory(numbers) => return numbers.to_string(),
+        KillCause::Preempted => Exit::PREEMPTED,
+        KillCause::NodeLost => Exit::ABORTED,
+        KillCause::MasterLost => Exit::ORPHANED,
+        KillCause::ForMaps => Exit::SIGTERM,
+    };
+    format!("Exit {status}")
 }
 
 pub fn cause_name(cause: KillCause) -> &'static str {

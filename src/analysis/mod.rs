@@ -7,6 +7,7 @@ pub mod findings;
 pub mod fixes;
 pub mod lesson;
 pub mod listings;
+pub mod modelled;
 pub mod moment;
 pub mod observed;
 pub mod plan;

@@ -10,7 +10,7 @@ use super::table::{Cell, Table, Unit};
 use crate::config::Resources;
 use crate::scenario::Seconds;
 use crate::scenario::link::Selection;
-use crate::scheduler::{Admission, AppId, Node, PartitionId, Scheduler};
+use crate::scheduler::{Admission, AppId, Node, NodeId, PartitionId, Scheduler};
 use crate::sim::Simulation;
 
 /// With more nodes than this a container is less than a pixel, so a node shows a piece for each queue.
@@ -52,6 +52,8 @@ pub struct NodeMap {
     pub nodes: Vec<NodeBox>,
     /// A queue's path, and an app's name unless the piece covers several.
     pub holders: Vec<(String, String)>,
+    /// The nodes that offer more memory than their machines have: each one's place in `nodes`, and its RAM.
+    pub overcommitted: Vec<(usize, i64)>,
     /// The largest node's size.
     pub largest: i64,
     /// The sums of [`NodeBox::totals`].
@@ -135,6 +137,12 @@ pub fn node_map(lens: &Lens, simulation: &Simulation) -> NodeMap {
         let node = NodeBox(run.nodes[index].name.clone(), node.size.0[lens.kind], pieces);
         map.totals.iter_mut().zip(node.totals()).for_each(|(sum, amount)| *sum += amount);
         map.largest = map.largest.max(node.1);
+        let ram_mb = simulation.node_settings(NodeId(index as u32)).memory.machine_mb.map(i64::from);
+        map.overcommitted.extend(
+            ram_mb
+                .filter(|&ram_mb| lens.kind == 0 && ram_mb < node.1)
+                .map(|ram_mb| (map.nodes.len(), ram_mb)),
+        );
         map.nodes.push(node);
     }
     map
@@ -164,7 +172,12 @@ pub fn nodes_table<'a>(lens: Lens<'a>, simulation: &'a Simulation, only: Option<
     live.retain(|&index| only.is_none_or(|name| run.nodes[index].name == name));
     let amounts =
         ["Size", "Used", "Reserved", "Stranded", "Free"].map(|title| (title, Unit::of_resource(lens.kind)));
-    let columns = [&[("Node", Unit::Text)], &amounts[..], &[("Containers", Unit::Text)]].concat();
+    let real =
+        [("Machine's RAM", Unit::MemoryMb), ("Real memory", Unit::MemoryMb), ("Cores busy", Unit::Count)];
+    let real_columns = if run.modelled.real.is_empty() { 1 } else { real.len() };
+    let columns =
+        [&[("Node", Unit::Text)], &amounts[..], &real[..real_columns], &[("Containers", Unit::Text)]]
+            .concat();
     Table::new(&columns, live.len(), move |row| {
         let (node, name) = (&scheduler.nodes()[live[row]], &run.nodes[live[row]].name);
         let pieces = demand.pieces(node, lens.kind);
@@ -175,9 +188,20 @@ pub fn nodes_table<'a>(lens: Lens<'a>, simulation: &'a Simulation, only: Option<
         );
         let mut cells = vec![Cell::text(name), Cell::Number(whole.1 as f64)];
         cells.extend(whole.totals().map(|amount| Cell::Number(amount as f64)));
+        cells.extend(real_cells(simulation, NodeId(live[row] as u32)).into_iter().take(real_columns));
         cells.push(Cell::Text(contents(&lens, &pieces)));
         (Some(Selection::Node(name.clone())), cells)
     })
+}
+
+/// A node's RAM, and the memory and cores that its containers really use.
+fn real_cells(simulation: &Simulation, node: NodeId) -> [Cell; 3] {
+    let (tenants, at_s) = (simulation.hosts().tenants(node).iter(), simulation.next_s().saturating_sub(1));
+    [
+        Cell::number(simulation.node_settings(node).memory.machine_mb),
+        Cell::Number(tenants.clone().map(|tenant| f64::from(tenant.footprint.resident_mb(at_s))).sum()),
+        Cell::Number((tenants.map(|tenant| tenant.cores).sum::<f64>() * 100.0).round() / 100.0 + 0.0),
+    ]
 }
 
 /// Such as `3 × 2 GB nightly (etl), AM 1 GB report (adhoc)`.

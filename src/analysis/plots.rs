@@ -4,13 +4,15 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::modelled::plots as modelled;
 use super::series::{Grid, Lens, matches, outline, short_path};
 use super::table::Unit;
 use crate::scenario::Seconds;
 use crate::sim::Run;
 
 /// The charts of the whole cluster, from the top down. One that has nothing to show gives none.
-pub const CHARTS: &[fn(&Lens) -> Option<Plot>] = &[allocation];
+pub const CHARTS: &[fn(&Lens) -> Option<Plot>] =
+    &[allocation, modelled::memory, modelled::cpu, modelled::nodes, modelled::cost];
 
 /// The most bands in the stack. Beyond it the smallest queues share one.
 const BANDS: usize = 12;
@@ -26,6 +28,8 @@ pub struct Plot {
     pub grid: Grid,
     pub lines: Vec<Line>,
     pub marks: Vec<Mark>,
+    /// Moments that are marked and named, in order of time.
+    pub events: Vec<(Seconds, String)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -84,7 +88,7 @@ impl Plot {
     /// A plot with all of `lines` in view.
     pub fn new(title: &str, unit: Unit, grid: Grid, lines: Vec<Line>) -> Self {
         let top = lines.iter().map(Line::peak).fold(stack_peak(&lines), f64::max);
-        Self { title: title.to_owned(), unit, top, grid, lines, marks: Vec::new() }
+        Self { title: title.to_owned(), unit, top, grid, lines, ..Self::default() }
     }
 }
 
@@ -119,7 +123,7 @@ pub fn allocation(lens: &Lens) -> Option<Plot> {
     let whole = if lens.partition.is_some() { "Partition size" } else { "Cluster size" };
     lines.push(Line::new(whole, Form::Solid, Tint::Ink, lens.size()));
     let plot = Plot::new("Allocation by queue", Unit::of_resource(lens.kind), lens.grid, lines);
-    Some(Plot { marks: marks(lens, ALWAYS, &|_| true), ..plot })
+    Some(Plot { marks: marks(lens, ALWAYS, &|_| true), events: modelled::deadlock_events(lens), ..plot })
 }
 
 /// The leaves with a band of their own, and the rest.

@@ -19,6 +19,7 @@ pub enum Unit {
     /// A second of the run.
     Clock,
     Percent,
+    Dollars,
 }
 
 impl Unit {
@@ -39,6 +40,7 @@ impl Unit {
             Self::Duration => units::duration(whole as u64),
             Self::Clock => units::clock(whole as Seconds),
             Self::Percent => units::percent(value / 100.0),
+            Self::Dollars => units::dollars(value),
         }
     }
 
@@ -50,6 +52,7 @@ impl Unit {
             Self::MemoryMbSeconds => " (MB s)",
             Self::Duration | Self::Clock => " (s)",
             Self::Percent => " (%)",
+            Self::Dollars => " ($)",
         }
     }
 }

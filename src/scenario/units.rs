@@ -66,3 +66,10 @@ pub fn number(value: f64, decimals: u32) -> String {
     let fraction = format!(".{:0width$}", scaled % scale, width = decimals as usize);
     format!("{sign}{}{}", count(scaled / scale), fraction.trim_end_matches('0').trim_end_matches('.'))
 }
+
+/// `$1.60`, or with a third decimal where prices have one.
+pub fn dollars(amount: f64) -> String {
+    let text = number(amount, if amount < 10.0 { 3 } else { 2 });
+    let decimals = text.split_once('.').map(|(_, decimals)| decimals.len());
+    format!("${text}{}", if decimals == Some(1) { "0" } else { "" })
+}

@@ -7,9 +7,12 @@ use super::{Event, Run, Simulation, Span, Steps};
 use crate::nodes::{NodeChange, NodeEvent, Role, Stay, is_spot};
 use crate::scenario::Seconds;
 use crate::scheduler::PartitionId;
+use crate::workload::Sizing;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Modelled {
+    /// How requests are rounded.
+    pub sizing: Option<Sizing>,
     /// By [`PartitionId`]. Empty unless the scenario says what containers really use.
     pub real: Vec<RealUse>,
     /// By entry in the scenario's `apps`. Containers that still run are counted when the run ends.
@@ -88,6 +91,11 @@ impl GroupRecord {
 }
 
 impl Run {
+    /// The node-hours of all groups.
+    pub fn node_hours(&self) -> f64 {
+        self.modelled.groups.iter().map(|group| group.node_hours(self.until_s)).sum()
+    }
+
     /// What the nodes that have a price cost over the run, if any has.
     pub fn cost(&self) -> Option<f64> {
         self.modelled
@@ -125,6 +133,7 @@ fn add(steps: &mut Steps<i64>, at_s: Seconds, amount: i64) {
 impl Keeper {
     pub fn new(simulation: &Simulation, modelled: &mut Modelled) -> Self {
         let (scenario, scheduler) = (simulation.scenario(), simulation.scheduler());
+        modelled.sizing = Some(Sizing::new(scheduler.config(), scenario));
         let (mut first_nodes, mut nodes) = (Vec::new(), 0);
         for group in &scenario.node_groups {
             first_nodes.push(nodes);

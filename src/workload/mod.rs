@@ -17,5 +17,5 @@ pub use arrivals::{Arrival, OFFICE_DAY, arrivals, arrivals_of};
 pub use dependents::{Dependents, Launch};
 pub use link::Link;
 pub use master::{Master, Turn, submit};
-pub use parts::{Part, parts};
+pub use parts::{Part, Sizing, parts};
 pub use problems::problems;

@@ -1,9 +1,9 @@
 //! The kinds of container that an app asks for, whatever describes it.
 
 use super::{mapreduce, spark};
-use crate::config::{Config, Resources};
-use crate::nodes::Role;
-use crate::scenario::{App, Uses};
+use crate::config::{Calculator, Config, Resources};
+use crate::nodes::{Role, Settings};
+use crate::scenario::{App, Scenario, Uses};
 
 /// One kind of container, as it is asked for.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,14 +15,40 @@ pub struct Part {
     pub uses: Option<Uses>,
 }
 
-impl Part {
-    /// The size that it is granted while a large enough node is live, unless it is above the maximum allocation.
-    pub fn granted(&self, config: &Config) -> Option<Resources> {
-        let (asked, most) =
-            (Resources::new(self.memory_mb.into(), self.vcores.into()), &config.maximum_allocation);
-        asked
-            .each_fits_in(most)
-            .then(|| config.calculator.normalize(&asked, &config.minimum_allocation, most))
+/// How a cluster rounds requests, while its largest nodes are live.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sizing {
+    calculator: Calculator,
+    minimum: Resources,
+    maximum: Resources,
+}
+
+impl Sizing {
+    pub fn new(config: &Config, scenario: &Scenario) -> Self {
+        let nodes = scenario
+            .node_groups
+            .iter()
+            .filter(|group| group.slots() > 0)
+            .map(|group| Settings::of_group(scenario, group));
+        let largest = nodes
+            .map(|node| Resources::new(node.memory_mb.into(), node.vcores.into()))
+            .reduce(Resources::each_max);
+        let maximum =
+            largest.map_or(config.maximum_allocation, |largest| largest.each_min(config.maximum_allocation));
+        Self { calculator: config.calculator, minimum: config.minimum_allocation, maximum }
+    }
+
+    /// The memory and vcores that a part is granted, unless it is above the maximum allocation.
+    pub fn granted(&self, part: &Part) -> Option<(u32, u32)> {
+        let asked = Resources::new(part.memory_mb.into(), part.vcores.into());
+        let size = self.calculator.normalize(&asked, &self.minimum, &self.maximum);
+        asked.each_fits_in(&self.maximum).then(|| (size.memory_mb() as u32, size.vcores().max(1) as u32))
+    }
+
+    /// The containers of a granted size that an empty node holds.
+    pub fn holds(&self, node: &Settings, (memory_mb, vcores): (u32, u32)) -> u32 {
+        let by_vcores = if self.calculator == Calculator::Memory { u32::MAX } else { node.vcores / vcores };
+        (node.memory_mb / memory_mb.max(1)).min(by_vcores)
     }
 }
 

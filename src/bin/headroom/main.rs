@@ -7,6 +7,7 @@ mod goals;
 mod import;
 mod io;
 mod link;
+mod modelled;
 mod plan;
 mod report;
 mod run;

@@ -8,6 +8,7 @@ use headroom::analysis::summary::{Figures, summarize};
 use headroom::analysis::table::{Table, Unit};
 use headroom::analysis::waits::outcome_name;
 use headroom::scenario::{Seconds, units};
+use headroom::scheduler::AppId;
 use headroom::sim::{AppRecord, Run};
 use serde::{Serialize, Serializer};
 
@@ -23,6 +24,9 @@ pub struct Report<'a> {
     containers: u64,
     reached_container_limit: bool,
     refused_changes: Vec<RefusedChange<'a>>,
+    node_hours: f64,
+    cost: Option<f64>,
+    deadlocks: Vec<Deadlock<'a>>,
     #[serde(serialize_with = "by_path")]
     pub queues: Vec<Figures>,
     apps: Vec<App<'a>>,
@@ -35,6 +39,15 @@ pub struct Report<'a> {
 struct RefusedChange<'a> {
     at_s: Seconds,
     cause: &'a str,
+}
+
+#[derive(Serialize)]
+struct Deadlock<'a> {
+    queue: &'a str,
+    from_s: Seconds,
+    until_s: Option<Seconds>,
+    holding: Vec<&'a str>,
+    waiting: Vec<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -74,8 +87,19 @@ impl<'a> Report<'a> {
             outcome: outcome_name(app.end.as_ref().map(|end| end.outcome)),
             cause: app.end.as_ref().map(|end| end.cause.as_str()).filter(|cause| !cause.is_empty()),
         };
+        let names = |apps: &[AppId]| apps.iter().map(|app| run.apps[app.index()].name.as_str()).collect();
+        let deadlocks = run.modelled.deadlocks.iter().map(|deadlock| Deadlock {
+            queue: &run.queues[deadlock.queue.index()].path,
+            from_s: deadlock.from_s,
+            until_s: deadlock.until_s,
+            holding: names(&deadlock.holders),
+            waiting: names(&deadlock.waiting),
+        });
         Self {
             goals: Vec::new(),
+            node_hours: run.node_hours(),
+            cost: run.cost(),
+            deadlocks: deadlocks.collect(),
             until_s: run.until_s,
             containers: run.containers,
             reached_container_limit: run.reached_container_limit,

@@ -9,12 +9,13 @@ use headroom::analysis::findings::findings;
 use headroom::analysis::listings;
 use headroom::analysis::waits::outcome_name;
 use headroom::analysis::why::Inquiry;
-use headroom::scenario::{Place, Problem, Severity, limits, units};
+use headroom::scenario::{Place, Problem, Scenario, Severity, limits, units};
 use headroom::sim::{self, DecisionLog, Recorder, Replay, Run, Simulation};
 use indicatif::ProgressBar;
 
 use crate::goals::{GoalReport, write_goals};
 use crate::io::{self, Failure, Outcome};
+use crate::modelled;
 use crate::report::{Report, headline, printable, write_json, write_table};
 
 /// The simulated seconds between two looks at the output or the clock.
@@ -51,7 +52,9 @@ pub fn run(args: &Args) -> Outcome {
     let mut report = Report::of(&run);
     report.findings = findings(&mut Inquiry::new(&run, &mut replay));
     report.goals = GoalReport::of_run(&scenario, &run);
-    io::print(|out| if args.json { write_json(out, &report) } else { write_summary(out, &run, &report) })?;
+    io::print(|out| {
+        if args.json { write_json(out, &report) } else { write_summary(out, &run, &scenario, &report) }
+    })?;
     hold_to(&report.goals)
 }
 
@@ -148,7 +151,12 @@ fn print_decisions(file: &Path) -> Outcome {
     hold_to(&goals)
 }
 
-fn write_summary(out: &mut dyn Write, run: &Run, report: &Report) -> std::io::Result<()> {
+fn write_summary(
+    out: &mut dyn Write,
+    run: &Run,
+    scenario: &Scenario,
+    report: &Report,
+) -> std::io::Result<()> {
     writeln!(out, "{}\n\nFindings", headline(run))?;
     report.findings.health.iter().try_for_each(|health| writeln!(out, "  {health}"))?;
     for finding in &report.findings.findings {
@@ -164,6 +172,7 @@ fn write_summary(out: &mut dyn Write, run: &Run, report: &Report) -> std::io::Re
     }
     write_table(out, "Summary by queue", &listings::summary(&report.queues), true)?;
     write_table(out, "Waiting time by reason", &listings::waiting(&report.queues), true)?;
+    modelled::write(out, run, scenario)?;
     let ends = run.apps.iter().filter_map(|app| Some((&app.name, app.end.as_ref()?)));
     let bad_ends: Vec<_> = ends.filter(|(_, end)| end.outcome != sim::Outcome::Completed).collect();
     if !bad_ends.is_empty() {

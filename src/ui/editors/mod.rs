@@ -11,6 +11,8 @@ pub mod work;
 #[cfg(target_arch = "wasm32")]
 mod desk;
 #[cfg(target_arch = "wasm32")]
+mod models;
+#[cfg(target_arch = "wasm32")]
 mod panel;
 #[cfg(target_arch = "wasm32")]
 mod problems;
@@ -18,4 +20,7 @@ mod problems;
 mod settings;
 
 #[cfg(target_arch = "wasm32")]
-pub use panel::{Editors, reveal};
+pub use {
+    models::modelled,
+    panel::{Editors, reveal},
+};

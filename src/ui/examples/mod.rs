@@ -52,5 +52,20 @@ pub const ALL: &[Example] = &[
         "Masters on core nodes, tasks anywhere",
         "A node label as on EMR, and task nodes that leave"
     ),
+    example!(
+        "memory-kills",
+        "Containers killed for memory",
+        "A leak, a spike and a greedy neighbour: asked, granted and used"
+    ),
+    example!(
+        "autoscaling",
+        "Autoscaling with spot nodes",
+        "A pool follows pending memory, and loses nodes on the way"
+    ),
+    example!(
+        "launcher-deadlock",
+        "Launchers deadlock",
+        "Oozie's launchers take every place, and their jobs never start"
+    ),
     example!("working-day", "A working day", "24 hours of nightly, hourly and ad hoc work"),
 ];

@@ -6,6 +6,7 @@ use super::{Lab, Query};
 use crate::analysis::bars::{Bar, bar, listed_apps};
 use crate::analysis::compare::{differences, figures_table, settings_table};
 use crate::analysis::listings;
+use crate::analysis::modelled::tables;
 use crate::analysis::moment::{self, NodeMap};
 use crate::analysis::observed;
 use crate::analysis::plots::{CHARTS, Form, Line, Plot, Tint, track, tracked_queues};
@@ -149,6 +150,9 @@ pub enum Listing {
     /// Simulated against observed, by queue and by app.
     ObservedQueues,
     ObservedApps,
+    Sizes,
+    Costs,
+    NodeEvents,
     Settings,
     Figures,
     /// The one row that describes something.
@@ -241,6 +245,9 @@ fn with_table(lab: &mut Lab, listing: &Listing, look: &Look, read: &mut dyn FnMu
         Listing::Kills => read(listings::kills(run, 0..run.kills.len())),
         Listing::ObservedQueues => read(observed::by_queue(&lab.current.as_ref()?.scenario, run)),
         Listing::ObservedApps => read(observed::by_app(&lab.current.as_ref()?.scenario, run)),
+        Listing::Sizes => read(tables::sizes(run, &lab.current.as_ref()?.scenario, |_| true)),
+        Listing::Costs => read(tables::costs(run)),
+        Listing::NodeEvents => read(tables::events(run)),
         Listing::Settings => {
             let (pinned, now) = (lab.pinned.as_ref()?, lab.current.as_ref()?);
             read(settings_table(differences(&pinned.scenario, &now.scenario), SIDES));

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::lab::run_for;
 use super::{Job, Lab, Progress, Query, Session, Slice, Work};
+use crate::analysis::modelled::deadlock_sentence;
 use crate::scenario::{Problem, Scenario, Seconds};
 use crate::sim::{DecisionLog, Simulation};
 
@@ -57,6 +58,10 @@ pub struct Overview {
     pub resources: Vec<String>,
     pub partitions: Vec<String>,
     pub kills: usize,
+    pub has_real_use: bool,
+    pub has_node_events: bool,
+    /// The first few, in words.
+    pub deadlocks: Vec<String>,
     pub refused_changes: Vec<(Seconds, String)>,
 }
 
@@ -77,6 +82,15 @@ impl Overview {
             resources: run.resource_names.clone(),
             partitions: run.partitions.iter().map(|partition| partition.label.clone()).collect(),
             kills: run.kills.len(),
+            has_real_use: !run.modelled.real.is_empty(),
+            has_node_events: !run.modelled.group_changes.is_empty(),
+            deadlocks: run
+                .modelled
+                .deadlocks
+                .iter()
+                .take(3)
+                .map(|deadlock| deadlock_sentence(run, deadlock))
+                .collect(),
             refused_changes: run.refused_changes.clone(),
         }
     }

@@ -2,13 +2,14 @@
 
 use leptos::prelude::*;
 
-use super::totals::{describe, dollars, offered, sized};
+use super::totals::{describe, offered, sized};
 use super::{edits, pool};
 use crate::scenario::catalogue::{CREDIT, INSTANCE_TYPES, InstanceType, Sizing};
-use crate::scenario::units::{clock, count, memory};
+use crate::scenario::units::{clock, count, dollars, memory};
 use crate::scenario::{NodeGroup, Place};
 use crate::ui::editors::desk::{Desk, use_desk};
 use crate::ui::editors::form::{Form, each, try_edit};
+use crate::ui::editors::models;
 use crate::ui::widgets::{Menu, Segmented};
 
 /// The width of the box of the largest kind of node.
@@ -49,6 +50,7 @@ pub fn editor() -> AnyView {
             <div class="pools">{pools}</div>
             {adder(desk)}
             {each(path, Callback::new(|path: String| pool::form(Form::new(&path))))}
+            {models::all_pools(Form::new(""))}
         </div>
     }
     .into_any()

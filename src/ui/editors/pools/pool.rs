@@ -9,6 +9,7 @@ use crate::scenario::catalogue::{self, INSTANCE_TYPES, Sizing};
 use crate::scenario::{NodeGroup, Place, limits};
 use crate::ui::editors::desk::use_desk;
 use crate::ui::editors::form::{Form, Kind, Spec, action, heading, stack, try_edit};
+use crate::ui::editors::models;
 use crate::ui::widgets::{SelectField, Switch, TextField};
 
 const SIZE: &[Spec] = &[
@@ -35,6 +36,7 @@ pub fn form(pool: Form) -> AnyView {
     let check = move |name: String| edits::check_name(&desk.store.scenario.read(), index, name.trim());
     let rename = move |name: String| desk.store.edit(|scenario| edits::rename(scenario, index, name.trim()));
     let sections = vec![
+        models::group_sections(pool),
         pool.section("Label and racks", &["label", "racks"], placement),
         pool.section("Custom resources", &["resources"], resources),
     ];

@@ -2,7 +2,7 @@
 
 use crate::config::edit::at_largest;
 use crate::nodes::{self, Settings};
-use crate::scenario::units::{memory, number, plural};
+use crate::scenario::units::{dollars, memory, plural};
 use crate::scenario::{NodeGroup, Scenario};
 
 /// The pools that are there together, with the sizes that their nodes really offer.
@@ -36,11 +36,4 @@ pub fn describe(groups: &[NodeGroup]) -> String {
         parts.push(format!("{}{} an hour", if priced < count { "over " } else { "" }, dollars(cost)));
     }
     parts.join(" · ")
-}
-
-/// `$1.60`, or with a third decimal where prices have one.
-pub fn dollars(amount: f64) -> String {
-    let text = number(amount, if amount < 10.0 { 3 } else { 2 });
-    let decimals = text.split_once('.').map(|(_, decimals)| decimals.len());
-    format!("${text}{}", if decimals == Some(1) { "0" } else { "" })
 }

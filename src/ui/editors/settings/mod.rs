@@ -51,6 +51,7 @@ pub fn editor() -> AnyView {
     )];
     sections.extend(SECTIONS.into_iter().map(|group| settings_section(rows, group, false, more)));
     sections.push(top.section("Changes while it runs", &["changes"], changes));
+    sections.push(super::models::section(top));
     sections.push(raw::table());
     stack(vec![
         top.field(&TITLE),

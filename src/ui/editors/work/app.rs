@@ -9,6 +9,7 @@ use crate::scenario::units::clock;
 use crate::scheduler::Request;
 use crate::ui::editors::desk::use_desk;
 use crate::ui::editors::form::{Form, Kind, Spec, effect_note, heading, stack};
+use crate::ui::editors::models;
 use crate::ui::widgets::{SelectField, TextField};
 
 const USER: Spec = Spec::text("user", "User");
@@ -49,10 +50,12 @@ pub fn form(app: Form) -> AnyView {
     };
     let arrival = Memo::new_with_compare(arrival, |_, _| true);
     provide_context(arrival);
-    let sections =
-        vec![app.section("Priority and lifetime", &["priority", "lifetime_s", "admitted"], |app| {
+    let sections = vec![
+        app.section("Priority and lifetime", &["priority", "lifetime_s", "admitted"], |app| {
             app.fields(TERMS)
-        })];
+        }),
+        models::app_sections(app),
+    ];
     view! {
         <section class="stack details" aria-label="Selected app">
             {heading(app, "app", Callback::new(duplicate), Callback::new(remove))}
@@ -64,7 +67,8 @@ pub fn form(app: Form) -> AnyView {
             {effect_note(Signal::derive(move || arrival.read().as_ref().map(|arrival| arrival.sentence.clone()).unwrap_or_default()))}
             {app.field(&SERIES)}
             {app.when(|app| app.get("repeat").is_some(), series)}
-            {app.when(|app| app.get("spark").is_none() && app.get("mapreduce").is_none(), stages)}
+            {models::kind(app)}
+            {app.when(models::is_plain, stages)}
             <div class="sections">{sections}</div>
         </section>
     }
@@ -121,7 +125,7 @@ fn series(app: Form) -> AnyView {
             Some(_) => String::new(),
         }
     };
-    stack(vec![app.fields(REPEAT), app.note(last)])
+    stack(vec![app.fields(REPEAT), models::series(app), app.note(last)])
 }
 
 fn stages(app: Form) -> AnyView {
@@ -154,6 +158,7 @@ fn stage(stage: Form) -> AnyView {
             &["label", "resources", "locality", "parallelism"],
             places,
         ),
+        models::stage_sections(stage),
     ])
 }
 

@@ -10,6 +10,7 @@ use crate::analysis::moment::{NodeBox, NodeMap, Piece};
 use crate::analysis::plots::{Form, Tint};
 use crate::analysis::series::short_path;
 use crate::scenario::link::Selection;
+use crate::scenario::units::memory;
 use crate::ui::palette::Rgb;
 
 /// The sizes that a node may be drawn at, largest first: least width, height, room for its name, gap.
@@ -85,6 +86,11 @@ fn share(map: &NodeMap, node: &NodeBox) -> f64 {
     node.1 as f64 / map.largest.max(1) as f64
 }
 
+/// The RAM of the node at `index`, if it offers more than that.
+fn ram_mb(map: &NodeMap, index: usize) -> Option<i64> {
+    map.overcommitted.binary_search_by_key(&index, |node| node.0).ok().map(|place| map.overcommitted[place].1)
+}
+
 pub fn draw(pen: &Pen, map: &NodeMap, layout: Layout, selection: Option<&Selection>) {
     let theme = pen.inks.theme;
     let colors: Vec<Rgb> = map.holders.iter().map(|(queue, _)| pen.inks.queue(queue)).collect();
@@ -105,8 +111,19 @@ pub fn draw(pen: &Pen, map: &NodeMap, layout: Layout, selection: Option<&Selecti
                 Piece::Stranded => pattern::fill(pen, part, color, CROSSES),
             }
         }
+        let ram_mb = ram_mb(map, index);
+        if let Some(ram_mb) = ram_mb {
+            let left = rect.left + rect.width() * ram_mb as f64 / node.1 as f64;
+            pen.outline(Rect { left, ..rect }, theme.danger, if has_patterns { 2.0 } else { 1.0 });
+        }
         if layout.name_px > 0.0 {
-            pen.text(&fitted(&node.0, layout.box_px.0), (rect.left, rect.top - 8.0), HPos::Left, theme.muted);
+            let (name, color) = match ram_mb {
+                Some(ram_mb) => {
+                    (format!("{}: {} on {}", node.0, memory(node.1), memory(ram_mb)), theme.danger)
+                }
+                None => (node.0.clone(), theme.muted),
+            };
+            pen.text(&fitted(&name, layout.box_px.0), (rect.left, rect.top - 8.0), HPos::Left, color);
         }
         if matches!(selection, Some(Selection::Node(name)) if *name == node.0) {
             pen.outline(rect.grown(2.0), theme.text, 2.0);
@@ -132,6 +149,9 @@ pub fn keys(map: &NodeMap) -> Vec<Key> {
     ];
     if map.nodes.iter().flat_map(|node| &node.2).any(|piece| piece.0 == Piece::Master) {
         keys.push(("ApplicationMaster".to_owned(), Swatch::Master));
+    }
+    if !map.overcommitted.is_empty() {
+        keys.push(("Offered above the machine's RAM".to_owned(), Swatch::Overcommitted));
     }
     keys
 }
@@ -160,6 +180,9 @@ pub fn probe(inks: &Inks, map: &NodeMap, layout: Layout, x: f64, y: f64) -> Opti
         if amount > 0 {
             probe.add(None, name, show(amount));
         }
+    }
+    if let Some(ram_mb) = ram_mb(map, index) {
+        probe.add(Some(inks.theme.danger), "The machine has only", show(ram_mb));
     }
     Some(probe)
 }

@@ -142,6 +142,22 @@ impl<'a> Placed<'a> {
         }
     }
 
+    /// An upright line for each event, with its name above where there is room before the next.
+    fn draw_events(self, pen: &Pen) {
+        let mut events = self.plot.events.iter().filter(|event| self.axis.contains(event.0)).peekable();
+        while let Some((at_s, name)) = events.next() {
+            let (x, color) = (self.axis.x(*at_s), pen.inks.theme.text);
+            pen.fill(
+                Rect::new(x, self.rect.top - LANE_PX + 1.0, x + 1.0, self.rect.bottom),
+                pen.inks.theme.muted,
+            );
+            let room_px = events.peek().map_or(self.rect.right, |next| self.axis.x(next.0)) - x - 8.0;
+            if room_px >= text_width_px(name).min(70.0) {
+                pen.text(&fitted(name, room_px + 1.0), (x + 4.0, self.rect.top - 6.0), HPos::Left, color);
+            }
+        }
+    }
+
     /// Draws a chart of the whole cluster, with its scale.
     pub fn draw_chart(self, pen: &Pen, selection: Option<&Selection>) {
         let theme = pen.inks.theme;
@@ -155,6 +171,7 @@ impl<'a> Placed<'a> {
         }
         self.draw_lines(pen);
         self.draw_band_names(pen);
+        self.draw_events(pen);
         draw_marks(pen, self.axis, &self.plot.marks, self.rect.top - 2.0, selection);
     }
 
@@ -201,6 +218,11 @@ impl<'a> Placed<'a> {
             if let Some(value) = self.value(&line.values, x).filter(is_worth_a_row) {
                 probe.add(swatch, &line.name, self.plot.unit.show(value));
             }
+        }
+        for (at_s, name) in
+            self.plot.events.iter().filter(|event| (self.axis.x(event.0) - x).abs() < 6.0).take(4)
+        {
+            probe.add(None, name, units::clock(*at_s));
         }
         let under = stack.iter().find(|(_, edge)| self.value(edge, x).is_some_and(|edge| self.y(edge) <= y));
         if let Some(Tint::Queue(path)) = under.map(|(line, _)| &line.tint) {

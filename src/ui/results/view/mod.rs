@@ -7,6 +7,7 @@ mod compare;
 mod gestures;
 mod inspector;
 mod lists;
+mod modelled;
 mod rows;
 mod save;
 mod section;
@@ -47,6 +48,7 @@ pub fn Results() -> impl IntoView {
         <div class="results" data-run=state class:outdated=has_failed>
             <status::Notes />
             <crate::ui::plan::GoalsCard />
+            <modelled::Notes />
             <div class="card timeline" style=("--gutter", move || px(board.axis.get().left_px()))>
                 <div node_ref=ruler />
                 <toolbar::Toolbar />
@@ -63,6 +65,7 @@ pub fn Results() -> impl IntoView {
                 <TableSection title="Summary by queue" listing=Listing::Summary note=SUMMARY_NOTE />
                 <TableSection title="Waiting time by reason" listing=Listing::Waiting empty="No app waited." note=WAITING_NOTE />
                 {move || has_kills.get().then(|| view! { <TableSection title="Killed containers" listing=Listing::Kills /> })}
+                <modelled::Tables />
             </div>
             {move || is_replay.get().then(|| view! {
                 <div class="card summary" hidden=has_no_run>

@@ -1,0 +1,51 @@
+//! Reads what a run modelled beyond the scheduler: real use, nodes and their cost, and deadlocks.
+
+pub mod plots;
+pub mod tables;
+
+use super::series::short_path;
+use crate::nodes::NodeChange;
+use crate::scenario::units::{clock, count};
+use crate::scheduler::AppId;
+use crate::sim::{Deadlock, DeadlockKind, Run};
+
+/// The most apps that a sentence names.
+const MOST_NAMED: usize = 8;
+
+/// What happened to nodes, as it follows their number.
+pub fn change_name(change: NodeChange) -> &'static str {
+    match change {
+        NodeChange::Ordered => "ordered",
+        NodeChange::Joined => "joined",
+        NodeChange::JoinedAmiss => "joined without the pool's settings",
+        NodeChange::Draining => "began to drain",
+        NodeChange::Removed => "removed",
+        NodeChange::Decommissioned => "decommissioned",
+        NodeChange::Reclaimed => "lost (spot)",
+        NodeChange::ScaledIn => "given up",
+        NodeChange::Restarted => "restarted",
+    }
+}
+
+/// A deadlock and the apps in it, in a few sentences.
+pub fn deadlock_sentence(run: &Run, deadlock: &Deadlock) -> String {
+    let names = |apps: &[AppId]| {
+        let named: Vec<&str> = apps.iter().take(MOST_NAMED).map(|app| run.apps[app.index()].name.as_str()).collect();
+        match apps.len() - named.len() {
+            0 => named.join(", "),
+            more => format!("{} and {} more", named.join(", "), count(more as u64)),
+        }
+    };
+    let cause = match deadlock.kind {
+        DeadlockKind::Masters => "ApplicationMasters hold the room that their own tasks need",
+        DeadlockKind::Launchers => "launchers hold the room that the apps they wait for need",
+    };
+    let queue = short_path(&run.queues[deadlock.queue.index()].path);
+    let until = deadlock.until_s.map_or("on".to_owned(), |until_s| format!("to {}", clock(until_s)));
+    let mut sentence =
+        format!("Deadlock in {queue} from {} {until}: {cause}. Holding: {}.", clock(deadlock.from_s), names(&deadlock.holders));
+    if !deadlock.waiting.is_empty() {
+        sentence += &format!(" Unable to start: {}.", names(&deadlock.waiting));
+    }
+    sentence
+}

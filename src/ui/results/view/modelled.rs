@@ -1,0 +1,54 @@
+//! What the results say of the parts that are modelled beyond the scheduler.
+
+use leptos::prelude::*;
+
+use super::section::{TableSection, button};
+use super::use_board;
+use crate::scenario::{MemoryMonitor, Place};
+use crate::ui::editors::modelled;
+use crate::ui::worker::looks::Listing;
+
+const SIZES_NOTE: &str = "A request is rounded up to a multiple of the minimum allocation, and the grant sets nothing \
+    aside. Use is modelled, and shown where the scenario gives it: the highest memory of any one container, and \
+    the mean cores of all.";
+
+/// Names each deadlock, and says where a stock Hadoop would police memory otherwise.
+#[component]
+pub fn Notes() -> impl IntoView {
+    let board = use_board();
+    let deadlocks = Memo::new(move |_| {
+        board.runs.current.overview.get().map(|run| run.deadlocks.clone()).unwrap_or_default()
+    });
+    let fault = Memo::new(move |_| board.store.problem_at(&Place::Field("memory_monitor".to_owned())));
+    let monitor = move || {
+        let message = fault.get()?.message;
+        let (label, other) = match board.store.scenario.read_untracked().memory_monitor {
+            MemoryMonitor::Documented => ("Show stock 3.4.2", MemoryMonitor::Yarn11967),
+            MemoryMonitor::Yarn11967 => ("Poll as documented", MemoryMonitor::Documented),
+        };
+        let switch = move || board.store.edit(|scenario| scenario.memory_monitor = other);
+        Some(
+            view! { <div class="callout"><p>{message}</p>{button("button small", label, Box::new(switch))}</div> },
+        )
+    };
+    let deadlock = |sentence: String| view! { <div class="callout danger"><p>{sentence}</p></div> };
+    view! {
+        <div class="run-notes">
+            {move || deadlocks.get().into_iter().map(deadlock).collect_view()}
+            {monitor}
+        </div>
+    }
+}
+
+#[component]
+pub fn Tables() -> impl IntoView {
+    let overview = use_board().runs.current.overview;
+    let has_events = Memo::new(move |_| overview.get().is_some_and(|run| run.has_node_events));
+    let has_real_use = Memo::new(move |_| overview.get().is_some_and(|run| run.has_real_use));
+    view! {
+        <TableSection title="Asked, granted and used" listing=Listing::Sizes note=SIZES_NOTE empty="There are no apps." />
+        {move || has_real_use.get().then(|| vec![modelled("Memory"), modelled("CPU")])}
+        <TableSection title="Node-hours and cost" listing=Listing::Costs empty="There are no nodes." />
+        {move || has_events.get().then(|| view! { <TableSection title="Node events" listing=Listing::NodeEvents /> {modelled("Scaling")} })}
+    }
+}

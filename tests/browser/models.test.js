@@ -1,0 +1,87 @@
+// Real use, scaling, frameworks and deadlocks, driven through the page's own controls.
+import { assert, assertAccessible, browserTest, eventually, scenarioOf } from "./rig/index.js";
+
+const SCENARIO = {
+  version: 1,
+  duration_s: 300,
+  properties: {
+    "yarn.scheduler.capacity.root.queues": "default",
+    "yarn.scheduler.capacity.root.default.capacity": "100",
+    "yarn.nodemanager.resource.memory-mb": "30720",
+  },
+  node_groups: [
+    {
+      name: "worker",
+      count: 1,
+      memory_mb: 14336,
+      vcores: 4,
+      machine: { memory_mb: 16384, cores: 4 },
+      price_per_hour: 12,
+    },
+  ],
+  apps: [
+    {
+      name: "job",
+      user: "ann",
+      am: { memory_mb: 1024 },
+      stages: [{ count: 60, memory_mb: 1500, duration_s: 100 }],
+    },
+  ],
+};
+
+const region = (page, name) => page.getByRole("region", { name, exact: true });
+const unfold = (page, title) => page.locator("summary", { hasText: title }).first().click();
+const shows = (locator, pattern) => eventually(async () => assert.match(await locator.innerText(), pattern));
+
+browserTest("a task that uses more than its grant is killed, unless YARN-11967 is shown", async ({ open }) => {
+  const page = await open(SCENARIO);
+  await page.getByRole("tab", { name: "Work" }).click();
+  await unfold(page, "Real use and variation");
+  await page.getByRole("textbox", { name: "Real memory" }).fill("2253");
+  await page.getByLabel("Real cores").fill("2");
+
+  await shows(region(page, "Asked, granted and used"), /stage 1\s+1\.46 GB\s+2 GB\s+2\.2 GB/);
+  await shows(region(page, "Killed containers"), /Exit -104: 214958080 B over/);
+  await region(page, "Real CPU beside vcores (modelled)").waitFor();
+  await assertAccessible(page);
+
+  await page.getByRole("button", { name: "Show stock 3.4.2" }).click();
+  await region(page, "Killed containers").waitFor({ state: "detached" });
+});
+
+browserTest("a node that misses its pool's settings runs out of memory, and is paid for", async ({ open }) => {
+  const scenario = structuredClone(SCENARIO);
+  scenario.apps[0].stages[0].uses = { memory_mb: 2000 };
+  const page = await open(scenario);
+  await page.getByRole("tab", { name: "Nodes" }).click();
+  await unfold(page, "Events: add, remove, restart");
+  await page.getByRole("button", { name: "Add event" }).click();
+  await page.getByLabel("Added nodes miss this pool's settings").check();
+
+  await shows(region(page, "Node events"), /2:00\s+worker\s+1\s+joined without the pool's settings/);
+  await shows(region(page, "Killed containers"), /Exit 137: the machine ran out of memory/);
+  await shows(page.locator(".results"), /Offered above the machine's RAM/);
+  await shows(region(page, "Node-hours and cost"), /\$1\.60/);
+  await assertAccessible(page);
+});
+
+browserTest("an app becomes a Spark app, sized from Spark's own settings", async ({ open }) => {
+  const page = await open(SCENARIO);
+  await page.getByRole("tab", { name: "Work" }).click();
+  await page.getByLabel("Kind of app").selectOption("Spark");
+  await page.getByLabel("Executor memory").fill("4g");
+
+  await shows(region(page, "Selected app"), /asks for 4,505 MB, and is granted 5 GB and 1 vcore\. A worker node holds 2/);
+  await eventually(async () =>
+    assert.deepEqual((await scenarioOf(page)).apps[0].spark, {
+      properties: { "spark.executor.memory": "4g" },
+      stages: [{ count: 60, duration_s: 100 }],
+    }),
+  );
+  await assertAccessible(page);
+});
+
+browserTest("a deadlock of launchers is named with its apps", async ({ open }) => {
+  const page = await open("#example.launcher-deadlock");
+  await shows(page.locator(".results"), /Deadlock in default from 3:01 on.*Holding: launcher-1, .*Unable to start: .*job-4/);
+});
