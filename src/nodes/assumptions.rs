@@ -17,7 +17,8 @@ pub const ASSUMPTIONS: [(&str, &str); 7] = [
     ),
     (
         "Scaling",
-        "A restart takes no time and loses the node's containers. Spot nodes are lost independently and without \
+        "A draining node counts in the cluster's size until it leaves. \
+         A restart takes no time and loses the node's containers. Spot nodes are lost independently and without \
          notice. Autoscaling looks every 10 s, acts on what two looks in a row saw, and gives up only empty nodes. \
          A node is paid for by the second, from its order to its leaving.",
     ),

@@ -11,8 +11,8 @@ use crate::scheduler::{AppId, Phase, QueueId, Reason, Scheduler, Survey};
 
 /// A standstill shorter than this is only containers on their way in or out.
 const SHORTEST_S: Seconds = 10;
-/// With more live apps than this, they are looked over only every few seconds.
-const APPS_EACH_SECOND: usize = 64;
+/// With more live apps and queues than this, they are looked over only every few seconds.
+const ROWS_EACH_SECOND: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DeadlockKind {
@@ -76,8 +76,12 @@ impl Watch {
         let still: Vec<QueueId> =
             (0..scheduler.leaves.len() as u32).map(QueueId).filter(has_no_task).collect();
         let mut found = BTreeMap::new();
-        if !still.is_empty() && !span.simulation.expects_nodes() {
-            self.next_look_s = at_s + 1 + (scheduler.apps.len() / APPS_EACH_SECOND) as Seconds;
+        let has_holder = |queue: &QueueId| {
+            scheduler.leaf(*queue).active.iter().any(|&app| scheduler.apps[app].master.is_some())
+        };
+        self.next_look_s =
+            at_s + 1 + ((scheduler.apps.len() + scheduler.leaves.len()) / ROWS_EACH_SECOND) as Seconds;
+        if still.iter().any(has_holder) && !span.simulation.expects_nodes() {
             found = deadlocks(span.simulation, &still, &mut self.survey, at_s);
         }
         for (queue, (old, place)) in std::mem::take(&mut self.open) {
@@ -155,8 +159,13 @@ fn standstill(simulation: &Simulation, queue: QueueId, survey: &mut Survey) -> O
             }
             let reason = scheduler.why_with(asker, survey)?;
             all.needs.insert(scope(scheduler, state.queue, &reason)?);
-            if is_holder && all.blocked.is_none() && could_be_freed(scheduler, &reason) {
-                all.blocked = Some((asker, reason));
+            if is_holder && all.blocked.is_none() {
+                let first = if let Reason::Ordering { ahead } = reason {
+                    (ahead, scheduler.why_with(ahead, survey)?)
+                } else {
+                    (asker, reason)
+                };
+                all.blocked = Some(first).filter(|(_, reason)| could_be_freed(scheduler, reason));
             }
         }
     }

@@ -116,6 +116,7 @@ fn each_rule_lets_in_its_number_of_masters() {
         run.apps.iter().filter(|app| app.entry == 0 && app.master_s.is_some_and(|at_s| at_s < 20)).count()
     };
     assert_eq!([active("apps-0.23", 1), active("apps-2.2", 1), active("resources", 1)], [8, 2, 1]);
+    assert_eq!(active("resources", 4), 4);
 }
 
 #[test]
@@ -145,4 +146,17 @@ fn waiting_behind_work_that_will_end_is_no_deadlock() {
     ]);
     let trial = trial(json!({ "properties": properties, "apps": apps }));
     assert_eq!((trial.times("allocated", "second"), trial.run.modelled.deadlocks.len()), (vec![30], 0));
+}
+
+#[test]
+fn masters_that_fill_the_cluster_are_a_deadlock_also_behind_an_app_of_higher_priority() {
+    let job = |name, over| app(name, json!({ "count": 1, "memory_mb": 4096, "duration_s": 20 }), over);
+    let properties = json!({ "yarn.scheduler.capacity.maximum-am-resource-percent": 10, "yarn.cluster.max-application-priority": 5 });
+    let apps = [
+        job("plain", json!({ "am": { "memory_mb": 14_336 } })),
+        job("urgent", json!({ "am": { "memory_mb": 4096 }, "priority": 5, "submit_s": 2 })),
+    ];
+    let trial = trial(json!({ "properties": properties, "apps": apps }));
+    let [deadlock] = &trial.run.modelled.deadlocks[..] else { panic!("{:?}", trial.run.modelled.deadlocks) };
+    assert_eq!((names(&trial, &deadlock.holders), deadlock.until_s), (vec!["plain".to_owned()], None));
 }

@@ -11,6 +11,7 @@ mod problems;
 mod reports;
 mod rules;
 mod scaling;
+mod sizing;
 mod spark;
 
 use headroom::scenario::{Properties, Scenario};
