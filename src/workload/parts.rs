@@ -15,6 +15,18 @@ pub struct Part {
     pub uses: Option<Uses>,
 }
 
+impl Part {
+    /// The size that it is granted by the settings alone, unless it is above the maximum allocation.
+    pub fn granted(&self, config: &Config) -> Option<Resources> {
+        self.rounded(config.calculator, &config.minimum_allocation, &config.maximum_allocation)
+    }
+
+    fn rounded(&self, calculator: Calculator, minimum: &Resources, maximum: &Resources) -> Option<Resources> {
+        let asked = Resources::new(self.memory_mb.into(), self.vcores.into());
+        asked.each_fits_in(maximum).then(|| calculator.normalize(&asked, minimum, maximum))
+    }
+}
+
 /// How a cluster rounds requests, while its largest nodes are live.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sizing {
@@ -40,9 +52,8 @@ impl Sizing {
 
     /// The memory and vcores that a part is granted, unless it is above the maximum allocation.
     pub fn granted(&self, part: &Part) -> Option<(u32, u32)> {
-        let asked = Resources::new(part.memory_mb.into(), part.vcores.into());
-        let size = self.calculator.normalize(&asked, &self.minimum, &self.maximum);
-        asked.each_fits_in(&self.maximum).then(|| (size.memory_mb() as u32, size.vcores().max(1) as u32))
+        let size = part.rounded(self.calculator, &self.minimum, &self.maximum)?;
+        Some((size.memory_mb() as u32, size.vcores().max(1) as u32))
     }
 
     /// The containers of a granted size that an empty node holds.
