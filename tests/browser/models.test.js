@@ -83,5 +83,6 @@ browserTest("an app becomes a Spark app, sized from Spark's own settings", async
 
 browserTest("a deadlock of launchers is named with its apps", async ({ open }) => {
   const page = await open("#example.launcher-deadlock");
-  await shows(page.locator(".results"), /Deadlock in default from 3:01 on.*Holding: launcher-1, .*Unable to start: .*job-4/);
+  // Three nodes start the fourth launcher at 3:01, and it submits its job a second later.
+  await shows(page.locator(".results"), /Deadlock in default from 3:02 on.*Holding: launcher-1, .*Unable to start: .*job-4/);
 });
