@@ -16,7 +16,7 @@ pub const CHARTS: &[fn(&Lens) -> Option<Plot>] =
 
 /// The most bands in the stack. Beyond it the smallest queues share one.
 const BANDS: usize = 12;
-const ALWAYS: Range<Seconds> = 0..Seconds::MAX;
+pub(super) const ALWAYS: Range<Seconds> = 0..Seconds::MAX;
 
 /// Lines over time, on one scale.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -23,7 +23,7 @@ pub fn problems(scenario: &Scenario) -> Vec<Problem> {
         let message = match scenario.memory_monitor {
             MemoryMonitor::Documented => {
                 "Under these settings stock Hadoop 3.2 to 3.5.0 kills no container for its memory (YARN-11967). \
-                 Headroom polls and kills, as Hadoop documents; `yarn-11967` shows the stock behaviour."
+                 Headroom polls and kills, as Hadoop documents, unless memory_monitor is yarn-11967."
             }
             MemoryMonitor::Yarn11967 => {
                 "The monitor kills nothing, as in stock Hadoop 3.2 to 3.5.0 (YARN-11967). \

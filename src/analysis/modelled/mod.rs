@@ -30,7 +30,8 @@ pub fn change_name(change: NodeChange) -> &'static str {
 /// A deadlock and the apps in it, in a few sentences.
 pub fn deadlock_sentence(run: &Run, deadlock: &Deadlock) -> String {
     let names = |apps: &[AppId]| {
-        let named: Vec<&str> = apps.iter().take(MOST_NAMED).map(|app| run.apps[app.index()].name.as_str()).collect();
+        let named: Vec<&str> =
+            apps.iter().take(MOST_NAMED).map(|app| run.apps[app.index()].name.as_str()).collect();
         match apps.len() - named.len() {
             0 => named.join(", "),
             more => format!("{} and {} more", named.join(", "), count(more as u64)),
@@ -42,8 +43,11 @@ pub fn deadlock_sentence(run: &Run, deadlock: &Deadlock) -> String {
     };
     let queue = short_path(&run.queues[deadlock.queue.index()].path);
     let until = deadlock.until_s.map_or("on".to_owned(), |until_s| format!("to {}", clock(until_s)));
-    let mut sentence =
-        format!("Deadlock in {queue} from {} {until}: {cause}. Holding: {}.", clock(deadlock.from_s), names(&deadlock.holders));
+    let mut sentence = format!(
+        "Deadlock in {queue} from {} {until}: {cause}. Holding: {}.",
+        clock(deadlock.from_s),
+        names(&deadlock.holders)
+    );
     if !deadlock.waiting.is_empty() {
         sentence += &format!(" Unable to start: {}.", names(&deadlock.waiting));
     }

@@ -21,14 +21,20 @@ const SIZE_COLUMNS: &[(&str, Unit)] = &[
 pub fn sizes<'a>(run: &'a Run, scenario: &'a Scenario, is_listed: fn(&App) -> bool) -> Table<'a> {
     let entries = (0..).zip(&scenario.apps).filter(|(_, app)| is_listed(app));
     let kinds = |app: &App| if app.stages.is_empty() { parts(app).len() } else { 1 + app.stages.len() };
-    let rows: Vec<(u32, usize)> = entries.flat_map(|(entry, app)| (0..kinds(app)).map(move |part| (entry, part))).collect();
+    let rows: Vec<(u32, usize)> =
+        entries.flat_map(|(entry, app)| (0..kinds(app)).map(move |part| (entry, part))).collect();
     Table::new(SIZE_COLUMNS, rows.len(), move |row| {
         let (entry, place) = rows[row];
         let app = &scenario.apps[entry as usize];
         let part = parts(app).swap_remove(place);
         let granted = run.modelled.sizing.and_then(|sizing| sizing.granted(&part));
-        let (uses, measured) = (part.uses.unwrap_or_default(), run.modelled.measured.get(&(entry, part.role)));
-        let cores = uses.cores.and(measured).filter(|own| own.seconds > 0).map(|own| own.core_seconds / own.seconds as f64);
+        let (uses, measured) =
+            (part.uses.unwrap_or_default(), run.modelled.measured.get(&(entry, part.role)));
+        let cores = uses
+            .cores
+            .and(measured)
+            .filter(|own| own.seconds > 0)
+            .map(|own| own.core_seconds / own.seconds as f64);
         let cells = vec![
             Cell::text(&app.name),
             Cell::Text(part.role.name()),
@@ -50,7 +56,9 @@ pub fn costs(run: &Run) -> Table<'_> {
         (None, vec![Cell::text(name), Cell::Number(rounded(hours)), Cell::number(cost.map(rounded))])
     };
     let groups = run.modelled.groups.iter();
-    let mut rows: Vec<Row> = groups.map(|group| row(&group.name, group.node_hours(run.until_s), group.cost(run.until_s))).collect();
+    let mut rows: Vec<Row> = groups
+        .map(|group| row(&group.name, group.node_hours(run.until_s), group.cost(run.until_s)))
+        .collect();
     if rows.len() > 1 {
         rows.push(row("All pools", run.node_hours(), run.cost()));
     }
@@ -59,10 +67,19 @@ pub fn costs(run: &Run) -> Table<'_> {
 
 /// A row for each thing that happened to a group after second 0.
 pub fn events(run: &Run) -> Table<'_> {
-    let columns = [("Time", Unit::Clock), ("Pool", Unit::Text), ("Nodes", Unit::Count), ("Event", Unit::Text)];
+    let columns =
+        [("Time", Unit::Clock), ("Pool", Unit::Text), ("Nodes", Unit::Count), ("Event", Unit::Text)];
     Table::new(&columns, run.modelled.group_changes.len(), move |row| {
         let change = run.modelled.group_changes[row];
         let (pool, what) = (&run.modelled.groups[change.group as usize].name, change_name(change.change));
-        (None, vec![Cell::Number(change.at_s.into()), Cell::text(pool), Cell::Number(change.nodes.into()), Cell::text(what)])
+        (
+            None,
+            vec![
+                Cell::Number(change.at_s.into()),
+                Cell::text(pool),
+                Cell::Number(change.nodes.into()),
+                Cell::text(what),
+            ],
+        )
     })
 }

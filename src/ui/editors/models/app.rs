@@ -10,7 +10,11 @@ use crate::ui::widgets::SelectField;
 const KINDS: [(&str, &str); 3] = [("stages", "Plain stages"), ("spark", "Spark"), ("mapreduce", "MapReduce")];
 
 const SERIES: &[Spec] = &[
-    Spec::new("repeat.pattern", "Arrivals", Kind::Choice(&[("", "Periodic"), ("random", "Random"), ("daily", "Daily curve")])),
+    Spec::new(
+        "repeat.pattern",
+        "Arrivals",
+        Kind::Choice(&[("", "Periodic"), ("random", "Random"), ("daily", "Daily curve")]),
+    ),
     Spec::whole("repeat.users", "Users").absent("one").range(1.0, 1e6),
 ];
 const HOURLY: Spec = Spec::new("repeat.hourly", "Rate in each hour", Kind::Numbers)
@@ -34,7 +38,9 @@ fn kind_of(app: Form) -> &'static str {
 /// The choice of kind, and the form of a Spark or MapReduce app.
 pub fn kind(app: Form) -> AnyView {
     let options: Vec<_> = KINDS.iter().map(|&(value, label)| (value.to_owned(), label.to_owned())).collect();
-    let on_change = move |kind: String| app.store.edit(|scenario| _ = scenario.apps.get_mut(app.index()).map(|app| convert(app, &kind)));
+    let on_change = move |kind: String| {
+        app.store.edit(|scenario| _ = scenario.apps.get_mut(app.index()).map(|app| convert(app, &kind)))
+    };
     stack(vec![
         view! { <SelectField label="Kind of app" value=Signal::derive(move || kind_of(app).to_owned()) options on_change /> }.into_any(),
         app.when(|app| kind_of(app) == "spark", |app| frameworks::spark(app.at("spark"))),
@@ -45,29 +51,58 @@ pub fn kind(app: Form) -> AnyView {
 /// Makes `app` one of `kind`, with the same numbers of tasks and the same durations as far as it can.
 fn convert(app: &mut App, kind: &str) {
     let plain = std::mem::take(&mut app.stages).into_iter().map(|stage| (stage.count, stage.duration_s));
-    let spark = app.spark.take().into_iter().flat_map(|spark| spark.stages).map(|stage| (stage.count, stage.duration_s));
-    let job = app.mapreduce.take().into_iter().flat_map(|job| [job.maps, job.reduces]).map(|tasks| (tasks.count, tasks.duration_s));
+    let spark = app
+        .spark
+        .take()
+        .into_iter()
+        .flat_map(|spark| spark.stages)
+        .map(|stage| (stage.count, stage.duration_s));
+    let job = app
+        .mapreduce
+        .take()
+        .into_iter()
+        .flat_map(|job| [job.maps, job.reduces])
+        .map(|tasks| (tasks.count, tasks.duration_s));
     let mut work = plain.chain(spark).chain(job).filter(|&(count, _)| count > 0);
     app.am = Master::default();
     match kind {
         "spark" => {
-            let stages = work.map(|(count, duration_s)| SparkStage { count, duration_s, ..SparkStage::default() });
+            let stages =
+                work.map(|(count, duration_s)| SparkStage { count, duration_s, ..SparkStage::default() });
             app.spark = Some(Box::new(Spark { stages: stages.collect(), ..Spark::default() }));
         }
         "mapreduce" => {
-            let mut next = || work.next().map_or_else(Tasks::default, |(count, duration_s)| Tasks { count, duration_s, ..Tasks::default() });
-            app.mapreduce = Some(Box::new(MapReduce { maps: next(), reduces: next(), ..MapReduce::default() }));
+            let mut next = || {
+                work.next().map_or_else(Tasks::default, |(count, duration_s)| Tasks {
+                    count,
+                    duration_s,
+                    ..Tasks::default()
+                })
+            };
+            app.mapreduce =
+                Some(Box::new(MapReduce { maps: next(), reduces: next(), ..MapReduce::default() }));
         }
         _ => {
             app.am = Master { memory_mb: 1024, vcores: 1, ..Master::default() };
-            app.stages = work.map(|(count, duration_s)| Stage { count, duration_s, memory_mb: 1024, vcores: 1, ..Stage::default() }).collect();
+            app.stages = work
+                .map(|(count, duration_s)| Stage {
+                    count,
+                    duration_s,
+                    memory_mb: 1024,
+                    vcores: 1,
+                    ..Stage::default()
+                })
+                .collect();
         }
     }
 }
 
 /// How the apps of a series arrive, and from whom.
 pub fn series(app: Form) -> AnyView {
-    stack(vec![app.fields(SERIES), app.when(|app| app.text("repeat.pattern") == "daily", |app| app.field(&HOURLY))])
+    stack(vec![
+        app.fields(SERIES),
+        app.when(|app| app.text("repeat.pattern") == "daily", |app| app.field(&HOURLY)),
+    ])
 }
 
 pub fn app_sections(app: Form) -> AnyView {

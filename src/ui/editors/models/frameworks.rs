@@ -4,8 +4,8 @@ use leptos::prelude::*;
 
 use super::modelled;
 use super::usage::{self, sizing};
-use crate::ui::editors::form::{Form, Kind, Spec, stack};
 use crate::nodes::Role;
+use crate::ui::editors::form::{Form, Kind, Spec, stack};
 use crate::workload::mapreduce::key as mr;
 use crate::workload::spark::key;
 
@@ -16,9 +16,9 @@ const fn property(key: &'static str, label: &'static str, default: &'static str)
 
 const EXECUTORS: &[Spec] = &[
     property(key::EXECUTOR_MEMORY, "Executor memory", "1g"),
-    property(key::EXECUTOR_OVERHEAD, "Overhead", "10%, at least 384m"),
+    property(key::EXECUTOR_OVERHEAD, "Overhead", "10%"),
     property(key::EXECUTOR_CORES, "Executor cores", "1"),
-    property(key::INSTANCES, "Executors", "2, or 0 if dynamic"),
+    property(key::INSTANCES, "Executors", "2 if static"),
 ];
 const IS_DYNAMIC: Spec = Spec::switch(key::DYNAMIC, "Dynamic allocation")
     .absent("false")
@@ -31,26 +31,32 @@ const DYNAMIC: &[Spec] = &[
         .absent("false")
         .help("Without it, an executor stays for as long as a job needs its shuffle output."),
 ];
-const MODE: Spec = Spec::new(key::DEPLOY_MODE, "Deploy mode", Kind::Choice(&[("", "Client: driver outside YARN"), ("cluster", "Cluster: driver in the AM")]));
+const MODE: Spec = Spec::new(
+    key::DEPLOY_MODE,
+    "Deploy mode",
+    Kind::Choice(&[("", "Client: driver outside YARN"), ("cluster", "Cluster: driver in the AM")]),
+);
 const DRIVER: &[Spec] = &[
     property(key::DRIVER_MEMORY, "Driver memory", "1g"),
-    property(key::DRIVER_OVERHEAD, "Driver overhead", "10%, at least 384m"),
+    property(key::DRIVER_OVERHEAD, "Driver overhead", "10%"),
     property(key::DRIVER_CORES, "Driver cores", "1"),
 ];
 const CLIENT_AM: &[Spec] = &[property(key::AM_MEMORY, "AM memory", "512m")];
 const FAILURES: &[Spec] = &[
     property(key::TASK_FAILURES, "Failures of one task", "4"),
-    property(key::EXECUTOR_FAILURES, "Executor failures", "2 each, at least 3"),
+    property(key::EXECUTOR_FAILURES, "Executor failures", "2 each"),
     property(key::ATTEMPTS, "AM attempts", "the cluster's"),
 ];
 const SESSION: &[Spec] = &[
     Spec::seconds("session_s", "Stays up for").absent("only its work"),
     Spec::seconds("batch_every_s", "Streams a batch every").absent("runs once").range(1.0, 2e9),
 ];
-const TASKS: &[Spec] = &[Spec::whole("count", "Tasks").default("0"), Spec::seconds("duration_s", "Each takes").default("0")];
+const TASKS: &[Spec] =
+    &[Spec::whole("count", "Tasks").default("0"), Spec::seconds("duration_s", "Each takes").default("0")];
 const SPARK_STAGE: &[Spec] = &[
     Spec::seconds("pause_s", "Pause before it").absent("none"),
-    Spec::switch("caches", "Caches its data").help("Dynamic allocation keeps executors that hold cached data."),
+    Spec::switch("caches", "Caches its data")
+        .help("Dynamic allocation keeps executors that hold cached data."),
 ];
 
 fn is_on(form: Form, key: &str, value: &str) -> bool {
@@ -61,21 +67,39 @@ pub(super) fn spark(spark: Form) -> AnyView {
     let keys = spark.at("properties");
     let stage = |stage: Form| {
         let more = |stage: Form| stack(vec![stage.fields(SPARK_STAGE), usage::spread(stage)]);
-        stack(vec![stage.fields(TASKS), stage.section("Pause, cache and variation", &["pause_s", "caches", "duration_spread"], more)])
+        stack(vec![
+            stage.fields(TASKS),
+            stage.section("Pause, cache and variation", &["pause_s", "caches", "duration_spread"], more),
+        ])
     };
     let sections = vec![
-        keys.section("Driver and ApplicationMaster", &["spark.driver", "spark.submit", "spark.yarn.am"], |keys| {
-            stack(vec![
-                keys.field(&MODE),
-                keys.when(|keys| is_on(keys, key::DEPLOY_MODE, "cluster"), |keys| keys.fields(DRIVER)),
-                keys.when(|keys| !is_on(keys, key::DEPLOY_MODE, "cluster"), |keys| keys.fields(CLIENT_AM)),
-                sizing(keys, Role::Master),
-            ])
-        }),
+        keys.section(
+            "Driver and ApplicationMaster",
+            &["spark.driver", "spark.submit", "spark.yarn.am"],
+            |keys| {
+                stack(vec![
+                    keys.field(&MODE),
+                    keys.when(|keys| is_on(keys, key::DEPLOY_MODE, "cluster"), |keys| keys.fields(DRIVER)),
+                    keys.when(
+                        |keys| !is_on(keys, key::DEPLOY_MODE, "cluster"),
+                        |keys| keys.fields(CLIENT_AM),
+                    ),
+                    sizing(keys, Role::Master),
+                ])
+            },
+        ),
         spark.section("Session or streaming", &["session_s", "batch_every_s"], |spark| spark.fields(SESSION)),
-        spark.section("An executor's real memory, and a task's cores", &["uses"], |spark| usage::uses(spark.at("uses"))),
-        keys.section("Failure limits", &[key::TASK_FAILURES, key::EXECUTOR_FAILURES, key::ATTEMPTS], |keys| keys.fields(FAILURES)),
-        spark.section("All Spark properties", &["properties"], |spark| spark.pairs("properties", key::TASK_CPUS)),
+        spark.section("An executor's real memory, and a task's cores", &["uses"], |spark| {
+            usage::uses(spark.at("uses"))
+        }),
+        keys.section(
+            "Failure limits",
+            &[key::TASK_FAILURES, key::EXECUTOR_FAILURES, key::ATTEMPTS],
+            |keys| keys.fields(FAILURES),
+        ),
+        spark.section("All Spark properties", &["properties"], |spark| {
+            spark.pairs("properties", key::TASK_CPUS)
+        }),
     ];
     stack(vec![
         keys.fields(EXECUTORS),
@@ -88,20 +112,25 @@ pub(super) fn spark(spark: Form) -> AnyView {
     ])
 }
 
-const JOB: &[Spec] = &[
+const MAPS: &[Spec] = &[
     Spec::whole("maps.count", "Maps").default("0"),
     Spec::seconds("maps.duration_s", "A map takes").default("0"),
     property("properties.mapreduce.map.memory.mb", "Map memory", "1024").unit("MB"),
     property("properties.mapreduce.map.cpu.vcores", "Map vcores", "1"),
+];
+const REDUCES: &[Spec] = &[
     Spec::whole("reduces.count", "Reducers").default("0"),
     Spec::seconds("reduces.duration_s", "A reducer takes").default("0"),
     property("properties.mapreduce.reduce.memory.mb", "Reducer memory", "1024").unit("MB"),
     property("properties.mapreduce.reduce.cpu.vcores", "Reducer vcores", "1"),
 ];
 const REDUCERS: &[Spec] = &[
-    property(mr::SLOW_START, "Slow start", "0.05").help("The fraction of the maps that must be done before a reducer is asked for."),
-    property(mr::RAMP_UP, "Ramp-up limit", "0.5").help("The most of the job's room that reducers get while maps wait."),
-    property(mr::PREEMPTION_LIMIT, "Reducer preemption limit", "0.5").help("The most of the job's room that is taken back from reducers at once."),
+    property(mr::SLOW_START, "Slow start", "0.05")
+        .help("The fraction of the maps that must be done before a reducer is asked for."),
+    property(mr::RAMP_UP, "Ramp-up limit", "0.5")
+        .help("The most of the job's room that reducers get while maps wait."),
+    property(mr::PREEMPTION_LIMIT, "Reducer preemption limit", "0.5")
+        .help("The most of the job's room that is taken back from reducers at once."),
 ];
 const ATTEMPTS: &[Spec] = &[
     property(mr::AM_MEMORY_MB, "AM memory", "1536").unit("MB"),
@@ -114,11 +143,24 @@ pub(super) fn mapreduce(job: Form) -> AnyView {
     let keys = job.at("properties");
     let real = |tasks: Form| stack(vec![usage::spread(tasks), usage::uses(tasks.at("uses"))]);
     let sections = vec![
-        keys.section("When reducers start", &[mr::SLOW_START, mr::RAMP_UP, mr::PREEMPTION_LIMIT], |keys| keys.fields(REDUCERS)),
-        keys.section("ApplicationMaster and attempts", &[mr::AM_MEMORY_MB, mr::AM_ATTEMPTS], |keys| keys.fields(ATTEMPTS)),
+        keys.section("When reducers start", &[mr::SLOW_START, mr::RAMP_UP, mr::PREEMPTION_LIMIT], |keys| {
+            keys.fields(REDUCERS)
+        }),
+        keys.section("ApplicationMaster and attempts", &[mr::AM_MEMORY_MB, mr::AM_ATTEMPTS], |keys| {
+            keys.fields(ATTEMPTS)
+        }),
         job.at("maps").section("Maps' real use and variation", &["uses", "duration_spread"], real),
         job.at("reduces").section("Reducers' real use and variation", &["uses", "duration_spread"], real),
-        job.section("All MapReduce properties", &["properties"], |job| job.pairs("properties", "mapreduce.map.java.opts")),
+        job.section("All MapReduce properties", &["properties"], |job| {
+            job.pairs("properties", "mapreduce.map.java.opts")
+        }),
     ];
-    stack(vec![job.fields(JOB), sizing(job, Role::Map), sizing(job, Role::Reduce), modelled("MapReduce"), view! { <div class="sections">{sections}</div> }.into_any()])
+    stack(vec![
+        job.fields(MAPS),
+        sizing(job, Role::Map),
+        job.fields(REDUCES),
+        sizing(job, Role::Reduce),
+        modelled("MapReduce"),
+        view! { <div class="sections">{sections}</div> }.into_any(),
+    ])
 }

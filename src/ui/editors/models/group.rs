@@ -15,15 +15,25 @@ const EVENT: &[Spec] = &[
     Spec::new(
         "action",
         "Action",
-        Kind::Choice(&[("add", "Add nodes"), ("remove", "Remove at once"), ("decommission", "Remove gracefully"), ("restart", "Restart")]),
+        Kind::Choice(&[
+            ("add", "Add nodes"),
+            ("remove", "Remove at once"),
+            ("decommission", "Remove gracefully"),
+            ("restart", "Restart"),
+        ]),
     ),
     Spec::whole("count", "Nodes affected").absent("1 added, or all"),
 ];
 const MACHINE: &[Spec] = &[Spec::memory("machine.memory_mb", "RAM"), Spec::whole("machine.cores", "Cores")];
 const TIMEOUT: Spec = Spec::seconds("timeout_s", "Waits at most").absent("3600");
-const MISSES: Spec = Spec::switch("misses_settings", "Added nodes miss this pool's settings")
-    .help("As Ambari has done: a node that joins later has only the cluster's settings, until it is restarted.");
-const HAS_SPOT: Spec = Spec::new("spot", "Has spot nodes", Kind::Object(r#"{"share":0.5,"losses_per_hour":0.5,"replace_after_s":300}"#));
+const MISSES: Spec = Spec::switch("misses_settings", "Added nodes miss this pool's settings").help(
+    "As Ambari has done: a node that joins later has only the cluster's settings, until it is restarted.",
+);
+const HAS_SPOT: Spec = Spec::new(
+    "spot",
+    "Has spot nodes",
+    Kind::Object(r#"{"share":0.5,"losses_per_hour":0.5,"replace_after_s":300}"#),
+);
 const SPOT: &[Spec] = &[
     Spec::decimal("spot.share", "Spot share").range(0.0, 1.0),
     Spec::decimal("spot.losses_per_hour", "Losses of each").unit("an hour").range(0.0, 3600.0),
@@ -33,7 +43,7 @@ const SPOT: &[Spec] = &[
 const AUTOSCALE: &[Spec] = &[
     Spec::whole("autoscale.min", "Fewest nodes").default("0"),
     Spec::whole("autoscale.max", "Most nodes"),
-    Spec::memory("autoscale.pending_mb", "Grows above pending").default("0"),
+    Spec::memory("autoscale.pending_mb", "Pending above").default("0"),
     Spec::seconds("autoscale.startup_s", "Start-up delay").default("0"),
     Spec::seconds("autoscale.cooldown_s", "Cool-down").default("0"),
 ];
@@ -43,7 +53,10 @@ type Presets = &'static [(&'static str, &'static [(&'static str, &'static str)])
 
 const MEMORY_MODES: Presets = &[
     ("Polling", &[(key::MEMORY_CGROUPS, "false"), (key::ENFORCED, "false"), (key::ELASTIC, "false")]),
-    ("A cgroup for each container", &[(key::MEMORY_CGROUPS, "true"), (key::ENFORCED, "true"), (key::ELASTIC, "false")]),
+    (
+        "A cgroup for each container",
+        &[(key::MEMORY_CGROUPS, "true"), (key::ENFORCED, "true"), (key::ELASTIC, "false")],
+    ),
     ("Elastic: a cgroup for the node", &[(key::MEMORY_CGROUPS, "true"), (key::ELASTIC, "true")]),
 ];
 const CPU_MODES: Presets = &[
@@ -56,9 +69,16 @@ const DEFAULT_HANDLER: &str = "org.apache.hadoop.yarn.server.nodemanager.util.De
 pub fn group_sections(group: Form) -> AnyView {
     vec![
         group.section("Memory limits", &[], |group| {
-            let mode = |node: Settings| usize::from(node.memory.has_hard_limit) + 2 * usize::from(node.memory.elastic_mb.is_some());
+            let mode = |node: Settings| {
+                usize::from(node.memory.has_hard_limit) + 2 * usize::from(node.memory.elastic_mb.is_some())
+            };
             let keys = [key::PHYSICAL_CHECK, key::VIRTUAL_CHECK, key::VIRTUAL_RATIO, key::INTERVAL_MS];
-            stack(vec![preset(group, "Memory is limited by", MEMORY_MODES, mode), group.note(memory_note), settings(group, &keys), modelled("Memory")])
+            stack(vec![
+                preset(group, "Memory is limited by", MEMORY_MODES, mode),
+                group.note(memory_note),
+                settings(group, &keys),
+                modelled("Memory"),
+            ])
         }),
         group.section("CPU limits", &[], |group| {
             let mode = preset(group, "CPU is limited by", CPU_MODES, |node| node.cpu.mode as usize);
@@ -66,14 +86,22 @@ pub fn group_sections(group: Form) -> AnyView {
         }),
         group.section("Events: add, remove, restart", &["events", "misses_settings"], |group| {
             let event = |event: Form| {
-                stack(vec![event.fields(EVENT), event.when(|event| event.text("action") == "decommission" || event.get("timeout_s").is_some(), |event| event.field(&TIMEOUT))])
+                stack(vec![
+                    event.fields(EVENT),
+                    event.when(
+                        |event| event.text("action") == "decommission" || event.get("timeout_s").is_some(),
+                        |event| event.field(&TIMEOUT),
+                    ),
+                ])
             };
             let events = group.list("events", "Event", r#"{"at_s":120,"action":"add"}"#, event);
             stack(vec![events, group.field(&MISSES), modelled("Scaling")])
         }),
         group.section("Autoscaling and spot nodes", &["autoscale", "spot"], scaling),
         group.section("Machine and hardware detection", &["machine"], detection),
-        group.section("All of this pool's own properties", &["properties"], |group| group.pairs("properties", key::VIRTUAL_RATIO)),
+        group.section("All of this pool's own properties", &["properties"], |group| {
+            group.pairs("properties", key::VIRTUAL_RATIO)
+        }),
     ]
     .into_any()
 }
@@ -82,7 +110,9 @@ pub fn group_sections(group: Form) -> AnyView {
 pub fn all_pools(top: Form) -> AnyView {
     let part = |(title, group): (&str, Group)| {
         let keys = move || {
-            let is_here = move |row: &&table::Property| row.scope == Scope::Node && row.group == group && row.fidelity != Fidelity::NotSimulated;
+            let is_here = move |row: &&table::Property| {
+                row.scope == Scope::Node && row.group == group && row.fidelity != Fidelity::NotSimulated
+            };
             table::all().filter(is_here).map(|row| row.key)
         };
         let holds = move |place| match place {
@@ -90,24 +120,37 @@ pub fn all_pools(top: Form) -> AnyView {
             place => group == Group::Memory && place == top.place(MONITOR.path),
         };
         let body = move |()| {
-            let (monitor, cluster) = ((group == Group::Memory).then(|| top.field(&MONITOR)), Form::properties());
+            let (monitor, cluster) =
+                ((group == Group::Memory).then(|| top.field(&MONITOR)), Form::properties());
             stack(monitor.into_iter().chain(keys().map(|key| cluster.setting(key))).collect())
         };
         section(title, Callback::new(holds), Callback::new(body))
     };
-    let parts = [("All pools: memory limits", Group::Memory), ("All pools: CPU limits", Group::Cpu), ("All pools: node size", Group::NodeSize)];
+    let parts = [
+        ("All pools: memory limits", Group::Memory),
+        ("All pools: CPU limits", Group::Cpu),
+        ("All pools: node size", Group::NodeSize),
+    ];
     view! { <div class="sections details">{parts.map(part).into_iter().collect_view()}</div> }.into_any()
 }
 
 /// `read` of the form's pool, if it is still there. Reactive.
 fn with_group<T: Default>(form: Form, read: impl FnOnce(&NodeGroup, Settings) -> T) -> T {
     let scenario = form.store.scenario.read();
-    scenario.node_groups.get(form.index()).map(|group| read(group, Settings::of_group(&scenario, group))).unwrap_or_default()
+    scenario
+        .node_groups
+        .get(form.index())
+        .map(|group| read(group, Settings::of_group(&scenario, group)))
+        .unwrap_or_default()
 }
 
 fn edit_group(form: Form, change: &dyn Fn(&mut NodeGroup, Settings)) {
     form.store.edit(|scenario: &mut Scenario| {
-        let Some(node) = scenario.node_groups.get(form.index()).map(|group| Settings::of_group(scenario, group)) else { return };
+        let Some(node) =
+            scenario.node_groups.get(form.index()).map(|group| Settings::of_group(scenario, group))
+        else {
+            return;
+        };
         change(&mut scenario.node_groups[form.index()], node);
     });
 }
@@ -123,21 +166,28 @@ fn preset(group: Form, label: &'static str, presets: Presets, chosen: fn(Setting
     let value = Signal::derive(move || with_group(group, |_, node| presets[chosen(node)].0.to_owned()));
     let on_change = move |name: String| {
         let keys = || presets.iter().filter(|preset| preset.0 == name).flat_map(|preset| preset.1);
-        edit_group(group, &|group, _| group.properties.extend(keys().map(|&(key, value)| (key.to_owned(), value.to_owned()))));
+        edit_group(group, &|group, _| {
+            group.properties.extend(keys().map(|&(key, value)| (key.to_owned(), value.to_owned())))
+        });
     };
     view! { <SelectField label value options on_change /> }.into_any()
 }
 
 fn memory_note(group: Form) -> String {
     with_group(group, |_, node| match node.memory {
-        policy if policy.has_hard_limit => "The kernel kills a container as soon as it passes its grant, with exit 137.".to_owned(),
+        policy if policy.has_hard_limit => {
+            "The kernel kills a container as soon as it passes its grant, with exit 137.".to_owned()
+        }
         policy => match policy.poll_interval_ms.filter(|_| policy.checks_physical || policy.checks_virtual) {
             None => "No poll kills anything here.".to_owned(),
             Some(interval_ms) => {
                 let physical = policy.checks_physical.then(|| "2 GB of physical".to_owned());
                 let virtual_mb = (policy.virtual_limit_bytes(2048) >> 20) as i64;
-                let limits = physical.into_iter().chain(policy.checks_virtual.then(|| format!("{} of virtual", memory(virtual_mb))));
-                let (every, limits) = (number(interval_ms as f64 / 1000.0, 3), limits.collect::<Vec<_>>().join(" or "));
+                let limits = physical
+                    .into_iter()
+                    .chain(policy.checks_virtual.then(|| format!("{} of virtual", memory(virtual_mb))));
+                let (every, limits) =
+                    (number(interval_ms as f64 / 1000.0, 3), limits.collect::<Vec<_>>().join(" or "));
                 format!("Every {every} s, a container of 2 GB is killed if it is above {limits} memory.")
             }
         },
@@ -150,9 +200,15 @@ fn cpu_note(group: Form) -> String {
         let (quota_us, period_us) = quota_and_period_us(each);
         let (cores, each) = (number(cpu.cores, 2), number(each, 2));
         match cpu.mode {
-            CpuMode::None => format!("Vcores limit nothing: all busy threads share the machine's {cores} cores."),
-            CpuMode::Soft => format!("A vcore is {each} of a core while the node is busy. What is idle goes to whoever can use it."),
-            CpuMode::Strict => format!("A vcore is at most {each} of a core, even on an idle node: a quota of {quota_us} µs in {period_us}."),
+            CpuMode::None => {
+                format!("Vcores limit nothing: all busy threads share the machine's {cores} cores.")
+            }
+            CpuMode::Soft => format!(
+                "A vcore is {each} of a core while the node is busy. What is idle goes to whoever can use it."
+            ),
+            CpuMode::Strict => format!(
+                "A vcore is at most {each} of a core, even on an idle node: a quota of {quota_us} µs in {period_us}."
+            ),
         }
     })
 }
@@ -161,15 +217,17 @@ fn scaling(group: Form) -> AnyView {
     let scales = Signal::derive(move || group.get("autoscale").is_some());
     let on_change = move |is_on: bool| {
         let count = group.number("count").unwrap_or(0.0) as u32;
-        let rule = format!(r#"{{"min":{},"max":{},"startup_s":60,"cooldown_s":60}}"#, count.min(1), count * 2 + 2);
+        let rule =
+            format!(r#"{{"min":{},"max":{},"startup_s":60,"cooldown_s":60}}"#, count.min(1), count * 2 + 2);
         group.set_json("autoscale", is_on.then_some(&rule));
     };
     let spot_note = |group| {
         with_group(group, |group, _| {
-            let count = (0..group.count).filter(|&index| is_spot(group, index)).count() as u64;
+            let count = (0..group.slots()).filter(|&index| is_spot(group, index)).count() as u64;
             let rate = group.spot.map(|spot| spot.losses_per_hour).filter(|&rate| rate > 0.0);
-            let life = rate.map(|rate| format!(" Each lasts {} on average.", duration((3600.0 / rate) as u64)));
-            format!("{} of {}.{}", plural(count, "spot node"), group.count, life.unwrap_or_default())
+            let life =
+                rate.map(|rate| format!(" Each lasts {} on average.", duration((3600.0 / rate) as u64)));
+            format!("{} of {}.{}", plural(count, "spot node"), group.slots(), life.unwrap_or_default())
         })
     };
     stack(vec![
@@ -197,11 +255,14 @@ fn detection(group: Form) -> AnyView {
     };
     let help = "The NodeManager works out what it offers from the machine's RAM and cores.";
     let describe = move |is_on: bool| {
- edit_group(group, &|group, node| group.machine = is_on.then_some(Machine { memory_mb: node.memory_mb.max(1), cores: node.vcores.max(1) }));
-};
-let has_machine = Signal::derive(move || group.get("machine").is_some());
-let machine_help = "Without it, a node has as many cores as vcores and never runs out of RAM.";
-stack(vec![
+        edit_group(group, &|group, node| {
+            group.machine =
+                is_on.then_some(Machine { memory_mb: node.memory_mb.max(1), cores: node.vcores.max(1) })
+        });
+    };
+    let has_machine = Signal::derive(move || group.get("machine").is_some());
+    let machine_help = "Without it, a node has as many cores as vcores and never runs out of RAM.";
+    stack(vec![
 view! { <Switch label="Describe the machine" help=machine_help place=group.place("machine") value=has_machine on_change=describe /> }.into_any(),
 group.when(|group| group.get("machine").is_some(), |group| group.fields(MACHINE)),
 view! { <Switch label="Size from the machine" help value=detects on_change /> }.into_any(),

@@ -14,21 +14,22 @@ pub use usage::stage_sections;
 use super::form::{Form, Kind, Spec, stack};
 use crate::nodes::ASSUMPTIONS;
 
-const AM_LIMIT: Spec =    Spec::new(
-        "am_limit",
-        "Limit on ApplicationMasters",
-        Kind::Choice(&[
-            ("", "By resources, as today"),
-            ("apps-2.2", "By apps, after MAPREDUCE-3897"),
-            ("apps-0.23", "By apps, before MAPREDUCE-3897"),
-        ]),
-    )
-    .help("Up to Hadoop 2.6.0 the limit counted apps, whatever their ApplicationMaster's size.");
-const MONITOR: Spec = Spec::new("memory_monitor",
-        "Memory monitor",
-        Kind::Choice(&[("", "Polls, as documented"), ("yarn-11967", "Stock 3.4.2, with YARN-11967")]),
-    )
-    .help("With the default settings, stock Hadoop 3.2 to 3.5.0 kills no container for its memory.");
+const AM_LIMIT: Spec = Spec::new(
+    "am_limit",
+    "Limit on ApplicationMasters",
+    Kind::Choice(&[
+        ("", "By resources, as today"),
+        ("apps-2.2", "By apps, after MAPREDUCE-3897"),
+        ("apps-0.23", "By apps, before MAPREDUCE-3897"),
+    ]),
+)
+.help("Up to Hadoop 2.6.0 the limit counted apps, whatever their ApplicationMaster's size.");
+const MONITOR: Spec = Spec::new(
+    "memory_monitor",
+    "Memory monitor",
+    Kind::Choice(&[("", "Polls, as documented"), ("yarn-11967", "Stock 3.4.2, with YARN-11967")]),
+)
+.help("With the default settings, stock Hadoop 3.2 to 3.5.0 kills no container for its memory.");
 
 /// The choices of model for the whole scenario, and all that the models assume.
 pub fn section(top: Form) -> AnyView {

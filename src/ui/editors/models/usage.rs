@@ -21,24 +21,35 @@ const SPIKE: &[Spec] = &[
     Spec::seconds("spike.duration_s", "Spike lasts"),
     Spec::memory("spike.extra_mb", "Spike adds"),
 ];
-const VARIES: Spec = Spec::new("duration_spread", "Durations vary", Kind::Object(r#"{"shape":"lognormal","stddev_s":10}"#))
-    .help("Each task draws its own time from the scenario's seed, around the mean above.");
+const VARIES: Spec =
+    Spec::new("duration_spread", "Durations vary", Kind::Object(r#"{"shape":"lognormal","stddev_s":10}"#))
+        .help("Each task draws its own time from the scenario's seed, around the mean above.");
 const SPREAD: &[Spec] = &[
     Spec::new(
         "duration_spread.shape",
         "Distribution",
-        Kind::Choice(&[("lognormal", "Log-normal"), ("normal", "Normal"), ("uniform", "Uniform"), ("exponential", "Exponential")]),
+        Kind::Choice(&[
+            ("lognormal", "Log-normal"),
+            ("normal", "Normal"),
+            ("uniform", "Uniform"),
+            ("exponential", "Exponential"),
+        ]),
     ),
     Spec::decimal("duration_spread.stddev_s", "Standard deviation").unit("s").absent("0"),
 ];
 
 /// The further settings of a plain stage, or of a job's maps or reducers.
 pub fn stage_sections(stage: Form) -> AnyView {
-    stage.section("Real use and variation", &["uses", "duration_spread"], |stage| stack(vec![spread(stage), uses(stage.at("uses"))]))
+    stage.section("Real use and variation", &["uses", "duration_spread"], |stage| {
+        stack(vec![spread(stage), uses(stage.at("uses"))])
+    })
 }
 
 pub(super) fn spread(tasks: Form) -> AnyView {
-    stack(vec![tasks.field(&VARIES), tasks.when(|tasks| tasks.get("duration_spread").is_some(), |tasks| tasks.fields(SPREAD))])
+    stack(vec![
+        tasks.field(&VARIES),
+        tasks.when(|tasks| tasks.get("duration_spread").is_some(), |tasks| tasks.fields(SPREAD)),
+    ])
 }
 
 pub(super) fn uses(uses: Form) -> AnyView {
@@ -54,13 +65,24 @@ pub(super) fn sizing(app: Form, role: Role) -> AnyView {
         let sizing = Sizing::new(checked.config.as_ref()?, &scenario);
         let asked = format!("Each {} asks for {} MB", role.name(), number(part.memory_mb.into(), 0));
         let Some(granted) = sizing.granted(&part) else {
-            return Some(format!("{asked} and {}: above the maximum allocation.", plural(part.vcores, "vcore")));
+            return Some(format!(
+                "{asked} and {}: above the maximum allocation.",
+                plural(part.vcores, "vcore")
+            ));
         };
         let holds = scenario.node_groups.iter().filter(|_| role != Role::Master).take(3).map(|group| {
-            format!(" A {} node holds {}.", group.name, sizing.holds(&Settings::of_group(&scenario, group), granted))
+            format!(
+                " A {} node holds {}.",
+                group.name,
+                sizing.holds(&Settings::of_group(&scenario, group), granted)
+            )
         });
         let vcores = plural(granted.1, "vcore");
-        Some(format!("{asked}, and is granted {} and {vcores}.{}", memory(granted.0), holds.collect::<String>()))
+        Some(format!(
+            "{asked}, and is granted {} and {vcores}.{}",
+            memory(granted.0),
+            holds.collect::<String>()
+        ))
     };
     effect_note(Signal::derive(move || text().unwrap_or_default()))
 }

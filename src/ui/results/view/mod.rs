@@ -64,8 +64,8 @@ pub fn Results() -> impl IntoView {
             <div class="card summary" hidden=has_no_run>
                 <TableSection title="Summary by queue" listing=Listing::Summary note=SUMMARY_NOTE />
                 <TableSection title="Waiting time by reason" listing=Listing::Waiting empty="No app waited." note=WAITING_NOTE />
-                {move || has_kills.get().then(|| view! { <TableSection title="Killed containers" listing=Listing::Kills /> })}
                 <modelled::Tables />
+                {move || has_kills.get().then(|| view! { <TableSection title="Killed containers" listing=Listing::Kills /> })}
             </div>
             {move || is_replay.get().then(|| view! {
                 <div class="card summary" hidden=has_no_run>
