@@ -113,12 +113,12 @@ browserTest("two tabs on the same work each keep their own edits", async ({ open
 });
 
 const BROKEN_STORAGE = {
-  full() {
+  full: () => {
     Storage.prototype.setItem = () => {
       throw new DOMException("full", "QuotaExceededError");
     };
   },
-  blocked() {
+  blocked: () => {
     const get = () => {
       throw new DOMException("blocked", "SecurityError");
     };
