@@ -148,8 +148,9 @@ browserTest("a sweep is a curve or a heat map, and a click opens a point", async
 });
 
 browserTest("Stop ends the planner's workers, and a crash of one is said", async ({ open }) => {
-  const endless = { ...DAY, plan: { goals: [{ run_s: 100 }], counts: { worker: [1, 900] }, nodes_down: 1 } };
-  const page = await open(endless);
+  // No cluster ends a task of 300 s in 100, so the search goes on for its 20,000 candidates.
+  const properties = { "yarn.scheduler.capacity.maximum-applications": Array.from({ length: 99 }, (_, n) => `${n + 50}`) };
+  const page = await open({ ...DAY, plan: { goals: [{ run_s: 100 }], counts: { worker: [1, 400] }, properties } });
   await openPlan(page);
   const cores = await page.evaluate(() => navigator.hardwareConcurrency);
   const started = async () => {

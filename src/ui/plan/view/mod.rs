@@ -9,6 +9,7 @@ mod report;
 mod sweep;
 mod table;
 
+use leptos::context::Provider;
 use leptos::prelude::*;
 
 pub use goals::GoalsCard;
@@ -37,12 +38,14 @@ pub fn PlanDialog() -> impl IntoView {
         })
     };
     view! {
-        <Dialog title="Plan" wide=true on_close=move || store.panel.set(None)>
-            <div class="plan">
-                <Tabs label="Planner" tabs=&TABS selected=planner.tab on_select=move |tab| planner.tab.set(tab)>{panel}</Tabs>
-            </div>
-            <footer>{move || actions(planner)}</footer>
-        </Dialog>
+        <Provider value=store>
+            <Dialog title="Plan" wide=true on_close=move || store.panel.set(None)>
+                <div class="plan">
+                    <Tabs label="Planner" tabs=&TABS selected=planner.tab on_select=move |tab| planner.tab.set(tab)>{panel}</Tabs>
+                </div>
+                <footer>{move || actions(planner)}</footer>
+            </Dialog>
+        </Provider>
     }
 }
 
@@ -54,7 +57,6 @@ fn store_of_plan() -> Store {
     store.reveal = RwSignal::default();
     store.problems =
         Memo::new(move |_| [plan::problems(&page.scenario.read()), page.problems.get()].concat());
-    provide_context(store);
     store
 }
 
