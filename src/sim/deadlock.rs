@@ -160,7 +160,7 @@ fn standstill(simulation: &Simulation, queue: QueueId, survey: &mut Survey) -> O
             let reason = scheduler.why_with(asker, survey)?;
             all.needs.insert(scope(scheduler, state.queue, &reason)?);
             if is_holder && all.blocked.is_none() {
-                let first = if let Reason::Ordering { ahead } = reason {
+                let first = if let Reason::Ordering { ahead, .. } = reason {
                     (ahead, scheduler.why_with(ahead, survey)?)
                 } else {
                     (asker, reason)

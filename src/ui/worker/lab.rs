@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Slice;
-use crate::analysis::why::Inquiry;
+use crate::analysis::why;
 use crate::scenario::{Problem, Scenario, Seconds};
 use crate::sim::{Recorder, Replay, Run, Simulation};
 use crate::ui::plan::inquiry::Inquiry;
@@ -62,8 +62,8 @@ impl Session {
     }
 
     /// The record and its moments, to be explained.
-    pub fn inquiry(&mut self) -> Inquiry<'_> {
-        Inquiry::new(self.recorder.run(), &mut self.replay)
+    pub fn inquiry(&mut self) -> why::Inquiry<'_> {
+        why::Inquiry::new(self.recorder.run(), &mut self.replay)
     }
 
     /// Runs for a slice, and says whether the run has ended. Only a run that `is_inspected` keeps checkpoints.
