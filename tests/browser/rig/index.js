@@ -92,10 +92,11 @@ export function readJson(path) {
   return JSON.parse(readFileSync(join(ROOT, path), "utf8"));
 }
 
-/** What the native command prints. */
+/** What the native command prints: the build that $HEADROOM names, or the checkout's own. */
 export function headroom(...args) {
-  const cargo = ["run", "--quiet", "--bin", "headroom", "--", ...args];
-  return execFileSync("cargo", cargo, { cwd: ROOT, encoding: "utf8", maxBuffer: Infinity });
+  const { HEADROOM } = process.env;
+  const [command, ...first] = HEADROOM ? [HEADROOM] : ["cargo", "run", "--quiet", "--bin", "headroom", "--"];
+  return execFileSync(command, [...first, ...args], { cwd: ROOT, encoding: "utf8", maxBuffer: Infinity });
 }
 
 /**
