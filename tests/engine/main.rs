@@ -12,3 +12,4 @@ mod rounds;
 mod editors;
 mod plan;
 mod results;
+mod frozen;

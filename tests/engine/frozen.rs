@@ -1,0 +1,53 @@
+//! Files and links of format version 1, which must open and run the same for ever. Never edit `tests/frozen`.
+//!
+//! The logs record what the first release did. They show a change of a default, or of the order of chance;
+//! that a result is right is for the other tests to show.
+
+use std::fs;
+use std::path::Path;
+
+use headroom::scenario::Scenario;
+use headroom::scenario::link::{self, Selection, View};
+use headroom::sim;
+
+const NAMES: [&str; 3] = ["scheduler", "models", "lesson"];
+
+fn read(name: &str, extension: &str) -> String {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/frozen");
+    fs::read_to_string(folder.join(name).with_extension(extension)).unwrap()
+}
+
+fn scenario(name: &str) -> Scenario {
+    Scenario::from_json(read(name, "json").as_bytes()).unwrap()
+}
+
+#[test]
+fn files_of_version_1_give_the_logs_that_they_gave() {
+    for name in NAMES {
+        assert_eq!(sim::decisions(&scenario(name)).unwrap(), read(name, "csv"), "{name}");
+    }
+}
+
+#[test]
+fn links_of_version_1_open_their_scenarios() {
+    for name in NAMES {
+        assert_eq!(link::decode(&read(name, "link")).unwrap().scenario, scenario(name), "{name}");
+    }
+}
+
+#[test]
+fn a_link_of_version_1_keeps_its_view_its_pinned_run_and_its_place_in_a_lesson() {
+    let link = link::decode(&read("lesson", "link")).unwrap();
+    let view = View {
+        cursor_s: Some(5),
+        selection: Some(Selection::App("job-2".into())),
+        window_s: Some((0, 30)),
+        resource: "vcores".into(),
+        partition: Some(String::new()),
+    };
+    assert_eq!(link.view, view);
+    assert_eq!(link.pinned.unwrap().duration_s, 30);
+    let progress = link.progress.unwrap();
+    assert_eq!((progress.step, progress.answer, progress.is_done), (0, Some(1), true));
+    assert_eq!(*progress.start, Scenario { lesson: None, ..link.scenario });
+}
