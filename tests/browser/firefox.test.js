@@ -23,10 +23,10 @@ test("the main path works in Firefox", { skip, timeout: 300_000 }, async (t) => 
     return page;
   };
   const press = (page, text) => page.locator(`button::-p-text(${text})`).click();
-  const chart = (page) => page.$eval(".results canvas", (canvas) => canvas.toDataURL());
+  const chart = (page) => page.$$eval(".results canvas", (all) => all.find((canvas) => canvas.height > 100)?.toDataURL());
 
   const page = await open(site.url);
-  const before = await chart(page);
+  const before = await eventually(async () => (await chart(page)) ?? assert.fail("no chart yet"));
   await press(page, "Nodes");
   await page.locator('[data-place="node_groups[0].count"] input').fill("9");
   await eventually(async () => assert.equal((await scenarioOf(page)).node_groups[0].count, 9));

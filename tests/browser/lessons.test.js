@@ -57,7 +57,7 @@ browserTest("a step is ticked by a change made anywhere, survives a reload, and 
   await predict(page, 0);
   await present(page).getByRole("button", { name: "All eight Your guess" }).waitFor();
   await button(page, "Next step").click();
-  await set(page, { setting: "yarn.scheduler.capacity.root.small.maximum-am-resource-percent", solution: "0.9" });
+  await set(page, { setting: "yarn.scheduler.capacity.root.small.maximum-am-resource-percent", solution: "1" });
   await measured(page);
   assert.equal(await ticks(page), 1);
 

@@ -21,7 +21,7 @@ browserTest("after one visit the page works offline, lessons included", async ({
   await settled(offline);
 });
 
-browserTest("a new build is used at once, and replaces the old one offline", async ({ open, site }) => {
+browserTest("a new build is used at once, and replaces the old one offline", async ({ open, site, faults }) => {
   const old = await open();
   await controlled(old);
 
@@ -53,6 +53,8 @@ browserTest("a new build is used at once, and replaces the old one offline", asy
     assert.match(boot, /page-next/);
     assert.equal(kept.length, 1);
   });
+  // Until the new service worker takes over, the old page asks the host for its own, and the host is gone.
+  assert.deepEqual(faults.splice(0).filter((fault) => !fault.includes("when fetching the script")), []);
 });
 
 browserTest("the policy allows no inline script and no other origin", async ({ open }) => {

@@ -145,9 +145,11 @@ impl Input {
                 on:blur=move |_| store.end_merge()
             />
         };
+        // Leptos keeps the old listeners of spread attributes when it reuses an element. It never reuses a closure's.
+        let mut control = Some(control.add_any_attr(attributes).into_any());
         view! {
             <Field id label help place error notes>
-                {control.add_any_attr(attributes)}
+                {move || control.take()}
                 {(!unit.is_empty()).then(|| view! { <span class="unit">{unit}</span> })}
             </Field>
         }

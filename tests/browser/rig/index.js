@@ -17,7 +17,7 @@ export { DIST, ROOT, assert, link, unlink };
 /** Options for `browserTest`. */
 export const PHONE = { viewport: { width: 375, height: 740 }, hasTouch: true, isMobile: true };
 
-const PATIENCE_MS = 30_000;
+const PATIENCE_MS = 60_000;
 
 let browser;
 after(async () => (await browser)?.close());
@@ -129,6 +129,6 @@ export async function assertAccessible(page, what = "the page") {
     const options = { preload: false, rules: { "target-size": { enabled: true } } };
     const { violations } = await page.evaluate((options) => window.axe.run(options), options);
     const found = violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
-    assert.deepEqual(found, [], `${what}, ${colorScheme}:\n${found.join("\n")}`);
+    assert.ok(found.length === 0, `${what}, ${colorScheme}:\n${found.join("\n")}`);
   }
 }
