@@ -113,7 +113,7 @@ impl Default for Scenario {
             imported: None,
             replay: Replays::new(),
             plan: None,
-lesson: None,
+            lesson: None,
             am_limit: AmLimit::default(),
             memory_monitor: MemoryMonitor::default(),
         }

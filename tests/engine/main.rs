@@ -1,15 +1,15 @@
 //! Every test that needs neither Java nor a browser, as one program so that it links once.
-mod models;
 mod cases;
-mod formats;
 mod config;
-mod scenario;
-mod lessons;
-mod page;
-mod why;
-mod invariants;
-mod rounds;
 mod editors;
+mod formats;
+mod frozen;
+mod invariants;
+mod lessons;
+mod models;
+mod page;
 mod plan;
 mod results;
-mod frozen;
+mod rounds;
+mod scenario;
+mod why;

@@ -70,7 +70,8 @@ fn advice(Scene { desk, .. }: Scene) -> AnyView {
         let effects = effects.as_ref().filter(|_| !desk.store.concealed.get())?;
         let advice = effects.advice(&desk.path(), &desk.label.read(), &effects.shapes(&scenario));
         let lines: Vec<_> = advice.into_iter().map(|line| view! { <li>{line}</li> }).collect();
-        (!lines.is_empty()).then(|| view! { <ul class="advice" aria-label="What these settings come to">{lines}</ul> })
+        (!lines.is_empty())
+            .then(|| view! { <ul class="advice" aria-label="What these settings come to">{lines}</ul> })
     };
     list.into_any()
 }
