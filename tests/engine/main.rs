@@ -4,6 +4,7 @@ mod config;
 mod editors;
 mod formats;
 mod frozen;
+mod generated;
 mod invariants;
 mod lessons;
 mod models;
