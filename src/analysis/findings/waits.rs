@@ -37,7 +37,7 @@ pub(super) fn leads(run: &Run) -> Vec<Lead> {
         let (kinds, lives_s) = &mut tallies[queue];
         *lives_s += u64::from(last_s(app, run.until_s) - app.submit_s);
         let mut own = [(0, 0, 0); SHUT_OUT + 1];
-        for (from_s, to_s, wait) in spans(app, run.until_s).filter(|span| span.2 != Wait::Heartbeat) {
+        for (from_s, to_s, wait) in spans(app, run.until_s).filter(|&span| !is_passing(span)) {
             let looks = ((to_s - from_s) / 10).clamp(1, MOST_LOOKS);
             let length_s = (to_s - from_s) / looks;
             for at_s in (0..looks).map(|look| from_s + look * length_s + length_s / 2) {
@@ -65,6 +65,11 @@ pub(super) fn leads(run: &Run) -> Vec<Lead> {
         kinds.iter().enumerate().filter_map(move |(kind, tally)| lead(run, queue, kind, tally, *lives_s))
     });
     each.collect()
+}
+
+/// A killed container's room counts as free a moment before its node lets go of it, and is not stranded.
+fn is_passing((from_s, to_s, wait): (Seconds, Seconds, Wait)) -> bool {
+    wait == Wait::Heartbeat || wait == Wait::Fragments && to_s - from_s <= 3
 }
 
 fn is_deadlocked(run: &Run, queue: usize, at_s: Seconds) -> bool {

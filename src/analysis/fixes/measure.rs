@@ -31,7 +31,7 @@ pub struct Fortune {
     task_s: u64,
     tasks: u64,
     memory_mb: u64,
-    kills: u64,
+    pub kills: u64,
     /// Whether any has lived long enough to have had a task.
     is_overdue: bool,
 }
@@ -99,11 +99,9 @@ impl Fortune {
             say(true, "apps that fail:", &|of| count(of.failed));
             say(true, "apps done:", &|of| count(of.completed));
             say(moves(self.wait_s, was.wait_s), "mean wait to start:", &|of| mean(of, of.wait_s));
-            say(
-                moves(self.life_s, was.life_s) && self.failed == was.failed,
-                "mean time from submission to end:",
-                &|of| mean(of, of.life_s),
-            );
+            say(moves(self.life_s, was.life_s) && self.failed == was.failed, "mean time to finish:", &|of| {
+                mean(of, of.life_s)
+            });
         }
         say(true, "kills:", &|of| count(of.kills));
         let is_unfinished = self.completed + self.failed < self.apps && self.completed == was.completed;

@@ -9,7 +9,7 @@ use crate::analysis::waits::wait_name;
 use crate::analysis::why::Inquiry;
 use crate::config::table::{Version, lookup};
 use crate::scenario::units::{count, duration};
-use crate::sim::Outcome;
+use crate::sim::{KillCause, Outcome};
 
 impl Bench {
     /// Without the edits that change nothing, and with those that a timed change or a node group would override.
@@ -58,6 +58,7 @@ impl Bench {
         let gain = match base {
             None => Some((1e9 / (1e3 + after.delay), format!("Hadoop loads it; {}", after.contrast(&before)))),
             Some(base) if comparison.breaks_apps() || is_worse(base) => None,
+            Some(base) if has_memory_kill(base, goal) && after.kills >= before.kills => None,
             Some(base) if has_failed(base, goal) && after.failed >= before.failed => None,
             Some(base) if goal.aim == Aim::Vcores => peak_vcores(&trial.run).zip(peak_vcores(&base.run)).map(|((_, now, size), (_, was, _))| {
                 let [now, size, was] = [now, size, was].map(|vcores| count(vcores as u64));
@@ -89,7 +90,10 @@ impl Bench {
             reach: Reach::Smallest,
             edits: tried.change.edits.clone(),
             gain,
-            cost: comparison.cost(),
+            cost: match goal.queue.as_deref() {
+                Some("root") => "The gain is that of all apps together, losses included.".to_owned(),
+                _ => comparison.cost(),
+            },
             next: self.next_limit(trial),
         };
         tried.gain = Some((saved, fix));
@@ -119,6 +123,15 @@ pub(super) fn binding(inquiry: &mut Inquiry, goal: &Goal) -> Option<String> {
     let app = inquiry.find_app(&goal.app)?;
     let moments_s = [goal.at_s, inquiry.telling_s(app)];
     Some(moments_s.into_iter().find_map(|at_s| inquiry.app(app, at_s).setting)?.name)
+}
+
+/// Whether the goal is about a container that was killed for its memory.
+fn has_memory_kill(trial: &Trial, goal: &Goal) -> bool {
+    trial.run.kills.iter().any(|kill| {
+        kill.at_s == goal.at_s
+            && matches!(kill.cause, KillCause::Memory(_))
+            && trial.run.apps[kill.app.index()].name == goal.app
+    })
 }
 
 /// Whether the goal's app has ended badly by its moment.
