@@ -93,6 +93,10 @@ fn of_search(study: &Study, search: &Search, rows: &[Row]) -> Verdict {
     if search.nearest().is_some() {
         details.extend(rows.first().into_iter().flat_map(|first| study.misses(first)));
     }
+    if let Some(today) = rows.iter().find(|row| row.candidate.is_empty() && row.assessment.seeds > 0) {
+        let goals = if today.assessment.is_met { "meet the goals" } else { "miss a goal" };
+        details.push(format!("Today's nodes cost {} a month, and {goals}.", dollars(today.cost_per_month())));
+    }
     Verdict { tone, headline: headline + ".", details }
 }
 
@@ -116,7 +120,10 @@ fn of_growth(study: &Study, rows: &[Row]) -> Verdict {
 
 fn of_executors(rows: &[Row]) -> Verdict {
     let sizes = rows.iter().filter_map(|row| Some((row.stranded?, row)));
-    let Some((least, row)) = sizes.min_by(|left, right| left.0.total_cmp(&right.0)) else {
+    // Among sizes that show the same figure, one that meets the goals wins, and then the smallest.
+    let best =
+        sizes.min_by_key(|(stranded, row)| ((stranded * 1000.0).round() as u32, !row.assessment.is_met));
+    let Some((least, row)) = best else {
         return say("danger", "No size of executor fits a node.".to_owned());
     };
     let (tone, goals) =

@@ -9,7 +9,7 @@ use super::table::{all_rows, table};
 use super::{Planner, boxed, button, text};
 use crate::analysis::plan::{NOT_SIZED, describe_conditions};
 use crate::scenario::catalogue::CREDIT;
-use crate::scenario::link;
+use crate::scenario::{link, units};
 use crate::ui::frame::address;
 use crate::ui::plan::answer::Answer;
 use crate::ui::plan::inquiry::Question;
@@ -29,6 +29,7 @@ pub fn report(planner: Planner, answer: Arc<Answer>) -> AnyView {
     let (question, verdict) = (&answer.inquiry.question, &answer.verdict);
     let mut sentences = vec![text("headline", &verdict.headline)];
     sentences.extend(verdict.details.iter().map(|detail| text("", detail)));
+    sentences.push(text("small", NOT_SIZED));
     let mut parts =
         vec![view! { <div class=format!("callout {}", verdict.tone)>{sentences}</div> }.into_any()];
     if answer.listed > 0 {
@@ -69,21 +70,31 @@ fn notes(answer: &Answer) -> String {
     if let Some(seeds @ 2..) = answer.rows.iter().map(|row| row.assessment.seeds).max() {
         notes.push(format!("Each was run with {seeds} seeds. A range is from its best run to its worst, and the worst counts."));
     }
-    notes.push(format!("{NOT_SIZED} A month is 730 hours."));
+    let length = units::duration(asked.duration_s);
+    notes.push(format!("A run lasts {length}, and “never” means not within it. A month is 730 hours."));
     for group in asked.node_groups.iter().filter(|group| !plan.instance_types.contains_key(&group.name)) {
         notes.push(match group.price_per_hour {
-            Some(price) => format!("A node of {} costs ${price} an hour.", group.name),
+            Some(price) => format!("A node of {} costs {}.", group.name, hourly(price)),
             None => format!("{} has no price, and counts as free.", group.name),
         });
     }
     notes.extend(
-        plan.prices.iter().map(|(kind, price)| format!("Where it is chosen, {kind} costs ${price} an hour.")),
+        plan.prices
+            .iter()
+            .map(|(kind, price)| format!("Where it is chosen, {kind} costs {}.", hourly(*price))),
     );
     if asked.node_groups.iter().any(|group| group.instance_type.is_some()) || !plan.instance_types.is_empty()
     {
         notes.push(format!("The catalogue: {CREDIT}"));
     }
     notes.join(" ")
+}
+
+/// A price in cents, or finer if it is.
+fn hourly(price: f64) -> String {
+    let text = units::number(price, 4);
+    let is_in_tenths = text.rsplit_once('.').is_some_and(|(_, decimals)| decimals.len() == 1);
+    format!("${text}{} an hour", if is_in_tenths { "0" } else { "" })
 }
 
 /// The link that opens what the report is about.
