@@ -6,18 +6,24 @@ const STUCK = readJson("tests/cases/lesson-user-limit-stuck.json");
 const FIXED = readJson("tests/cases/lesson-user-limit-fixed.json");
 
 const viewOf = async (page) => unlink(await page.evaluate(() => location.hash)).view ?? {};
-const tooltip = async (page) => (await page.locator(".tooltip").innerText()).replace(/\s+/g, " ");
+
+/** Points near the end of a chart, and checks the numbers that appear. */
+function assertHover(page, numbers, title) {
+  return eventually(async () => {
+    await page.mouse.move(0, 0);
+    await page.mouse.move(...(await pointAt(page, 0.9, 0.5, title)));
+    assert.match((await page.locator(".tooltip").allInnerTexts()).join().replace(/\s+/g, " "), numbers);
+  });
+}
 
 browserTest("an edit runs again by itself, and the charts follow", async ({ open }) => {
   const page = await drawn(await open(STUCK));
   const before = await pictures(page);
-  await page.mouse.move(...(await pointAt(page, 0.9, 0.5)));
-  assert.match(await tooltip(page), /Q4\.Q41 11 GB Q2 40 GB Q1 40 GB Cluster size 100 GB/);
+  await assertHover(page, /Q4\.Q41 11 GB Q2 40 GB Q1 40 GB Cluster size 100 GB/);
 
   await setUserLimitFactor(page, "Q4.Q41", "10");
   await eventually(async () => assert.equal((await rowOf(page, "Summary by queue", "root")).Kills, "30"));
-  await page.mouse.move(...(await pointAt(await drawn(page), 0.9, 0.5)));
-  assert.match(await tooltip(page), /Q4\.Q41 50 GB Q2 25 GB Q1 25 GB/);
+  await assertHover(await drawn(page), /Q4\.Q41 50 GB Q2 25 GB Q1 25 GB/);
   assert.notEqual((await pictures(page))[0], before[0]);
 });
 
@@ -128,8 +134,7 @@ browserTest("a pinned run is shown beside the present one, and the link holds bo
   const fresh = await drawn(await open(await page.evaluate(() => location.hash)));
   assert.deepEqual(await rowOf(fresh, "Settings that differ", 0), { Setting: key, Pinned: "1", Now: "10" });
   assert.match(await section(fresh, "Figures that differ").innerText(), /Kills\s+0\s+30\s+\+30/);
-  await fresh.mouse.move(...(await pointAt(fresh, 0.9, 0.5, "Allocation by queue, pinned")));
-  assert.match(await tooltip(fresh), /Q4\.Q41 11 GB/);
+  await assertHover(fresh, /Q4\.Q41 11 GB/, "Allocation by queue, pinned");
 
   await fresh.getByRole("button", { name: "Unpin" }).click();
   await section(fresh, "Allocation by queue, pinned").waitFor({ state: "detached" });

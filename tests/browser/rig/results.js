@@ -29,8 +29,12 @@ export function pictures(page) {
  * @returns {Promise<[number, number]>}
  */
 export function pointAt(page, across, down, title = "Allocation by queue") {
-  const locate = (chart, [across, down]) => {
+  const locate = async (chart, [across, down]) => {
+    // Fixes arrive in the findings at their own pace, and would move the chart from under the pointer.
+    document.querySelector(".findings").style.display = "none";
     chart.scrollIntoView({ block: "center" });
+    // The scroll is reported with the next frame, and puts a tooltip away.
+    await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
     const [box, gutter] = [chart.getBoundingClientRect(), parseFloat(getComputedStyle(chart).getPropertyValue("--gutter"))];
     return [box.left + gutter + across * (box.width - gutter - 16), box.top + down * box.height];
   };
