@@ -27,7 +27,12 @@ pub fn all_rows(planner: Planner, answer: Arc<Answer>) -> AnyView {
 
 /// The first `count` rows.
 pub fn table(planner: Planner, answer: &Arc<Answer>, label: &'static str, count: usize) -> AnyView {
-    let mut headings = vec![if answer.inquiry.space.is_some() { "Cluster" } else { "Case" }.to_owned()];
+    let subject = match answer.inquiry.question {
+        Question::Cheapest | Question::Types => "Cluster",
+        Question::Losses => "What is lost",
+        _ => "Case",
+    };
+    let mut headings = vec![subject.to_owned()];
     headings.extend(
         answer
             .rows
