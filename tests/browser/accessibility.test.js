@@ -2,6 +2,9 @@
 import { PHONE, assert, assertAccessible, browserTest } from "./rig/index.js";
 import { button, pick, settled } from "./rig/page.js";
 
+/** Tall enough that nothing is scrolled half under a sticky bar, which axe would take for a small target. */
+const tall = (width) => ({ viewport: { width, height: 2600 } });
+
 /** Opens every folded section within `selector`, and those that they hold. */
 async function unfold(page, selector) {
   const folded = page.locator(`${selector} details:not([open]) > summary:visible`);
@@ -35,7 +38,7 @@ browserTest("each menu and dialog is accessible", async ({ open }) => {
     await assertAccessible(page, name);
     await page.keyboard.press("Escape");
   }
-});
+}, tall(1440));
 
 browserTest("a lesson is accessible before and after a prediction, in each of its views", async ({ open }) => {
   const page = await open("#lesson.masters");
@@ -63,4 +66,4 @@ const onAPhone = async ({ open }) => {
     await check(await tab.textContent());
   }
 };
-browserTest("the page is accessible on a phone, and fits its width", onAPhone, PHONE);
+browserTest("the page is accessible on a phone, and fits its width", onAPhone, { ...PHONE, ...tall(375) });
