@@ -131,7 +131,9 @@ def parser() -> argparse.ArgumentParser:
     on["generate"].add_argument("folder", type=Path)
     on["generate"].add_argument("--start", type=int, default=1, help="the first seed (default 1)")
     on["generate"].add_argument("--count", type=int, default=2000, help="default 2000")
-    on["generate"].add_argument("--only", metavar="REGEX", help="only those with a feature whose name matches")
+    on["generate"].add_argument(
+        "--only", metavar="REGEX", help="only those with a feature whose name matches"
+    )
     on["compare"].add_argument(
         "--ready", action="store_true", help="only those that have Hadoop's log already"
     )
