@@ -2,6 +2,9 @@ import { assert, assertAccessible, browserTest, eventually, readJson, scenarioOf
 
 const FACTOR = "yarn.scheduler.capacity.root.main.user-limit-factor";
 
+// axe counts a control that is scrolled half under a sticky bar as too small.
+const TALL = { viewport: { width: 1440, height: 2600 } };
+
 const findings = (page) => page.getByRole("region", { name: "Findings" });
 
 browserTest("a finding's fix is applied with one click, and undo takes it back", async ({ open }) => {
@@ -32,7 +35,7 @@ browserTest("an explanation has the arithmetic, and leads to the field that bind
   const focused = () => page.evaluate(() => document.activeElement.labels?.[0]?.textContent ?? "");
   await eventually(async () => assert.match(await focused(), /User limit factor/));
   await page.getByText("The largest useful user-limit-factor is 1.12").waitFor();
-});
+}, TALL);
 
 browserTest("a round of preemption says why it takes nothing", async ({ open }) => {
   const page = await open(readJson("tests/cases/equal-queues-stay-uneven-balancing.json"));
@@ -41,7 +44,7 @@ browserTest("a round of preemption says why it takes nothing", async ({ open }) 
   await round.getByText("its mark is forgotten after 30 s").first().waitFor();
   await round.getByRole("cell", { name: /before it is due/ }).first().waitFor();
   await assertAccessible(page);
-});
+}, TALL);
 
 browserTest("a configuration that Hadoop refuses is offered a fix that loads", async ({ open }) => {
   const page = await open(readJson("tests/cases/mixed-capacity-modes.json"));
