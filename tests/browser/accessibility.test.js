@@ -1,9 +1,6 @@
 // axe-core on every view, light and dark.
-import { PHONE, assert, assertAccessible, browserTest } from "./rig/index.js";
+import { PHONE, assert, assertAccessible, browserTest, tall } from "./rig/index.js";
 import { button, pick, settled } from "./rig/page.js";
-
-/** Tall enough that nothing is scrolled half under a sticky bar, which axe would take for a small target. */
-const tall = (width) => ({ viewport: { width, height: 2600 } });
 
 /** Opens every folded section within `selector`, and those that they hold. */
 async function unfold(page, selector) {

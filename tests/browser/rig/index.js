@@ -17,6 +17,12 @@ export { DIST, ROOT, assert, link, unlink };
 /** Options for `browserTest`. */
 export const PHONE = { viewport: { width: 375, height: 740 }, hasTouch: true, isMobile: true };
 
+/**
+ * Tall enough that nothing is scrolled half under a sticky bar, which axe would take for a small target.
+ * @param {number} width
+ */
+export const tall = (width) => ({ viewport: { width, height: 2600 } });
+
 const PATIENCE_MS = 60_000;
 
 let browser;
