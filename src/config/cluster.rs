@@ -158,6 +158,12 @@ impl Config {
         self.groups.get(user).map_or(&[], Vec::as_slice)
     }
 
+    /// Whether a node of this size may register. Agrees with Hadoop's `ResourceTrackerService`.
+    pub fn admits_node(&self, size: Resources) -> bool {
+        let least = self.minimum_allocation;
+        size.memory_mb() >= least.memory_mb() && size.vcores() >= least.vcores()
+    }
+
     /// The index in [`Resources`] of a resource type.
     pub fn resource_kind(&self, name: &str) -> Option<usize> {
         self.resource_types.iter().position(|known| known == name)

@@ -6,11 +6,11 @@ mod assumptions;
 mod autoscale;
 pub mod chance;
 mod cpu;
-
 mod fleet;
 mod host;
 mod hosts;
 mod memory;
+mod offered;
 mod problems;
 mod settings;
 
@@ -21,5 +21,6 @@ pub use fleet::{Fleet, NodeChange, NodeEvent, is_spot, price_per_hour};
 pub use host::{Role, Tenant};
 pub use hosts::{Hosts, Load, Stay};
 pub use memory::{Footprint, MemoryKill, MemoryLimit, MemoryPolicy};
+pub use offered::{offered, sized};
 pub use problems::problems;
 pub use settings::{LINUX_EXECUTOR, Settings, key};

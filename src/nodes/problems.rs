@@ -2,13 +2,13 @@
 
 use super::settings::asks_for_cpu_cgroups;
 use super::{CpuMode, Settings, key};
-use crate::config::Reader;
 use crate::config::table::{self, Fidelity, Scope};
-use crate::scenario::units::memory;
+use crate::config::{Config, Reader, Resources};
+use crate::scenario::units::{memory, plural};
 use crate::scenario::{App, MemoryMonitor, NodeGroup, Place, Problem, Scenario, Severity};
 
-/// The problems of each group's settings.
-pub fn problems(scenario: &Scenario) -> Vec<Problem> {
+/// The problems of each group's settings. `config` is the scheduler's, if that loads.
+pub fn problems(scenario: &Scenario, config: Option<&Config>) -> Vec<Problem> {
     let mut problems = Vec::new();
     let is_modelled = scenario.apps.iter().any(|app| app.all_uses().next().is_some());
     let mut meets_yarn_11967 = false;
@@ -17,6 +17,7 @@ pub fn problems(scenario: &Scenario) -> Vec<Problem> {
         check.own_keys();
         let settings = check.values(is_modelled);
         check.size(&settings);
+        config.inspect(|config| check.admission(&settings, config));
         meets_yarn_11967 |= settings.memory.meets_yarn_11967;
     }
     if meets_yarn_11967 && scenario.apps.iter().any(App::states_memory) {
@@ -117,6 +118,21 @@ impl Check<'_> {
             self.at_key(Severity::Warning, key::ELASTIC, &message.concat());
         }
         settings
+    }
+
+    fn admission(&mut self, settings: &Settings, config: &Config) {
+        let (size, least) =
+            (Resources::new(settings.memory_mb.into(), settings.vcores.into()), config.minimum_allocation);
+        if self.group.slots() > 0 && !config.admits_node(size) {
+            let [offer, minimum] = [size, least].map(|size| {
+                format!("{} and {}", memory(size.memory_mb()), plural(size.vcores().unsigned_abs(), "vcore"))
+            });
+            let message = format!(
+                "Hadoop turns these nodes away: each offers {offer}, and the minimum allocation is {minimum}."
+            );
+            let field = if size.memory_mb() < least.memory_mb() { "memory_mb" } else { "vcores" };
+            self.at_field(Severity::Warning, field, &message);
+        }
     }
 
     fn size(&mut self, settings: &Settings) {

@@ -119,14 +119,12 @@ impl Scheduler {
     }
 
     /// Registers a node that is not live, unless it is smaller than the minimum allocation.
-    /// Agrees with Hadoop's `ResourceTrackerService`.
     pub fn join(&mut self, id: NodeId, size: Resources) -> bool {
         let partition = self.nodes[id].partition;
         if partition != PartitionId::UNLABELLED {
             self.cluster_changed();
         }
-        let least = self.rules.minimum_allocation;
-        if size.memory_mb() < least.memory_mb() || size.vcores() < least.vcores() {
+        if !self.config().admits_node(size) {
             return false;
         }
         let rack = self.nodes[id].rack;

@@ -34,7 +34,7 @@ pub fn check(scenario: &Scenario) -> Checked {
     }
     let checked = config::check(scenario);
     problems.extend(checked.problems);
-    problems.extend(nodes::problems(scenario));
+    problems.extend(nodes::problems(scenario, checked.config.as_ref()));
     problems.extend(workload::problems(scenario));
     problems.sort_by_key(|problem| problem.severity);
     Checked { config: checked.config.filter(|_| !problems.iter().any(Problem::stops_run)), problems }

@@ -1,12 +1,10 @@
 //! What a leaf's settings come to together. It needs no run.
 
-use super::{Effects, resources};
+use super::{Effects, MasterLimits, resources};
 use crate::config::Resources;
 use crate::scenario::Scenario;
 use crate::scenario::units::{count, number, percent, plural};
-use crate::scheduler::{
-    AppCountBasis, Demand, Mode, PartitionId, QueueId, Sharers, master_limit, user_limit, user_master_limit,
-};
+use crate::scheduler::{AppCountBasis, Demand, Mode, PartitionId, QueueId, Sharers, user_limit};
 use crate::workload::parts;
 
 /// The entries of a scenario that are looked at, and the sizes of ApplicationMaster that are told of in a leaf.
@@ -111,13 +109,10 @@ impl Effects {
     fn at_once(&self, &Shape { app, place: (queue, partition), size }: &Shape) -> String {
         let (rules, config, quota) =
             (&self.rules, &self.tree[queue].config, self.tree.quota(queue, partition));
-        // Only on the nodes without a label does the limit grow with what other queues leave.
-        let left = if partition == PartitionId::UNLABELLED { quota.max } else { Resources::NONE };
-        let [busy, idle] = [Resources::NONE, left].map(|left| master_limit(rules, quota, left).limit);
-        let limits = [idle, busy, user_master_limit(rules, config, quota, idle, 1, 1.0).limit];
+        let MasterLimits { busy, idle, one_user } = self.master_limits(queue, partition);
         let apps = match AppCountBasis::of(rules, config, quota).limit(rules.am_limit) {
             Some(limit) => [limit.queue, limit.queue, limit.user.min(limit.queue)].map(i64::from),
-            None => limits.map(|limit| rules.calculator.containers_in(&limit, &size).max(1)),
+            None => [idle, busy, one_user].map(|limit| rules.calculator.containers_in(&limit, &size).max(1)),
         };
         let [idle, busy, of_user] = apps.map(|apps| apps.min(config.max_parallel_apps.into()).max(0) as u64);
         let when_busy = if busy < idle {

@@ -1,18 +1,19 @@
-//! What settings and requests come to in this scenario, in sentences. The scheduler's own rules work
+//! What settings and requests come to in this scenario, in sentences and figures. The scheduler's own rules work
 //! out the numbers, for the cluster at its largest.
 
 mod advice;
+mod limits;
 mod requests;
 mod settings;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+pub use limits::{MasterLimits, PartitionLimits, QueueLimits};
 pub use requests::Arrival;
 
-use crate::config::edit::at_largest;
 use crate::config::{Config, Resources};
-use crate::nodes::Settings;
+use crate::nodes::offered;
 use crate::scenario::Scenario;
 use crate::scenario::units::{memory, plural};
 use crate::scheduler::tree::QueueTree;
@@ -33,9 +34,11 @@ impl Effects {
         let topology = Topology::of(scenario);
         let mut sizes = vec![Resources::NONE; topology.labels().len()];
         let mut largest_node = None;
-        for group in at_largest(&scenario.node_groups).filter(|group| group.count > 0) {
-            let offered = Settings::of_group(scenario, group);
-            let node = resources(config, offered.memory_mb, offered.vcores, &group.resources);
+        for group in offered(scenario) {
+            let node = resources(config, group.memory_mb, group.vcores, &group.resources);
+            if group.count == 0 || !config.admits_node(node) {
+                continue;
+            }
             sizes[topology.partition(&group.label).map_or(0, |partition| partition.index())] +=
                 node * group.count.into();
             largest_node = Some(node.each_max(largest_node.unwrap_or(node)));

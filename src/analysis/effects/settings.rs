@@ -1,13 +1,11 @@
 //! What a property comes to.
 
-use super::Effects;
+use super::{Effects, MasterLimits};
 use crate::config::table::{Found, lookup};
 use crate::config::{AppOrdering, ChildOrdering, LabelAccess, QueueState, Resources};
 use crate::scenario::units::{count, duration, memory, percent, plural};
 use crate::scheduler::tree::Queue;
-use crate::scheduler::{
-    Demand, Mode, PartitionId, QueueId, Sharers, master_limit, user_limit, user_master_limit,
-};
+use crate::scheduler::{Demand, Mode, PartitionId, QueueId, Sharers, user_limit};
 
 impl Effects {
     /// What the property `key` comes to, set or not, if there is anything to say.
@@ -36,12 +34,7 @@ impl Effects {
                 percent(amount.memory_mb() as f64 / whole.memory_mb().max(1) as f64)
             )
         };
-        let limit = |ratio: f32, used_by_active: Resources| {
-            let demand = Demand { whole, ratio, used_by_active, weight: 1.0 };
-            user_limit(rules, config, quota, &demand, Mode::Own, Sharers::Active)
-        };
-        let alone =
-            |weight: f32| self.say(rules.weighted(limit(1.0, whole).limit, weight).each_min(quota.max));
+        let alone = |weight: f32| self.say(self.lone_user_limit(queue, partition, weight));
         Some(match found.property.key {
             "capacity" if !quota.accessible => "It may not use these nodes.".to_owned(),
             "capacity" => format!("Guaranteed {}", part(quota.min)),
@@ -50,7 +43,9 @@ impl Effects {
             "user-limit-factor" => format!("1 user: at most {}", alone(1.0)),
             "user-settings.*.weight" => format!("Alone: at most {}", alone(config.user_weight(found.name?))),
             "minimum-user-limit-percent" => {
-                let floor = self.say(limit(0.0, Resources::NONE).floor);
+                let empty = Demand { whole, ratio: 0.0, used_by_active: Resources::NONE, weight: 1.0 };
+                let floor =
+                    self.say(user_limit(rules, config, quota, &empty, Mode::Own, Sharers::Active).floor);
                 match (100.0 / config.user_limit_percent) as u32 {
                     _ if config.user_limit_percent <= 0.0 => {
                         "Any number of users share it equally".to_owned()
@@ -60,15 +55,13 @@ impl Effects {
                 }
             }
             "maximum-am-resource-percent" => {
-                let [busy, idle] =
-                    [Resources::NONE, quota.max].map(|left| master_limit(rules, quota, left).limit);
-                let user = self.say(user_master_limit(rules, config, quota, idle, 1, 1.0).limit);
-                let more = if idle == busy || found.label.is_some() {
+                let MasterLimits { busy, idle, one_user } = self.master_limits(queue, partition);
+                let more = if idle == busy {
                     String::new()
                 } else {
                     format!(", or {} while others are idle", self.say(idle))
                 };
-                format!("AMs: at most {}{more}; 1 user's: {user}", self.say(busy))
+                format!("AMs: at most {}{more}; 1 user's: {}", self.say(busy), self.say(one_user))
             }
             _ => return None,
         })

@@ -34,7 +34,7 @@ pub(super) fn capacity(properties: &Properties, path: &str, label: &str) -> Capa
     written.unwrap_or(Capacity::new(Mode::Percent, 0.0))
 }
 
-/// The groups that are there in the second at which groups have joined to the most memory.
+/// The groups that are there in the first second at which groups have joined to the most memory.
 pub fn at_largest(groups: &[NodeGroup]) -> impl Iterator<Item = &NodeGroup> {
     let present = move |at_s: Seconds| {
         let has_left = move |group: &NodeGroup| {
@@ -46,7 +46,7 @@ pub fn at_largest(groups: &[NodeGroup]) -> impl Iterator<Item = &NodeGroup> {
         present(*at_s).map(|group| u64::from(group.count) * u64::from(group.memory_mb.max(1))).sum::<u64>()
     };
     let joins: BTreeSet<Seconds> = groups.iter().map(|group| group.join_s).collect();
-    present(joins.into_iter().max_by_key(size).unwrap_or(0))
+    present(joins.into_iter().rev().max_by_key(size).unwrap_or(0))
 }
 
 /// The memory and vcores of the nodes with `label`.

@@ -87,6 +87,25 @@ fn settings_say_what_they_come_to() {
 }
 
 #[test]
+fn effects_count_the_nodes_that_would_be_there_at_once() {
+    let guarantee = |other: serde_json::Value| {
+        let mut scenario = nested();
+        scenario.node_groups[0].leave_s = Some(100);
+        scenario.node_groups.push(serde_json::from_value(other).unwrap());
+        effects(&scenario).limits()[0].queues[1].guarantee.memory_mb() / 1024
+    };
+    let under_the_minimum = json!({"name": "b", "count": 40, "memory_mb": 512});
+    assert_eq!(guarantee(under_the_minimum), 100 / 2);
+    let never_leaves = json!({"name": "b", "count": 2, "memory_mb": 10_240, "join_s": 50, "leave_s": 50});
+    assert_eq!(guarantee(never_leaves), 120 / 2);
+    let sized_by_its_settings = json!({
+        "name": "b", "count": 10, "memory_mb": 0, "join_s": 100,
+        "properties": {"yarn.nodemanager.resource.memory-mb": "20480"}
+    });
+    assert_eq!(guarantee(sized_by_its_settings), 200 / 2);
+}
+
+#[test]
 fn a_request_is_shown_as_it_would_be_granted_or_refused() {
     let scenario = with_apps(nested(), &["a", "nowhere"]);
     let effects = effects(&scenario);
@@ -119,7 +138,7 @@ fn totals_count_only_pools_that_are_there_together() {
         .node_groups
         .push(NodeGroup { join_s: 100, ..kind.group("big", 4, catalogue::Sizing::KeepsTwoGb) });
     assert_eq!(
-        pools::totals::describe(&pools::totals::offered(&scenario)),
+        pools::totals::describe(&headroom::nodes::offered(&scenario)),
         "4 nodes · 120 GB · 32 vcores · $1.60 an hour"
     );
 }

@@ -25,6 +25,17 @@ fn job(name: &str, over: Value) -> Value {
 }
 
 #[test]
+fn nodes_under_the_minimum_allocation_are_said_to_be_turned_away() {
+    assert_told(
+        group(json!({ "memory_mb": 1023 })),
+        Warning,
+        "node_groups[0].memory_mb: Hadoop turns these nodes away",
+    );
+    let problems = sim::check(&scenario(group(json!({ "memory_mb": 1024 })))).problems;
+    assert!(!problems.iter().any(|problem| problem.message.contains("turns")));
+}
+
+#[test]
 fn a_groups_faults_are_located() {
     let scheduler_key = group(json!({ "properties": { "yarn.scheduler.maximum-allocation-mb": "4096" } }));
     assert_told(

@@ -2,8 +2,9 @@
 
 use leptos::prelude::*;
 
-use super::totals::{describe, offered, sized};
+use super::totals::describe;
 use super::{edits, pool};
+use crate::nodes::{offered, sized};
 use crate::scenario::catalogue::{CREDIT, INSTANCE_TYPES, InstanceType, Sizing};
 use crate::scenario::units::{clock, count, dollars, memory};
 use crate::scenario::{NodeGroup, Place};

@@ -2,9 +2,10 @@
 
 use leptos::prelude::*;
 
-use super::totals::{describe, sized};
+use super::totals::describe;
 use super::{edits, picture};
 use crate::config::edit::capacity_key;
+use crate::nodes::sized;
 use crate::scenario::catalogue::{self, INSTANCE_TYPES, Sizing};
 use crate::scenario::{NodeGroup, Place, limits};
 use crate::ui::editors::desk::use_desk;

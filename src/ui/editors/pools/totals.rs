@@ -1,20 +1,8 @@
 //! What the pools add up to, when the cluster is at its largest.
 
-use crate::config::edit::at_largest;
-use crate::nodes::{self, Settings};
+use crate::nodes::{self, offered};
 use crate::scenario::units::{dollars, memory, plural};
 use crate::scenario::{NodeGroup, Scenario};
-
-/// The pools that are there together, with the sizes that their nodes really offer.
-pub fn offered(scenario: &Scenario) -> Vec<NodeGroup> {
-    at_largest(&scenario.node_groups).map(|group| sized(scenario, group)).collect()
-}
-
-/// A pool with the size that its nodes offer, even if it leaves that to the NodeManagers' settings.
-pub fn sized(scenario: &Scenario, group: &NodeGroup) -> NodeGroup {
-    let Settings { memory_mb, vcores, .. } = Settings::of_group(scenario, group);
-    NodeGroup { memory_mb, vcores, ..group.clone() }
-}
 
 /// The memory of the nodes with `label`.
 pub fn memory_mb(scenario: &Scenario, label: &str) -> i64 {

@@ -6,8 +6,8 @@ use super::scene::Scene;
 use crate::config::edit::{self, Capacity, Mode, ROOT, capacity_key};
 use crate::config::queue_key;
 use crate::config::table::property;
+use crate::nodes;
 use crate::ui::editors::form::{Form, action, each};
-use crate::ui::editors::pools::totals;
 use crate::ui::widgets::{Segmented, TextField, focus};
 
 const MODES: [Mode; 3] = [Mode::Percent, Mode::Weight, Mode::Absolute];
@@ -112,7 +112,7 @@ fn convert(scene: Scene, mode: Mode) {
     }
     let mut throughout = false;
     store.edit(|scenario| {
-        let offered = totals::offered(scenario);
+        let offered = nodes::offered(scenario);
         let written = std::mem::replace(&mut scenario.node_groups, offered);
         throughout = edit::convert(scenario, parent, mode);
         scenario.node_groups = written;
