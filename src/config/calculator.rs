@@ -187,7 +187,9 @@ pub fn divide_up(amount: i64, by: i64) -> i64 {
 
 #[inline]
 pub fn divide_up_f32(amount: i64, by: f32) -> i64 {
-    if by == 0.0 { 0 } else { (amount as f32 / by).ceil() as i64 }
+    // Plain x86-64 has no instruction for `ceil`. A float that is cut loses less than one, and exactly.
+    let exact = if by == 0.0 { 0.0 } else { amount as f32 / by };
+    (exact as i64).saturating_add(((exact as i64 as f32) < exact).into())
 }
 
 #[inline]

@@ -151,7 +151,7 @@ impl Inquiry<'_> {
     fn within_queue(&self) -> Option<Cause> {
         let tree = self.scheduler.tree();
         let apps = self.scheduler.runnable_apps(self.queue).count() as u32;
-        let used = self.scheduler.usage(self.queue, self.partition).used_capacity;
+        let used = self.scheduler.used_capacity(self.queue, self.partition);
         let threshold = tree.config().preemption.intra_queue_threshold;
         match apps {
             0 | 1 => None,

@@ -8,6 +8,8 @@ use crate::config::{Calculator, KINDS, Resources, calculator};
 
 /// What a rule is worked out in. `i64` is megabytes, and only stands in for the memory calculator.
 pub trait Amount: Copy + Default + Add<Output = Self> + Sub<Output = Self> {
+    /// The calculator in force, as a constant where the type leaves no choice.
+    fn calculator(in_force: Calculator) -> Calculator;
     fn of(resources: &Resources) -> Self;
     fn store(self, place: &mut Resources);
     fn kinds(&self) -> &[i64];
@@ -28,6 +30,11 @@ pub trait Amount: Copy + Default + Add<Output = Self> + Sub<Output = Self> {
 }
 
 impl Amount for i64 {
+    #[inline]
+    fn calculator(_: Calculator) -> Calculator {
+        Calculator::Memory
+    }
+
     #[inline]
     fn of(resources: &Resources) -> Self {
         resources.memory_mb()
@@ -80,12 +87,16 @@ impl Amount for i64 {
 
     #[inline]
     fn round_down(self, _: Calculator, step: Self) -> Self {
+        // The minimum allocation is nearly always a power of two, which spares a division.
+        if self >= 0 && step > 0 && step & (step - 1) == 0 {
+            return self & -step;
+        }
         calculator::round_down(self, step)
     }
 
     #[inline]
-    fn round_up(self, _: Calculator, step: Self) -> Self {
-        calculator::round_up(self, step)
+    fn round_up(self, calculator: Calculator, step: Self) -> Self {
+        if step == 0 { self } else { self.wrapping_add(step - 1).round_down(calculator, step) }
     }
 
     #[inline]
@@ -105,6 +116,10 @@ impl Amount for i64 {
 }
 
 impl Amount for Resources {
+    fn calculator(in_force: Calculator) -> Calculator {
+        in_force
+    }
+
     fn of(resources: &Resources) -> Self {
         *resources
     }
@@ -186,6 +201,11 @@ impl<A: Amount> Scale<A> {
         Self { calculator, whole: A::of(whole) }
     }
 
+    #[inline(always)]
+    pub fn calculator(&self) -> Calculator {
+        A::calculator(self.calculator)
+    }
+
     #[inline]
     pub fn fits(&self, small: A, large: A) -> bool {
         small.fits_in(self.calculator, large)
@@ -204,7 +224,7 @@ impl<A: Amount> Scale<A> {
     /// Whether any resource that counts is above zero.
     #[inline]
     pub fn any_positive(&self, amount: A) -> bool {
-        amount.kinds().iter().take(self.calculator.counted()).any(|&value| value > 0)
+        amount.kinds().iter().take(self.calculator().counted()).any(|&value| value > 0)
     }
 
     /// The smaller amount; `left` on a tie.

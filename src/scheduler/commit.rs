@@ -34,7 +34,7 @@ impl Scheduler {
         if let Some(reservation) = gives_up {
             self.unreserve(reservation);
         }
-        self.add_use(app, partition, size);
+        self.add_use(app, partition, &size);
         if !self.containers.killable.is_empty() {
             self.enforce_maximums(self.apps[app].queue, partition);
         }
@@ -87,22 +87,29 @@ impl Scheduler {
         gives_up: Option<ContainerId>,
     ) -> bool {
         let (queue, partition) = (self.apps[proposal.app].queue, self.nodes[proposal.node].partition);
-        let shared_limit = A::of(&self.shared_user_limit(queue, partition, proposal.mode, Sharers::Active));
+        let shared_limit = A::of(self.shared_user_limit(queue, partition, proposal.mode, Sharers::Active));
         let (app, cluster) =
             (&self.apps[proposal.app], Scale::new(self.rules.calculator, &self.rules.cluster));
         let size_of = |&id: &ContainerId| A::of(&self.containers[id].size);
         let released =
             victims.iter().map(size_of).fold(gives_up.as_ref().map_or(A::default(), size_of), A::add);
-        let (used, limit) = self.used_and_limit(app, partition, shared_limit);
-        let growth = A::of(&app.asks[proposal.ask].size) - released;
-        let has_room = |queue| {
+        let seat = self.leaves[queue.index()].users.seat(app.seat);
+        let used = A::of(&seat.usage[partition].used);
+        if cluster.exceeds(used - released, self.rules.limit_of(seat, shared_limit)) {
+            return false;
+        }
+        let (growth, mut next) = (A::of(&app.asks[proposal.ask].size) - released, Some(queue));
+        while let Some(usage) = next.map(|queue| self.usage(queue, partition)) {
             let maximum = match proposal.mode {
-                Mode::Own => &self.tree.quota(queue, partition).max,
+                Mode::Own => &usage.maximum,
                 Mode::Lent => &self.nodes.partition_sizes[partition.index()],
             };
-            cluster.fits(A::of(&self.usage(queue, partition).used) + growth, A::of(maximum))
-        };
-        !cluster.exceeds(used - released, limit) && self.lineage(queue).all(has_room)
+            if !cluster.fits(A::of(&usage.used) + growth, A::of(maximum)) {
+                return false;
+            }
+            next = usage.parent;
+        }
+        true
     }
 
     #[inline]
@@ -131,7 +138,6 @@ impl Scheduler {
             tag: 0,
             start_order: 0,
             end: None,
-            place: 0,
         })
     }
 
@@ -150,10 +156,10 @@ impl Scheduler {
 
     /// Books a container on its node and to its app, and takes it off what the app asks for.
     fn grant(&mut self, id: ContainerId, ask: usize, nearness: Nearness) {
-        let container = &mut self.containers[id];
+        let (container, place) = self.containers.with_place(id);
         let (app_id, node_id) = (container.app, container.node);
         let (app, node) = (&mut self.apps[app_id], &mut self.nodes[node_id]);
-        (container.state, container.place) = (ContainerState::Granted, app.containers.len() as u32);
+        (container.state, *place) = (ContainerState::Granted, app.containers.len() as u32);
         node.free -= container.size;
         node.containers.push(id);
         node.most_containers = node.most_containers.max(node.containers.len());

@@ -84,8 +84,6 @@ pub struct Container {
     pub(super) start_order: u32,
     /// When its node will report it ended, and how.
     pub(super) end: Option<(Seconds, Exit)>,
-    /// Its place in its app's list.
-    pub(super) place: u32,
 }
 
 /// Hadoop's `ContainerId`, which unlike a slot is never used again. Attempts and serials count from 1.
@@ -119,6 +117,7 @@ impl Container {
         self.name().hash_code()
     }
 
+    #[inline(always)]
     pub(super) fn event(&self, id: ContainerId, exit: Option<Exit>) -> ContainerEvent {
         ContainerEvent {
             container: id,
@@ -154,6 +153,8 @@ pub struct ContainerEvent {
 #[derive(Clone, Debug, Default)]
 pub struct Containers {
     slots: Vec<Container>,
+    /// By slot, its place in its app's list. Each end moves another's, so these are kept close together.
+    pub(super) places: Vec<u32>,
     free: Vec<ContainerId>,
     /// The stamp of the newest.
     pub created: u64,
@@ -163,6 +164,7 @@ pub struct Containers {
 }
 
 impl Containers {
+    #[inline(always)]
     pub(super) fn add(&mut self, mut container: Container) -> ContainerId {
         self.created += 1;
         container.stamp = self.created;
@@ -171,9 +173,16 @@ impl Containers {
             return id;
         }
         self.slots.push(container);
+        self.places.push(0);
         ContainerId(self.slots.len() as u32 - 1)
     }
 
+    #[inline(always)]
+    pub(super) fn with_place(&mut self, id: ContainerId) -> (&mut Container, &mut u32) {
+        (&mut self.slots[id.index()], &mut self.places[id.index()])
+    }
+
+    #[inline(always)]
     pub(super) fn remove(&mut self, id: ContainerId) {
         self[id].state = ContainerState::Gone;
         self.free.push(id);

@@ -63,7 +63,7 @@ impl Scheduler {
         if self.leaf(queue).users.is_miscounted {
             self.leaf(queue).active.clone().into_iter().for_each(|app| self.seat_user(app));
         }
-        let limit = self.shared_user_limit(queue, partition, Mode::Own, Sharers::Active);
+        let limit = *self.shared_user_limit(queue, partition, Mode::Own, Sharers::Active);
         if self.usage(queue, partition).pending == Resources::NONE {
             return counted;
         }
@@ -93,7 +93,7 @@ impl Scheduler {
     pub fn used_and_limit_among_all(&mut self, app: AppId, partition: PartitionId) -> (Resources, Resources) {
         let (queue, seat) = (self.apps[app].queue, self.apps[app].seat);
         self.seat_user(app);
-        let limit = self.shared_user_limit(queue, partition, Mode::Own, Sharers::All);
+        let limit = *self.shared_user_limit(queue, partition, Mode::Own, Sharers::All);
         let seat = self.leaf(queue).users.seat(seat);
         (seat.usage[partition].used, self.rules.weighted(limit, seat.weight))
     }

@@ -1,43 +1,40 @@
 //! The nodes' heartbeats of one second. One that can change nothing is skipped.
 
-use std::collections::BTreeMap;
+use std::hint::black_box;
 
-use super::offer::{Fit, Floors, Nearness};
-use super::{ContainerId, ContainerState, Mode, NodeId, PartitionId, QueueId, Scheduler};
+use super::floors::Floors;
+use super::offer::{Fit, Nearness, Trace};
+use super::reports::{Report, Reports};
+use super::{AppId, ContainerId, ContainerState, NodeId, PartitionId, QueueId, Scheduler};
 use crate::scenario::Seconds;
 
 /// With no limit on assignments, Hadoop would repeat a local proposal that it then rejects for ever.
 const MOST_REJECTIONS: u32 = 100;
 
-/// A container that a node may have to report as ended.
-#[derive(Clone, Copy, Debug)]
-struct Report {
-    /// The node, then the container's place in the order of starts.
-    key: u64,
-    container: ContainerId,
-}
+/// With this many containers, those that end have long left the processor's cache.
+const MANY_CONTAINERS: usize = 4096;
 
 /// A walk that found no taker. Until something changes, another on this partition does the same, unless its
 /// node is up to the floors.
-#[derive(Clone, Copy, Debug)]
-struct Failure {
-    version: u64,
-    partition: PartitionId,
-    floors: Floors,
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Failure {
+    /// The scheduler's version, and the partition.
+    at: Option<(u64, PartitionId)>,
+    pub floors: Floors,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Beats {
-    reports: BTreeMap<Seconds, Vec<Report>>,
+    reports: Reports,
     /// The nodes before this one have sent this second's heartbeat.
     cursor: usize,
-    last_failure: Option<Failure>,
+    pub(super) last_failure: Failure,
     version_at_start: u64,
     /// Whether an ask is counting renewals towards reserving another node.
     is_starving: bool,
     /// Whether nodes have come or gone since the cluster was shared out.
     pub is_resized: bool,
-    skips_nothing: bool,
+    pub skips_nothing: bool,
 }
 
 impl Beats {
@@ -62,22 +59,10 @@ impl Scheduler {
         self.now_s + Seconds::from(node.index() < self.beats.cursor)
     }
 
-    #[inline]
-    pub(super) fn expect_report(&mut self, container: ContainerId, at_s: Seconds) {
-        let key = self.report_key(container);
-        self.beats.reports.entry(at_s).or_default().push(Report { key, container });
-    }
-
-    #[inline]
-    fn report_key(&self, id: ContainerId) -> u64 {
-        u64::from(self.containers[id].node.0) << 32 | u64::from(self.containers[id].start_order)
-    }
-
-    /// Whether the report's container still has its slot.
-    #[inline]
-    fn is_current(&self, report: &Report) -> bool {
-        self.report_key(report.container) == report.key
-            && self.containers[report.container].state != ContainerState::Gone
+    #[inline(always)]
+    pub(super) fn expect_report(&mut self, id: ContainerId, at_s: Seconds) {
+        let container = &self.containers[id];
+        self.beats.reports.expect(Report::new(id, container.node, container.start_order), at_s, self.now_s);
     }
 
     /// The next second in which a heartbeat may do anything but renew a reservation.
@@ -88,7 +73,7 @@ impl Scheduler {
         if !is_quiet || !self.news.is_empty() || beats.skips_nothing {
             return Some(self.now_s + 1);
         }
-        beats.reports.first_key_value().map(|(&at_s, _)| at_s)
+        beats.reports.next_s(self.now_s)
     }
 
     /// Passes over seconds before [`Self::next_busy_s`].
@@ -99,7 +84,8 @@ impl Scheduler {
         for node in self.nodes.reserved.iter().collect::<Vec<_>>() {
             let (app, priority) = self.nodes.all[node].reserved_for;
             let index = self.apps[app].ask_index(priority);
-            if let Ok((_, Fit::Reserve)) = self.try_reserved(app, index, NodeId(node as u32)) {
+            let ask = &self.apps[app].asks[index];
+            if let Ok((_, Fit::Reserve)) = self.try_reserved(&self.apps[app], ask, NodeId(node as u32)) {
                 self.apps[app].asks[index].renewals += u64::from(seconds);
             }
         }
@@ -109,45 +95,54 @@ impl Scheduler {
     /// Sends each live node's heartbeat: its containers that are due end, and then it is offered.
     pub fn beat_nodes(&mut self) {
         self.share_out();
-        let mut reports = self.beats.reports.remove(&self.now_s).unwrap_or_default();
-        // Reading all the containers in one tight loop is much quicker than meeting them one by one.
-        reports.retain(|report| self.is_current(report));
-        reports.sort_unstable_by_key(|report| report.key);
-        let mut reports = reports.into_iter().peekable();
-        loop {
-            let reporting = reports.peek().map_or(self.nodes.all.len(), |report| (report.key >> 32) as usize);
-            let index = self.next_node(reporting);
-            if index == self.nodes.all.len() {
-                break;
-            }
-            self.beats.cursor = index + 1;
-            while let Some(report) = reports.next_if(|report| (report.key >> 32) as usize == index) {
+        self.open_reports();
+        let mut traces = Vec::new();
+        while let Some(node) = self.next_node() {
+            self.beats.cursor = node.index() + 1;
+            while let Some(report) = self.beats.reports.take(node) {
                 self.take_report(report);
             }
-            self.assign_on(NodeId(index as u32));
+            self.assign_on(node, &mut traces);
             self.settle();
         }
+        self.beats.reports.close();
         self.beats.cursor = usize::MAX;
     }
 
-    /// The next node whose heartbeat may matter, which is `last` if none before it does.
-    #[inline]
-    fn next_node(&self, last: usize) -> usize {
-        let first = self.beats.cursor;
-        if self.beats.skips_nothing || first >= last {
-            return first;
+    fn open_reports(&mut self) {
+        let due = self.beats.reports.open(self.now_s, self.nodes.all.len());
+        if self.containers.slots() < MANY_CONTAINERS {
+            return;
         }
-        let wants_room = self.partitions().any(|partition| !self.is_hopeless(partition));
+        // Reading them all in one tight loop lets the processor fetch many at once.
+        for report in due {
+            let (container, node) = (&self.containers[report.container], &self.nodes[report.node]);
+            black_box((container.size.memory_mb(), container.end, container.state, container.node));
+            black_box((node.containers.first().copied(), node.free.memory_mb(), node.size.memory_mb()));
+        }
+    }
+
+    /// The next node whose heartbeat may matter.
+    #[inline(always)]
+    fn next_node(&self) -> Option<NodeId> {
+        let (first, nodes) = (self.beats.cursor, &self.nodes);
+        if self.beats.skips_nothing {
+            return (first < nodes.all.len()).then_some(NodeId(first as u32));
+        }
         let mut ahead = u64::MAX << (first % 64);
-        for word in first / 64..last.div_ceil(64) {
-            let roomy = if wants_room { self.nodes.roomy.words[word] } else { 0 };
-            let bits = (self.nodes.reserved.words[word] | roomy) & ahead;
+        for word in first / 64..nodes.roomy.words.len() {
+            let mut bits = (nodes.reserved.words[word] | self.beats.reports.nodes.words[word]) & ahead;
+            // The nodes with room that come before the first of those.
+            let roomy = nodes.roomy.words[word] & ahead & !bits & bits.wrapping_sub(1);
+            if roomy != 0 && !self.partitions().all(|partition| self.is_hopeless(partition)) {
+                bits = roomy;
+            }
             if bits != 0 {
-                return last.min(word * 64 + bits.trailing_zeros() as usize);
+                return Some(NodeId(word as u32 * 64 + bits.trailing_zeros()));
             }
             ahead = u64::MAX;
         }
-        last
+        None
     }
 
     /// Whether a walk would find no taker for any node of a partition, and would leave no trace.
@@ -161,13 +156,15 @@ impl Scheduler {
 
     #[inline]
     fn floors(&self, partition: PartitionId) -> Option<&Floors> {
-        let failure = self.beats.last_failure.as_ref()?;
-        (failure.version == self.version && failure.partition == partition).then_some(&failure.floors)
+        let failure = &self.beats.last_failure;
+        (failure.at == Some((self.version, partition))).then_some(&failure.floors)
     }
 
+    #[inline(always)]
     fn take_report(&mut self, report: Report) {
         let (id, container) = (report.container, &self.containers[report.container]);
-        if !self.is_current(&report) {
+        if (container.node, container.start_order) != (report.node, report.start_order) {
+            // Another container has its slot.
             return;
         }
         match (container.state, container.end) {
@@ -182,12 +179,12 @@ impl Scheduler {
 
     /// Agrees with Hadoop's `CapacityScheduler.allocateContainersToNode`.
     #[inline]
-    fn assign_on(&mut self, node: NodeId) {
+    fn assign_on(&mut self, node: NodeId, traces: &mut Vec<Trace>) {
         if let Some(reservation) = self.nodes[node].reservation {
             return self.serve_reservation(node, reservation);
         }
         let (mut assigned, mut off_switch, mut rejected) = (0, 0, 0);
-        while let Some((nearness, was_accepted)) = self.assign_once(node) {
+        while let Some((nearness, was_accepted)) = self.assign_once(node, traces) {
             assigned += 1;
             off_switch += i32::from(nearness == Nearness::Anywhere);
             rejected += u32::from(!was_accepted);
@@ -204,27 +201,22 @@ impl Scheduler {
 
     /// Offers a node once. If a container was proposed, says how local it was and whether it was granted.
     #[inline]
-    fn assign_once(&mut self, id: NodeId) -> Option<(Nearness, bool)> {
+    fn assign_once(&mut self, id: NodeId, traces: &mut Vec<Trace>) -> Option<(Nearness, bool)> {
         let (node, rules) = (&self.nodes[id], &self.rules);
         let partition = node.partition;
         let is_known_to_fail = || {
             self.is_hopeless(partition)
-                || self.floors(partition).is_some_and(|floors| floors.rule_out(node, rules))
+                || self.floors(partition).is_some_and(|floors| floors.rule_out(node, rules.calculator))
         };
         if !node.has_room(rules) || !self.beats.skips_nothing && is_known_to_fail() {
             return None;
         }
         let version = self.version;
-        let mut floors = Some(Floors::OUT_OF_REACH);
-        let mut proposal = self.walk(id, Mode::Own, &mut floors);
-        if proposal.is_none() && self.topology.is_shared(partition) {
-            proposal = self.walk(id, Mode::Lent, &mut floors);
-        }
-        let Some(proposal) = proposal else {
-            self.beats.last_failure = floors.map(|floors| Failure { version, partition, floors });
+        let Some(proposal) = self.walk(id, traces) else {
+            self.beats.last_failure.at = Some((version, partition));
             return None;
         };
-        self.beats.last_failure = None;
+        self.beats.last_failure.at = None;
         let was_accepted = self.commit(&proposal);
         (proposal.fit != Fit::Reserve).then_some((proposal.nearness, was_accepted))
     }
@@ -232,26 +224,35 @@ impl Scheduler {
     /// Fills a node's reservation, renews it, or gives it up if it is no longer wanted.
     #[inline]
     fn serve_reservation(&mut self, node: NodeId, reservation: ContainerId) {
-        let (app, priority) = self.nodes[node].reserved_for;
-        let index = self.apps[app].ask_index(priority);
-        if self.apps[app].asks[index].count == 0 {
+        let (id, priority) = self.nodes[node].reserved_for;
+        let app = &self.apps[id];
+        let index = app.ask_index(priority);
+        let ask = &app.asks[index];
+        if ask.count == 0 {
             return self.unreserve(reservation);
         }
-        let outcome = self.try_reserved(app, index, node);
-        self.count_offer(app, index);
+        let outcome = self.try_reserved(app, ask, node);
+        if ask.places.is_some() {
+            self.count_offer(id, index);
+        }
         match outcome {
-            Ok((_, Fit::Reserve)) => {
-                let renewals = self.apps[app].asks[index].renewals;
-                self.apps[app].asks[index].renewals += 1;
-                let is_enough = |renewals| self.would_want_more_nodes(&self.apps[app], index, renewals);
-                if !is_enough(renewals + 1) {
-                    self.beats.is_starving = true;
-                } else if !is_enough(renewals) {
-                    self.version += 1;
-                }
-            }
+            Ok((_, Fit::Reserve)) => self.renew(id, index),
             Ok((nearness, Fit::Grant { kills, .. })) => self.fill_reservation(reservation, nearness, kills),
             Err(_) => {}
+        }
+    }
+
+    /// Counts a heartbeat at which one of an ask's reservations still had no room.
+    #[inline(always)]
+    fn renew(&mut self, id: AppId, index: usize) {
+        self.apps[id].asks[index].renewals += 1;
+        let app = &self.apps[id];
+        let ask = &app.asks[index];
+        if !self.wants_more_nodes(app, ask) {
+            self.beats.is_starving = true;
+        } else if !self.would_want_more_nodes(app, ask, ask.renewals - 1) {
+            self.leaves[app.queue.index()].lull.end();
+            self.version += 1;
         }
     }
 }

@@ -70,7 +70,7 @@ impl Nodes {
         let node = &self.all[id.index()];
         let is_reserved = node.reservation.is_some();
         self.reserved.set(id.index(), is_reserved);
-        self.roomy.set(id.index(), !is_reserved && node.has_room(rules));
+        self.roomy.set(id.index(), !is_reserved & node.has_room(rules));
     }
 
     fn count_shape(&mut self, partition: PartitionId, size: Resources, by: i32) {
@@ -87,9 +87,16 @@ impl Nodes {
 impl Node {
     #[inline]
     pub(super) fn has_room(&self, rules: &Rules) -> bool {
-        self.is_live
-            && !self.is_closed
-            && rules.fits(&rules.minimum_allocation, &(self.free + self.killable_size))
+        let has_room = match self.killable.is_empty() {
+            true => rules.fits(&rules.minimum_allocation, &self.free),
+            false => self.has_room_after_kills(rules),
+        };
+        has_room & self.is_live & !self.is_closed
+    }
+
+    #[cold]
+    fn has_room_after_kills(&self, rules: &Rules) -> bool {
+        rules.fits(&rules.minimum_allocation, &(self.free + self.killable_size))
     }
 }
 

@@ -3,9 +3,10 @@
 
 use super::amount::{Amount, Scale};
 use super::app::Places;
+use super::floors::Floors;
 use super::walk::{Answer, Walk};
-use super::{App, AppId, Ask, ContainerId, Mode, Node, NodeId, PartitionId, Phase, Rules, Scheduler};
-use crate::config::{KINDS, Resources, java};
+use super::{App, AppId, Ask, ContainerId, Mode, Node, NodeId, PartitionId, Phase, QueueId, Scheduler};
+use crate::config::{Calculator, Resources, java};
 
 /// How near a node is to the places that an ask names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,86 +54,61 @@ pub(super) struct Room<A> {
     pub user_excess: A,
 }
 
-/// The least that a node must have free to be granted from, and in all to be reserved.
+/// What an offer changes though nobody takes it. A walk meets each ask once, so this can wait for its end.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Floors {
-    free: Resources,
-    size: Resources,
-}
-
-impl Floors {
-    pub const OUT_OF_REACH: Self =
-        Self { free: Resources([i64::MAX; KINDS]), size: Resources([i64::MAX; KINDS]) };
-
-    #[inline]
-    pub fn are_out_of_reach(&self) -> bool {
-        self.free.memory_mb() == i64::MAX && self.size.memory_mb() == i64::MAX
-    }
-
-    #[inline]
-    pub fn rule_out(&self, node: &Node, rules: &Rules) -> bool {
-        node.killable.is_empty() && !rules.fits(&self.free, &node.free) && !rules.fits(&self.size, &node.size)
-    }
-}
-
-/// What an ask may do on any node, given its limits and its reservations.
-#[derive(Clone, Copy)]
-struct Leave {
-    /// Whether it may take a node with room, and the reservation that it must then give up.
-    grant: Option<Option<ContainerId>>,
-    reserve: bool,
-}
-
-impl Leave {
-    const FULL: Self = Self { grant: Some(None), reserve: true };
+pub(super) enum Trace {
+    /// The app was passed over, since Hadoop has forgotten its user.
+    Missed(AppId),
+    /// The ask at this place is nearer to the end of its locality delay.
+    Offered(AppId, usize),
+    /// The ask at this place is nearer to taking a shared label's nodes.
+    OfferedUnlabelled(AppId, usize),
 }
 
 impl Scheduler {
+    #[inline(always)]
     pub(super) fn offer_to_app<A: Amount>(
-        &mut self,
-        id: AppId,
+        &self,
+        (id, app): (AppId, &App),
         room: Room<A>,
         walk: &mut Walk<A>,
     ) -> Answer<A> {
         let looks_on = self.rules.continue_looking;
-        let app = &self.apps[id];
         if walk.mode == Mode::Lent && app.phase == Phase::Waiting && !self.config().masters_on_shared_labels {
             return Answer::Passes;
         }
-        let could_give_up = if looks_on { A::of(&app.usage[walk.partition].reserved) } else { A::default() };
-        for index in 0..app.asks.len() {
-            let ask = &self.apps[id].asks[index];
-            if ask.count == 0 || ask.partition != walk.asked || !looks_on && !self.wants_more_nodes(id, index)
+        for (index, ask) in app.asks.iter().enumerate() {
+            if ask.count == 0 || ask.partition != walk.asked || !looks_on && !self.wants_more_nodes(app, ask)
             {
                 continue;
             }
-            if !walk.cluster.fits(A::of(&ask.size), room.headroom + could_give_up) {
+            let size = A::of(&ask.size);
+            let could_give_up =
+                if looks_on { A::of(&app.usage[walk.partition].reserved) } else { A::default() };
+            if !walk.cluster.fits(size, room.headroom + could_give_up) {
                 return Answer::Blocked(room.headroom);
             }
-            if self.waits_for_unlabelled(id, index, walk.mode) {
-                return Answer::Passes;
+            walk.largest = walk.largest.pairwise(size, i64::max);
+            if self.topology.has_shared_labels() && ask.partition == PartitionId::UNLABELLED {
+                walk.traces.push(Trace::OfferedUnlabelled(id, index));
+                // It takes a shared label's node only once it has been offered as many nodes as there are.
+                if walk.mode == Mode::Lent && ask.offers_since_unlabelled + 1 < self.nodes.live {
+                    return Answer::Passes;
+                }
             }
-            let (ask, leave) = (&self.apps[id].asks[index], self.leave_of(id, index, room, &walk.cluster));
-            let outcome = self.try_node(id, ask, walk.node, leave, false);
-            if outcome.is_err() {
-                lower_floors::<A>(walk.floors, ask, leave);
-            }
-            if outcome != Err(Pass::Barred) {
-                self.count_offer(id, index);
+            let fit = self.fit_within_limits(app, ask, room, walk);
+            let outcome = self.try_node(ask, walk.node, fit, false);
+            if ask.places.is_some() {
+                walk.floors = Floors::none();
+                walk.traces.extend((outcome != Err(Pass::Barred)).then_some(Trace::Offered(id, index)));
             }
             match outcome {
                 Err(Pass::Barred) => {}
                 Err(Pass::Waits) => return Answer::Passes,
                 Ok((nearness, fit)) => {
-                    self.restart_counts(id, index, nearness, walk.partition);
-                    return Answer::Takes(Proposal {
-                        app: id,
-                        ask: index,
-                        node: walk.node,
-                        mode: walk.mode,
-                        nearness,
-                        fit,
-                    });
+                    let (node, mode) = (walk.node, walk.mode);
+                    walk.proposal = Some(Proposal { app: id, ask: index, node, mode, nearness, fit });
+                    return Answer::Takes;
                 }
             }
         }
@@ -140,30 +116,24 @@ impl Scheduler {
     }
 
     /// What an ask makes of a node that it has reserved. No limit is checked again.
-    #[inline]
-    pub(super) fn try_reserved(
-        &self,
-        app: AppId,
-        index: usize,
-        node: NodeId,
-    ) -> Result<(Nearness, Fit), Pass> {
-        self.try_node(app, &self.apps[app].asks[index], node, Leave::FULL, true)
+    #[inline(always)]
+    pub(super) fn try_reserved(&self, app: &App, ask: &Ask, node: NodeId) -> Result<(Nearness, Fit), Pass> {
+        self.try_node(ask, node, self.fit(app, ask, &self.nodes[node], self.rules.calculator), true)
     }
 
     /// Whether an ask has fewer reservations than it wants containers, or has waited long enough to take more.
-    #[inline]
-    pub(super) fn wants_more_nodes(&self, app: AppId, index: usize) -> bool {
-        let app = &self.apps[app];
-        self.would_want_more_nodes(app, index, app.asks[index].renewals)
+    #[inline(always)]
+    pub(super) fn wants_more_nodes(&self, app: &App, ask: &Ask) -> bool {
+        self.would_want_more_nodes(app, ask, ask.renewals)
     }
 
-    #[inline]
-    pub(super) fn would_want_more_nodes(&self, app: &App, index: usize, renewals: u64) -> bool {
-        let (ask, calculator) = (&app.asks[index], self.rules.calculator);
-        let reserved = ask.reserved_nodes.len() as u32;
-        if ask.count > reserved {
-            return true;
-        }
+    #[inline(always)]
+    pub(super) fn would_want_more_nodes(&self, app: &App, ask: &Ask, renewals: u64) -> bool {
+        ask.count > ask.reserved_nodes.len() as u32 || renewals > 0 && self.has_starved(app, ask, renewals)
+    }
+
+    fn has_starved(&self, app: &App, ask: &Ask, renewals: u64) -> bool {
+        let (reserved, calculator) = (ask.reserved_nodes.len() as u32, self.rules.calculator);
         let largest = &self.tree[app.queue].config.maximum_allocation;
         let bulk = calculator.ratio(&ask.size, largest);
         let most_bulk = calculator.ratio(&(*largest - self.rules.minimum_allocation), largest);
@@ -171,35 +141,45 @@ impl Scheduler {
         starvation as u32 > reserved - ask.count
     }
 
-    #[inline]
-    fn leave_of<A: Amount>(&self, app: AppId, index: usize, room: Room<A>, cluster: &Scale<A>) -> Leave {
-        let (ask, rules) = (&self.apps[app].asks[index], &self.rules);
-        if !rules.continue_looking {
-            return Leave::FULL;
-        }
-        let excess = cluster.max(A::of(&ask.size) - room.headroom, room.user_excess);
+    /// An ask that is past a limit, or has reserved enough, takes a node only in place of a reservation.
+    #[inline(always)]
+    fn fit_within_limits<A: Amount>(
+        &self,
+        app: &App,
+        ask: &Ask,
+        room: Room<A>,
+        walk: &mut Walk<A>,
+    ) -> Option<Fit> {
+        let (size, cluster) = (A::of(&ask.size), &walk.cluster);
+        let fit = self.fit(app, ask, &self.nodes[walk.node], cluster.calculator());
+        let excess = cluster.max(size - room.headroom, room.user_excess);
         let is_over = cluster.any_positive(excess);
-        if !is_over && self.wants_more_nodes(app, index) {
-            return Leave::FULL;
+        if !self.rules.continue_looking || !is_over && self.wants_more_nodes(app, ask) {
+            walk.floors.lower_to(Floors { free: size, size });
+            return fit;
         }
-        let needed = if is_over { excess } else { A::of(&ask.size) };
-        let mut reservations = ask.reserved_nodes.iter().filter_map(|&node| self.nodes[node].reservation);
-        Leave {
-            grant: reservations.find(|&id| cluster.fits(needed, A::of(&self.containers[id].size))).map(Some),
-            reserve: false,
+        if !ask.reserved_nodes.is_empty() {
+            walk.floors.free = walk.floors.free.pairwise(size, i64::min);
         }
+        let Some(Fit::Grant { kills, .. }) = fit else { return None };
+        let gives_up = self.reservation_of(ask, if is_over { excess } else { size }, cluster)?;
+        Some(Fit::Grant { kills, gives_up: Some(gives_up) })
     }
 
-    #[inline]
+    /// The first of an ask's reservations that holds as much as is `needed`.
+    fn reservation_of<A: Amount>(&self, ask: &Ask, needed: A, cluster: &Scale<A>) -> Option<ContainerId> {
+        let mut reservations = ask.reserved_nodes.iter().filter_map(|&node| self.nodes[node].reservation);
+        reservations.find(|&id| cluster.fits(needed, A::of(&self.containers[id].size)))
+    }
+
+    #[inline(always)]
     fn try_node(
         &self,
-        app: AppId,
         ask: &Ask,
         node: NodeId,
-        leave: Leave,
+        fit: Option<Fit>,
         is_reserved: bool,
     ) -> Result<(Nearness, Fit), Pass> {
-        let fit = self.fit(app, ask, &self.nodes[node], leave);
         match &ask.places {
             None => fit.map(|fit| (Nearness::Anywhere, fit)).ok_or(Pass::Waits),
             Some(places) => self.try_places(ask, places, node, fit, is_reserved),
@@ -236,30 +216,27 @@ impl Scheduler {
         fit.filter(|_| has_waited).map(|fit| (Nearness::Anywhere, fit)).ok_or(Pass::Waits)
     }
 
-    #[inline]
-    fn fit(&self, app: AppId, ask: &Ask, node: &Node, leave: Leave) -> Option<Fit> {
-        if !self.rules.fits(&ask.size, &node.size) {
+    /// What an ask would make of a node, limits aside.
+    #[inline(always)]
+    fn fit(&self, app: &App, ask: &Ask, node: &Node, calculator: Calculator) -> Option<Fit> {
+        if !calculator.fits_in(&ask.size, &node.size) {
             return None;
         }
         let kills = match node.killable.is_empty() {
-            true => self.rules.fits(&ask.size, &node.free).then_some(0),
-            false => self.kills_to_fit(app, &ask.size, node),
+            true => calculator.fits_in(&ask.size, &node.free).then_some(0),
+            false => self.kills_to_fit(app.queue, &ask.size, node),
         };
-        match kills {
-            Some(kills) => leave.grant.map(|gives_up| Fit::Grant { kills, gives_up }),
-            None => leave.reserve.then_some(Fit::Reserve),
-        }
+        Some(kills.map_or(Fit::Reserve, |kills| Fit::Grant { kills, gives_up: None }))
     }
 
     /// How many of a node's killable containers must go for one of `size`. Only a queue under its guarantee
     /// may kill them.
-    fn kills_to_fit(&self, app: AppId, size: &Resources, node: &Node) -> Option<u32> {
+    fn kills_to_fit(&self, queue: QueueId, size: &Resources, node: &Node) -> Option<u32> {
         match self.rules.calculator.containers_in(&node.free, size) {
             1.. => return Some(0),
             0 if !node.killable.is_empty() => {}
             _ => return None,
         }
-        let queue = self.apps[app].queue;
         if !self
             .rules
             .is_below(&self.usage(queue, node.partition).used, &self.tree.quota(queue, node.partition).min)
@@ -280,29 +257,30 @@ impl Scheduler {
         killable
     }
 
-    /// Counts an offer to an ask without a label. It takes a shared label's node only once it has been offered
-    /// as many nodes as the cluster has.
-    #[inline]
-    fn waits_for_unlabelled(&mut self, app: AppId, index: usize, mode: Mode) -> bool {
-        let ask = &mut self.apps[app].asks[index];
-        if ask.partition != PartitionId::UNLABELLED || !self.topology.has_shared_labels() {
-            return false;
+    pub(super) fn leave_traces(&mut self, traces: &mut Vec<Trace>) {
+        for trace in traces.drain(..) {
+            match trace {
+                Trace::Missed(id) => self.leaves[self.apps[id].queue.index()].users.miss(self.apps[id].seat),
+                Trace::Offered(app, index) => self.count_offer(app, index),
+                Trace::OfferedUnlabelled(app, index) => {
+                    let offers = &mut self.apps[app].asks[index].offers_since_unlabelled;
+                    self.version += count_up(offers, self.nodes.all.len());
+                }
+            }
         }
-        self.version += count_up(&mut ask.offers_since_unlabelled, self.nodes.all.len());
-        mode == Mode::Lent && ask.offers_since_unlabelled < self.nodes.live
     }
 
     /// Counts an offer towards the end of an ask's locality delay.
-    #[inline]
     pub(super) fn count_offer(&mut self, app: AppId, index: usize) {
-        let ask = &mut self.apps[app].asks[index];
-        if ask.places.is_some() {
-            self.version += count_up(&mut ask.offers, self.nodes.all.len());
-        }
+        self.version += count_up(&mut self.apps[app].asks[index].offers, self.nodes.all.len());
     }
 
     #[inline]
-    fn restart_counts(&mut self, app: AppId, index: usize, nearness: Nearness, partition: PartitionId) {
+    pub(super) fn restart_counts(&mut self, proposal: &Proposal, partition: PartitionId) {
+        let &Proposal { app, ask: index, nearness, .. } = proposal;
+        if nearness == Nearness::Anywhere && !self.topology.has_shared_labels() {
+            return;
+        }
         let is_local = nearness == Nearness::Node
             || nearness == Nearness::Rack && self.config().rack_locality_full_reset;
         let ask = &mut self.apps[app].asks[index];
@@ -321,15 +299,4 @@ fn count_up(count: &mut u32, most: usize) -> u64 {
     let has_moved = (*count as usize) < most;
     *count += u32::from(has_moved);
     has_moved.into()
-}
-
-#[inline]
-fn lower_floors<A: Amount>(floors: &mut Option<Floors>, ask: &Ask, leave: Leave) {
-    let Some(known) = floors.as_mut().filter(|_| ask.places.is_none()) else { return *floors = None };
-    if leave.grant.is_some() {
-        A::of(&known.free).pairwise(A::of(&ask.size), i64::min).store(&mut known.free);
-    }
-    if leave.reserve {
-        A::of(&known.size).pairwise(A::of(&ask.size), i64::min).store(&mut known.size);
-    }
 }

@@ -9,7 +9,7 @@ use crate::config::{AppOrdering, ChildOrdering, Resources};
 /// What a queue's turn among its siblings depends on, beside its use.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Standing {
-    /// Its key in its parent's order; lower goes first. From the top bit down: it may not use the partition, it
+    /// Its key in its parent's order, less its use; lower goes first. From the top bit down: it may not use the partition, it
     /// has no guarantee, it is at or over its guarantee, the siblings of higher priority, its use, and the siblings
     /// with larger guarantees. Agrees with Hadoop's `PriorityUtilizationQueueOrderingPolicy`.
     key: u64,
@@ -22,24 +22,31 @@ const NO_GUARANTEE: u64 = 1 << 62;
 const SATISFIED: u64 = 1 << 61;
 const PRIORITY_SHIFT: u32 = 46;
 const USE_SHIFT: u32 = 15;
-const USE_BITS: u64 = SATISFIED | (i32::MAX as u64) << USE_SHIFT;
 
 impl Usage {
-    /// Works out its used capacity and its key. Agrees with Hadoop's `CSQueueUtils.updateUsedCapacity`.
-    #[inline]
-    fn measure<A: Amount>(&mut self, partition: &Scale<A>) -> u64 {
-        let (used, is_empty) = (A::of(&self.used), partition.whole.kinds()[0] <= 0);
-        let share_of = |base: A| if is_empty { 0.0 } else { A::divide(partition, &used, &base) };
-        self.used_capacity = share_of(A::of(&self.standing.base));
-        let key = &mut self.standing.key;
-        let measure = if *key & NO_GUARANTEE == 0 { self.used_capacity } else { share_of(partition.whole) };
+    #[inline(always)]
+    fn share_of<A: Amount>(&self, base: A, partition: &Scale<A>) -> f32 {
+        if partition.whole.kinds()[0] <= 0 { 0.0 } else { A::divide(partition, &A::of(&self.used), &base) }
+    }
+
+    /// Its key as its use now stands.
+    #[inline(always)]
+    fn key<A: Amount>(&self, partition: &Scale<A>) -> u64 {
+        let Standing { key, ref base } = self.standing;
+        let measure =
+            self.share_of(if key & NO_GUARANTEE == 0 { A::of(base) } else { partition.whole }, partition);
         let satisfied = if measure >= 1.0 { SATISFIED } else { 0 };
-        *key = *key & !USE_BITS | satisfied | u64::from(measure.abs().to_bits()) << USE_SHIFT;
-        *key
+        key | satisfied | u64::from(measure.abs().to_bits()) << USE_SHIFT
     }
 }
 
 impl Scheduler {
+    /// A queue's use as a fraction of its guarantee. Agrees with Hadoop's `CSQueueUtils.updateUsedCapacity`.
+    pub fn used_capacity(&self, queue: QueueId, partition: PartitionId) -> f32 {
+        let usage = self.usage(queue, partition);
+        usage.share_of(usage.standing.base, &Scale::of_partition(self, partition))
+    }
+
     /// Puts a parent's children in order, after their quotas have changed.
     pub(super) fn rank_children(&mut self, parent: QueueId, partition: PartitionId) {
         let (scale, family) = (Scale::of_partition(self, partition), &self.tree[parent]);
@@ -65,14 +72,38 @@ impl Scheduler {
                 key: shut_out | no_guarantee | higher << PRIORITY_SHIFT | rank,
                 base: scale.max(quota.usage_base, self.rules.minimum_allocation),
             };
-            *key = self.usage[index].measure(&scale);
+            *key = self.usage[index].key(&scale);
         }
+        order.retain(|&(_, child)| self.is_in_order(self.usage(child, partition), partition));
         order.sort_unstable();
         let index = self.usage_index(parent, partition);
         self.usage[index].order = order;
     }
 
+    /// A walk would pass over a queue that wants nothing, so its turn is not kept up. A shared label's nodes
+    /// are also offered to those that want another partition.
+    #[inline(always)]
+    fn is_in_order(&self, usage: &Usage, partition: PartitionId) -> bool {
+        usage.pending.memory_mb() > 0
+            || partition != PartitionId::UNLABELLED && self.topology.is_shared(partition)
+    }
+
+    /// Follows a queue that has begun or ceased to want a partition. One that has been removed is in no order.
+    pub(super) fn enter_or_leave_order(&mut self, queue: QueueId, partition: PartitionId) {
+        let usage = self.usage(queue, partition);
+        let Some(parent) = usage.parent else { return };
+        let is_in_order = self.is_in_order(usage, partition) && !self.tree[queue].gone;
+        let key = is_in_order.then(|| usage.key(&Scale::of_partition(self, partition)));
+        let index = self.usage_index(parent, partition);
+        let order = &mut self.usage[index].order;
+        order.retain(|entry| entry.1 != queue);
+        if let Some(key) = key {
+            order.insert(order.partition_point(|entry| entry.0 < key), (key, queue));
+        }
+    }
+
     /// Adds to the use of a leaf and of each queue above it, and moves them to their new turns.
+    #[inline(always)]
     pub(super) fn add_queue_use<A: Amount>(
         &mut self,
         leaf: QueueId,
@@ -81,19 +112,19 @@ impl Scheduler {
     ) {
         let scale = Scale::<A>::new(self.rules.calculator, &self.nodes.partition_sizes[partition.index()]);
         self.version += 1;
-        let (mut next, mut moved) = (Some(leaf), None);
-        while let Some(queue) = next {
+        let (mut queue, mut moved) = (leaf, None);
+        loop {
             let index = self.usage_index(queue, partition);
             let usage = &mut self.usage[index];
             usage.used += *amount;
             usage.changed_at = self.version;
-            if let Some((child, old_key, key)) = moved {
-                retake_turn(&mut usage.order, child, old_key, key);
+            if let Some(entry) = moved {
+                retake_turn(&mut usage.order, entry);
             }
-            next = self.tree[queue].parent;
-            if next.is_some() {
-                moved = Some((queue, usage.standing.key, usage.measure(&scale)));
-            }
+            let usage = &self.usage[index];
+            let Some(parent) = usage.parent else { return };
+            moved = self.is_in_order(usage, partition).then(|| (usage.key(&scale), queue));
+            queue = parent;
         }
     }
 
@@ -129,6 +160,7 @@ impl Scheduler {
         let queue = self.apps[id].queue.index();
         let turn = self.turn_in(&self.leaves[queue].wanting, id);
         set_member(&mut self.leaves[queue].wanting, turn, id, is_wanting);
+        self.leaves[queue].lull.end();
     }
 
     /// Notes that fair ordering must measure an app again. Hadoop does so only when it next needs the order.
@@ -141,7 +173,7 @@ impl Scheduler {
     }
 
     /// Brings the order of a leaf's active apps up to date.
-    #[inline]
+    #[inline(always)]
     pub fn sort_apps(&mut self, queue: QueueId) {
         while let Some(id) = self.leaves[queue.index()].unsorted.pop() {
             self.measure_app(id);
@@ -174,12 +206,9 @@ impl Scheduler {
 }
 
 /// Moves a child to the place of its new key. One that a refresh has removed is in no order.
-#[inline]
-fn retake_turn(order: &mut [(u64, QueueId)], child: QueueId, old_key: u64, key: u64) {
-    let mut place = order.partition_point(|entry| entry.0 < old_key);
-    if order.get(place).is_none_or(|entry| entry.1 != child) {
-        return;
-    }
+#[inline(always)]
+fn retake_turn(order: &mut [(u64, QueueId)], (key, child): (u64, QueueId)) {
+    let Some(mut place) = order.iter().position(|entry| entry.1 == child) else { return };
     while place > 0 && order[place - 1].0 > key {
         order[place] = order[place - 1];
         place -= 1;

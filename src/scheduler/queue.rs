@@ -1,6 +1,7 @@
 //! What queues hold and want, and what a change of the cluster or its settings does to them.
 
 use super::am_limit::MasterUsage;
+use super::floors::Lull;
 use super::{AppId, ByPartition, Mode, PartitionId, QueueId, Scheduler, Sharers, Users};
 use crate::config::Resources;
 use crate::scenario::{Problem, Properties, Seconds};
@@ -15,9 +16,11 @@ pub struct Usage {
     pub killable: Resources,
     /// The scheduler's version when any of these, or the queue's quota, last changed.
     pub changed_at: u64,
-    /// Its use as a fraction of its guarantee.
-    pub used_capacity: f32,
-    /// Its children, in the order in which they are served.
+    /// Its parent, whether it has children, and its quota's maximum: at hand for every walk.
+    pub(super) parent: Option<QueueId>,
+    pub(super) is_parent: bool,
+    pub(super) maximum: Resources,
+    /// Its children that want this partition, in the order in which they are served. A shared label's has all.
     pub(super) order: Vec<(u64, QueueId)>,
     /// The part of its key in its parent's `order` that use does not change.
     pub(super) standing: super::ordering::Standing,
@@ -38,6 +41,7 @@ pub struct Leaf {
     pub masters: ByPartition<MasterUsage>,
     /// What its parents left it when it last served an app.
     pub(super) left_by_parents: Resources,
+    pub(super) lull: Lull,
     /// Its active and pending apps; for a parent, those of all its leaves.
     pub runnable: i32,
     /// The least memory of any ApplicationMaster that has been pending in it.
@@ -65,7 +69,7 @@ impl Scheduler {
     }
 
     /// Changes the usage of a leaf and of each queue above it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn change_usage(
         &mut self,
         leaf: QueueId,
@@ -76,9 +80,13 @@ impl Scheduler {
         let mut next = Some(leaf);
         while let Some(queue) = next {
             let index = self.usage_index(queue, partition);
-            change(&mut self.usage[index]);
-            self.usage[index].changed_at = self.version;
-            next = self.tree[queue].parent;
+            let usage = &mut self.usage[index];
+            let was_wanting = usage.pending.memory_mb() > 0;
+            change(usage);
+            (usage.changed_at, next) = (self.version, usage.parent);
+            if was_wanting != (usage.pending.memory_mb() > 0) {
+                self.enter_or_leave_order(queue, partition);
+            }
         }
     }
 
@@ -160,7 +168,9 @@ impl Scheduler {
 
     fn add_new_queues(&mut self) {
         let (queues, partitions) = (self.tree.queues().len(), self.partitions().len());
-        self.usage.resize_with(queues * partitions, Usage::default);
+        for queue in &self.tree.queues()[self.leaves.len()..] {
+            self.usage.extend((0..partitions).map(|_| Usage { parent: queue.parent, ..Usage::default() }));
+        }
         self.leaves.resize_with(queues, || Leaf {
             users: Users::new(partitions),
             masters: ByPartition::new(partitions),
@@ -172,7 +182,10 @@ impl Scheduler {
         self.version += 1;
         for partition in self.partitions() {
             let index = self.usage_index(queue, partition);
-            self.usage[index].changed_at = self.version;
+            let usage = &mut self.usage[index];
+            usage.changed_at = self.version;
+            usage.is_parent = !self.tree[queue].children.is_empty();
+            usage.maximum = self.tree.quota(queue, partition).max;
             self.rank_children(queue, partition);
         }
     }

@@ -1,6 +1,7 @@
 //! How containers and reservations end, and what their queues get back.
 
-use super::{AppId, ContainerId, ContainerState, Exit, NodeId, PartitionId, Phase, QueueId, Scheduler};
+use super::amount::Amount;
+use super::{App, AppId, ContainerId, ContainerState, Exit, NodeId, PartitionId, Phase, QueueId, Scheduler};
 use crate::config::{Calculator, Resources};
 
 impl Scheduler {
@@ -60,13 +61,13 @@ impl Scheduler {
     pub(super) fn take_from_app(&mut self, id: ContainerId, exit: Exit) {
         let container = &self.containers[id];
         let (event, size, place) =
-            (container.event(id, Some(exit)), container.size, container.place as usize);
+            (container.event(id, Some(exit)), container.size, self.containers.places[id.index()] as usize);
         let (has_started, is_killable) = (container.state == ContainerState::Running, container.killable);
         let partition = self.nodes[event.node].partition;
         let app = &mut self.apps[event.app];
         app.containers.swap_remove(place);
         if let Some(&moved) = app.containers.get(place) {
-            self.containers[moved].place = place as u32;
+            self.containers.places[moved.index()] = place as u32;
         }
         app.usage[partition].used -= size;
         if has_started {
@@ -90,7 +91,7 @@ impl Scheduler {
             app.phase = Phase::Ended;
         }
         let queue = app.queue;
-        self.add_use(event.app, partition, size * -1);
+        self.add_use(event.app, partition, &(size * -1));
         if is_killable && let Some(index) = self.containers.killable.iter().position(|&other| other == id) {
             self.containers.killable.swap_remove(index);
             self.change_usage(queue, partition, |usage| usage.killable -= size);
@@ -120,7 +121,7 @@ impl Scheduler {
         let (app, size, partition) = (container.app, container.size, self.nodes[container.node].partition);
         self.lift_reservation(id);
         self.containers.remove(id);
-        self.add_use(app, partition, size * -1);
+        self.add_use(app, partition, &(size * -1));
     }
 
     /// Frees a reserved node. The queues still count the container as used.
@@ -158,19 +159,26 @@ impl Scheduler {
     }
 
     /// Adds `amount`, which may be negative, to what an app's user and queues hold.
-    pub(super) fn add_use(&mut self, id: AppId, partition: PartitionId, amount: Resources) {
-        if self.leaves[self.apps[id].queue.index()].users.is_miscounted {
+    #[inline(always)]
+    pub(super) fn add_use(&mut self, id: AppId, partition: PartitionId, amount: &Resources) {
+        match self.rules.calculator {
+            Calculator::Memory => self.add_use_in::<i64>(id, partition, amount),
+            _ => self.add_use_in::<Resources>(id, partition, amount),
+        }
+    }
+
+    #[inline(never)]
+    fn add_use_in<A: Amount>(&mut self, id: AppId, partition: PartitionId, amount: &Resources) {
+        let &App { queue, seat, .. } = &self.apps[id];
+        if self.leaves[queue.index()].users.is_miscounted {
             self.seat_user(id);
         }
-        let (app, calculator) = (&self.apps[id], self.rules.calculator);
-        let (queue, whole) = (app.queue, &self.nodes.partition_sizes[partition.index()]);
-        self.leaves[queue.index()].users.add_use(app.seat, partition, amount, calculator, whole);
+        let calculator = A::calculator(self.rules.calculator);
+        let whole = &self.nodes.partition_sizes[partition.index()];
+        self.leaves[queue.index()].users.add_use(seat, partition, *amount, calculator, whole);
         self.outdate_user_limits(queue);
         self.unsort(id, queue);
-        match calculator {
-            Calculator::Memory => self.add_queue_use::<i64>(queue, partition, &amount),
-            _ => self.add_queue_use::<Resources>(queue, partition, &amount),
-        }
+        self.add_queue_use::<A>(queue, partition, amount);
     }
 
     /// Kills killable containers until the parents of a leaf that has grown are within their maximums again.

@@ -248,12 +248,12 @@ impl Scheduler {
 
     /// The ask to which a node that serves the partition would be offered.
     fn next_ask(&self, id: AppId, partition: PartitionId) -> Option<&Ask> {
-        let is_next = |&(index, ask): &(usize, &Ask)| {
+        let app = &self.apps[id];
+        app.asks.iter().find(|ask| {
             ask.count > 0
                 && ask.partition == partition
-                && (self.rules.continue_looking || self.wants_more_nodes(id, index))
-        };
-        Some(self.apps[id].asks.iter().enumerate().find(is_next)?.1)
+                && (self.rules.continue_looking || self.wants_more_nodes(app, ask))
+        })
     }
 
     /// The places of a leaf's active apps, in the order that they will have once they are measured again.

@@ -12,6 +12,7 @@ pub struct Topology {
     labels: Vec<String>,
     /// By partition: whether its idle nodes also take requests without a label.
     shared: Vec<bool>,
+    has_shared: bool,
     racks: BTreeMap<String, RackId>,
     /// Each group's first node, and its count.
     groups: BTreeMap<String, (NodeId, u32)>,
@@ -35,7 +36,8 @@ impl Topology {
             nodes += group.slots();
         }
         let is_shared = |label: &String| !label.is_empty() && scenario.shared_labels.contains(label);
-        Self { shared: labels.iter().map(is_shared).collect(), labels, racks, groups }
+        let shared: Vec<_> = labels.iter().map(is_shared).collect();
+        Self { has_shared: shared.contains(&true), shared, labels, racks, groups }
     }
 
     /// By partition. The first is empty.
@@ -52,8 +54,9 @@ impl Topology {
         self.shared[partition.index()]
     }
 
+    #[inline]
     pub fn has_shared_labels(&self) -> bool {
-        self.shared.contains(&true)
+        self.has_shared
     }
 
     pub fn rack(&self, name: &str) -> Option<RackId> {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::amount::{Amount, Scale};
 use super::tree::Quota;
-use super::{Admission, App, AppId, Mode, PartitionId, Phase, QueueId, Rules, Scheduler, Sharers};
+use super::{Admission, AppId, Mode, PartitionId, Phase, QueueId, Rules, Scheduler, Seat, Sharers};
 use crate::config::{Calculator, QueueConfig, Resources};
 
 /// What a leaf's users hold in a partition, and how many they are.
@@ -35,54 +35,58 @@ pub struct UserLimit {
     pub capacity: Resources,
 }
 
-/// Agrees with Hadoop's `UsersManager.computeUserLimit`.
-pub fn user_limit(
-    rules: &Rules,
-    config: &QueueConfig,
-    quota: &Quota,
-    demand: &Demand,
+/// All that a user limit follows from.
+struct Case<'a> {
+    rules: &'a Rules,
+    config: &'a QueueConfig,
+    quota: &'a Quota,
+    demand: Demand,
     mode: Mode,
     sharers: Sharers,
-) -> UserLimit {
-    match rules.calculator {
-        Calculator::Memory => user_limit_in::<i64>(rules, config, quota, demand, mode, sharers),
-        _ => user_limit_in::<Resources>(rules, config, quota, demand, mode, sharers),
-    }
 }
 
-#[inline]
-fn user_limit_in<A: Amount>(
-    rules: &Rules,
-    config: &QueueConfig,
-    quota: &Quota,
-    demand: &Demand,
-    mode: Mode,
-    sharers: Sharers,
-) -> UserLimit {
-    let (calculator, step) = (rules.calculator, A::of(&rules.minimum_allocation));
-    let scale = Scale::<A>::new(calculator, &demand.whole);
-    let guarantee = scale.max(A::of(&quota.min), step);
-    let held = scale.whole.times_rounded_up(calculator, demand.ratio, step);
-    let capacity = if scale.exceeds(guarantee, held) { guarantee } else { held + step };
-    let shared = match sharers {
-        Sharers::Active => A::of(&demand.used_by_active) + step,
-        Sharers::All => capacity,
-    };
-    let even_share = shared.divide_up_f32(calculator, demand.weight);
-    let floor = capacity.times(config.user_limit_percent.into()).divide_up(calculator, 100);
-    let ceiling = match mode {
-        Mode::Lent => scale.whole,
-        Mode::Own if config.user_limit_factor == -1.0 || quota.min == Resources::NONE => {
-            A::of(&quota.max).round_down(calculator, step)
+/// The limit by which a leaf's own partition is handed out under this demand.
+pub fn user_limit(rules: &Rules, config: &QueueConfig, quota: &Quota, demand: &Demand) -> UserLimit {
+    Case { rules, config, quota, demand: *demand, mode: Mode::Own, sharers: Sharers::Active }.limit()
+}
+
+impl Case<'_> {
+    fn limit(&self) -> UserLimit {
+        match self.rules.calculator {
+            Calculator::Memory => self.limit_in::<i64>(),
+            _ => self.limit_in::<Resources>(),
         }
-        Mode::Own => guarantee.times(config.user_limit_factor.into()),
-    };
-    UserLimit {
-        limit: scale.min(scale.max(even_share, floor), ceiling).round_up(calculator, step).widen(),
-        even_share: even_share.widen(),
-        floor: floor.widen(),
-        ceiling: ceiling.widen(),
-        capacity: capacity.widen(),
+    }
+
+    /// Agrees with Hadoop's `UsersManager.computeUserLimit`.
+    #[inline(always)]
+    fn limit_in<A: Amount>(&self) -> UserLimit {
+        let &Self { rules, config, quota, ref demand, mode, sharers } = self;
+        let (calculator, step) = (rules.calculator, A::of(&rules.minimum_allocation));
+        let scale = Scale::<A>::new(calculator, &demand.whole);
+        let guarantee = scale.max(A::of(&quota.min), step);
+        let held = scale.whole.times_rounded_up(calculator, demand.ratio, step);
+        let capacity = if scale.exceeds(guarantee, held) { guarantee } else { held + step };
+        let shared = match sharers {
+            Sharers::Active => A::of(&demand.used_by_active) + step,
+            Sharers::All => capacity,
+        };
+        let even_share = shared.divide_up_f32(calculator, demand.weight);
+        let floor = capacity.times(config.user_limit_percent.into()).divide_up(calculator, 100);
+        let ceiling = match mode {
+            Mode::Lent => scale.whole,
+            Mode::Own if config.user_limit_factor == -1.0 || quota.min == Resources::NONE => {
+                A::of(&quota.max).round_down(calculator, step)
+            }
+            Mode::Own => guarantee.times(config.user_limit_factor.into()),
+        };
+        UserLimit {
+            limit: scale.min(scale.max(even_share, floor), ceiling).round_up(calculator, step).widen(),
+            even_share: even_share.widen(),
+            floor: floor.widen(),
+            ceiling: ceiling.widen(),
+            capacity: capacity.widen(),
+        }
     }
 }
 
@@ -95,23 +99,21 @@ impl Rules {
         }
         self.calculator.scale_and_round_down(&limit, weight.into(), &self.minimum_allocation)
     }
+
+    /// A seated user's part of such a limit.
+    #[inline(always)]
+    pub(super) fn limit_of<A: Amount>(&self, seat: &Seat, shared: A) -> A {
+        if seat.weight == 1.0 { shared } else { self.weighted_in(shared, seat.weight) }
+    }
+
+    #[inline(never)]
+    fn weighted_in<A: Amount>(&self, shared: A, weight: f32) -> A {
+        A::of(&self.weighted(shared.widen(), weight))
+    }
 }
 
 impl Scheduler {
-    /// What an app's user holds in its leaf, and the user's part of a limit.
-    #[inline]
-    pub(super) fn used_and_limit<A: Amount>(&self, app: &App, partition: PartitionId, shared: A) -> (A, A) {
-        let seat = self.leaves[app.queue.index()].users.seat(app.seat);
-        let limit = if seat.weight == 1.0 {
-            shared
-        } else {
-            A::of(&self.rules.weighted(shared.widen(), seat.weight))
-        };
-        (A::of(&seat.usage[partition].used), limit)
-    }
-
     /// The limit of a user of weight 1 as things stand, with its terms.
-    #[inline]
     pub fn user_limit_now(
         &self,
         queue: QueueId,
@@ -119,6 +121,11 @@ impl Scheduler {
         mode: Mode,
         sharers: Sharers,
     ) -> UserLimit {
+        self.case(queue, partition, mode, sharers).limit()
+    }
+
+    #[inline(always)]
+    fn case(&self, queue: QueueId, partition: PartitionId, mode: Mode, sharers: Sharers) -> Case<'_> {
         let users = &self.leaves[queue.index()].users;
         let demand = Demand {
             whole: self.partition_size(partition),
@@ -126,47 +133,44 @@ impl Scheduler {
             used_by_active: users.totals[partition].used_by_active,
             weight: if sharers == Sharers::Active { users.active_weight } else { users.all_weight },
         };
-        user_limit(
-            &self.rules,
-            &self.tree[queue].config,
-            self.tree.quota(queue, partition),
-            &demand,
-            mode,
-            sharers,
-        )
+        let (config, quota) = (&self.tree[queue].config, self.tree.quota(queue, partition));
+        Case { rules: &self.rules, config, quota, demand, mode, sharers }
     }
 
     /// The limit of a user of weight 1, from Hadoop's cache. Filling that cache has a side effect on the
     /// limit on ApplicationMasters, so this is called wherever Hadoop would.
-    #[inline]
+    #[inline(always)]
     pub fn shared_user_limit(
         &mut self,
         queue: QueueId,
         partition: PartitionId,
         mode: Mode,
         sharers: Sharers,
-    ) -> Resources {
+    ) -> &Resources {
         let users = &self.leaves[queue.index()].users;
-        let (version, cached) = &users.totals[partition].limits[sharers as usize][mode as usize];
-        if *version == users.version {
-            *cached
-        } else {
-            self.fill_user_limit(queue, partition, mode, sharers)
+        if users.totals[partition].limits[sharers as usize][mode as usize].0 != users.version {
+            return self.fill_user_limit(queue, partition, mode, sharers);
         }
+        &self.leaves[queue.index()].users.totals[partition].limits[sharers as usize][mode as usize].1
     }
 
+    #[inline(never)]
     fn fill_user_limit(
         &mut self,
         queue: QueueId,
         partition: PartitionId,
         mode: Mode,
         sharers: Sharers,
-    ) -> Resources {
-        let limit = self.user_limit_now(queue, partition, mode, sharers).limit;
+    ) -> &Resources {
+        let limit = match self.rules.calculator {
+            Calculator::Memory => self.case(queue, partition, mode, sharers).limit_in::<i64>().limit,
+            _ => self.user_limit_now(queue, partition, mode, sharers).limit,
+        };
         let users = &mut self.leaves[queue.index()].users;
-        users.totals[partition].limits[sharers as usize][mode as usize] = (users.version, limit);
         users.count_only_pending();
-        limit
+        let cached = &mut users.totals[partition].limits[sharers as usize][mode as usize];
+        *cached = (users.version, limit);
+        &cached.1
     }
 
     #[inline]

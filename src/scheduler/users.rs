@@ -170,20 +170,16 @@ impl Users {
         self.have_apps_changed = true;
     }
 
-    /// Whether a user's apps are passed over since Hadoop has forgotten the user. It remembers that until limits
-    /// are next worked out, even if the user comes back.
-    pub(super) fn misses(&mut self, seat: u32) -> bool {
-        let seat = &mut self.seats[seat as usize];
-        if !seat.is_present {
-            seat.missed_at = self.version;
-        }
-        seat.missed_at == self.version
+    /// Notes that a forgotten user's app was passed over. Hadoop remembers that until limits are next worked
+    /// out, even if the user comes back.
+    pub(super) fn miss(&mut self, seat: u32) {
+        self.seats[seat as usize].missed_at = self.version;
     }
 
-    /// Whether [`Self::misses`] would pass a user's apps over.
+    /// Whether a user's apps are passed over since Hadoop has forgotten the user.
+    #[inline(always)]
     pub(super) fn would_miss(&self, seat: u32) -> bool {
-        let seat = self.seat(seat);
-        self.is_miscounted && (!seat.is_present || seat.missed_at == self.version)
+        self.is_miscounted && (!self.seat(seat).is_present || self.seat(seat).missed_at == self.version)
     }
 
     /// Forgets a user who has no apps left.
@@ -223,7 +219,7 @@ impl Users {
     }
 
     /// Adds `amount`, which may be negative, to a user's use of a partition of size `whole`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn add_use(
         &mut self,
         seat: u32,

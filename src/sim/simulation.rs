@@ -39,7 +39,6 @@ impl Simulation {
             setup: Arc::new(Setup::new(scenario, checked.problems)),
             scheduler,
             policy: Policy::default(),
-
             events: Vec::new(),
             changed: None,
             changes_made: 0,

@@ -4,7 +4,7 @@ use super::{Effects, MasterLimits, resources};
 use crate::config::Resources;
 use crate::scenario::Scenario;
 use crate::scenario::units::{count, number, percent, plural};
-use crate::scheduler::{AppCountBasis, Demand, Mode, PartitionId, QueueId, Sharers, user_limit};
+use crate::scheduler::{AppCountBasis, Demand, PartitionId, QueueId, user_limit};
 use crate::workload::parts;
 
 /// The entries of a scenario that are looked at, and the sizes of ApplicationMaster that are told of in a leaf.
@@ -103,7 +103,7 @@ impl Effects {
             used_by_active: held,
             weight: users as f32,
         };
-        user_limit(rules, config, quota, &demand, Mode::Own, Sharers::Active).limit.each_min(most)
+        user_limit(rules, config, quota, &demand).limit.each_min(most)
     }
 
     fn at_once(&self, &Shape { app, place: (queue, partition), size }: &Shape) -> String {

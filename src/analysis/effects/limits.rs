@@ -4,9 +4,7 @@ use super::Effects;
 use crate::config::Resources;
 use crate::scenario::{Place, Problem, Scenario, Severity, apply_edits};
 use crate::scheduler::tree::Queue;
-use crate::scheduler::{
-    Demand, Mode, PartitionId, QueueId, Sharers, master_limit, user_limit, user_master_limit,
-};
+use crate::scheduler::{Demand, PartitionId, QueueId, master_limit, user_limit, user_master_limit};
 
 /// The nodes with one label, and the queues that may use them.
 pub struct PartitionLimits<'a> {
@@ -70,7 +68,7 @@ impl Effects {
         let (config, quota) = (&self.tree[queue].config, self.tree.quota(queue, partition));
         let whole = self.sizes[partition.index()];
         let alone = Demand { whole, ratio: 1.0, used_by_active: whole, weight: 1.0 };
-        let limit = user_limit(&self.rules, config, quota, &alone, Mode::Own, Sharers::Active).limit;
+        let limit = user_limit(&self.rules, config, quota, &alone).limit;
         self.rules.weighted(limit, weight).each_min(quota.max)
     }
 

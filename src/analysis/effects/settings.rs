@@ -5,7 +5,7 @@ use crate::config::table::{Found, lookup};
 use crate::config::{AppOrdering, ChildOrdering, LabelAccess, QueueState, Resources};
 use crate::scenario::units::{count, duration, memory, percent, plural};
 use crate::scheduler::tree::Queue;
-use crate::scheduler::{Demand, Mode, PartitionId, QueueId, Sharers, user_limit};
+use crate::scheduler::{Demand, PartitionId, QueueId, user_limit};
 
 impl Effects {
     /// What the property `key` comes to, set or not, if there is anything to say.
@@ -44,8 +44,7 @@ impl Effects {
             "user-settings.*.weight" => format!("Alone: at most {}", alone(config.user_weight(found.name?))),
             "minimum-user-limit-percent" => {
                 let empty = Demand { whole, ratio: 0.0, used_by_active: Resources::NONE, weight: 1.0 };
-                let floor =
-                    self.say(user_limit(rules, config, quota, &empty, Mode::Own, Sharers::Active).floor);
+                let floor = self.say(user_limit(rules, config, quota, &empty).floor);
                 match (100.0 / config.user_limit_percent) as u32 {
                     _ if config.user_limit_percent <= 0.0 => {
                         "Any number of users share it equally".to_owned()

@@ -23,7 +23,7 @@ pub fn select(
     let mut plans = Vec::new();
     for &partition in &snapshot.layout.partitions {
         for queue in leaves_in_need(snapshot, partition) {
-            if scheduler.usage(queue, partition).used_capacity < threshold {
+            if scheduler.used_capacity(queue, partition) < threshold {
                 continue;
             }
             let share = snapshot.share(queue, partition);

@@ -1,0 +1,112 @@
+//! What is learnt from a node that nobody takes, so that others like it need not be offered.
+
+use super::amount::Amount;
+use super::walk::Walk;
+use super::{Leaf, Node, Scheduler, Usage};
+use crate::config::{Calculator, KINDS, Resources};
+
+/// The least that a node must have free to be granted from, and in all to be reserved.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Floors<A = Resources> {
+    pub free: A,
+    pub size: A,
+}
+
+impl<A: Amount> Floors<A> {
+    /// No node would be taken.
+    #[inline(always)]
+    pub fn out_of_reach() -> Self {
+        let most = A::of(&Resources([i64::MAX; KINDS]));
+        Self { free: most, size: most }
+    }
+
+    /// Any node may be taken.
+    #[inline(always)]
+    pub fn none() -> Self {
+        Self { free: A::default(), size: A::default() }
+    }
+
+    #[inline(always)]
+    pub fn of(stored: &Floors) -> Self {
+        Self { free: A::of(&stored.free), size: A::of(&stored.size) }
+    }
+
+    #[inline(always)]
+    pub fn store(self, place: &mut Floors) {
+        self.free.store(&mut place.free);
+        self.size.store(&mut place.size);
+    }
+
+    #[inline(always)]
+    pub fn lower_to(&mut self, other: Self) {
+        self.free = self.free.pairwise(other.free, i64::min);
+        self.size = self.size.pairwise(other.size, i64::min);
+    }
+}
+
+impl Default for Floors {
+    fn default() -> Self {
+        Self::none()
+    }
+}
+
+impl Floors {
+    #[inline(always)]
+    pub fn are_out_of_reach(&self) -> bool {
+        self.free.memory_mb() == i64::MAX && self.size.memory_mb() == i64::MAX
+    }
+
+    #[inline(always)]
+    pub fn rule_out(&self, node: &Node, calculator: Calculator) -> bool {
+        !calculator.fits_in(&self.size, &node.size)
+            && !calculator.fits_in(&self.free, &node.free)
+            && node.killable.is_empty()
+    }
+}
+
+/// The last time that all of a leaf's apps let an unlabelled node go by, and left no trace in doing so.
+///
+/// They read only their leaf's own state, the node and the headroom; and all headrooms that hold the largest
+/// of their containers are alike to them. So until the leaf changes they would do the same with any node below
+/// the floors, whatever happens in other queues.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Lull {
+    /// The version of the leaf's user limits, and when its usage had last changed.
+    versions: Option<(u64, u64)>,
+    floors: Floors,
+    largest: Resources,
+}
+
+impl Lull {
+    /// For the changes that move neither version: the apps that want more, and their leave to reserve.
+    #[inline(always)]
+    pub fn end(&mut self) {
+        self.versions = None;
+    }
+}
+
+impl Leaf {
+    #[inline(always)]
+    pub(super) fn begin_lull<A: Amount>(&mut self, usage: &Usage, walk: &Walk<A>) {
+        self.lull.versions = Some((self.users.version, usage.changed_at));
+        walk.floors.store(&mut self.lull.floors);
+        walk.largest.store(&mut self.lull.largest);
+    }
+}
+
+impl Scheduler {
+    /// A leaf's floors, if its lull shows that its apps would let the node go by.
+    #[inline(always)]
+    pub(super) fn floors_of_lull<A: Amount>(
+        &self,
+        (leaf, usage): (&Leaf, &Usage),
+        headroom: A,
+        walk: &Walk<A>,
+    ) -> Option<Floors<A>> {
+        let lull = &leaf.lull;
+        let holds = lull.versions == Some((leaf.users.version, usage.changed_at))
+            && walk.cluster.fits(A::of(&lull.largest), headroom)
+            && lull.floors.rule_out(&self.nodes[walk.node], walk.cluster.calculator());
+        holds.then(|| Floors::of(&lull.floors))
+    }
+}
