@@ -8,7 +8,8 @@ use super::modelled::plots as modelled;
 use super::series::{Grid, Lens, matches, outline, short_path};
 use super::table::Unit;
 use crate::scenario::Seconds;
-use crate::sim::Run;
+use crate::scenario::units::plural;
+use crate::sim::{QueueRecord, Run};
 
 /// The charts of the whole cluster, from the top down. One that has nothing to show gives none.
 pub const CHARTS: &[fn(&Lens) -> Option<Plot>] =
@@ -16,6 +17,8 @@ pub const CHARTS: &[fn(&Lens) -> Option<Plot>] =
 
 /// The most bands in the stack. Beyond it the smallest queues share one.
 const BANDS: usize = 12;
+/// With more leaves, each would be a sliver, so the queues under root are stacked in their place.
+const MOST_LEAVES: usize = 48;
 pub(super) const ALWAYS: Range<Seconds> = 0..Seconds::MAX;
 
 /// Lines over time, on one scale.
@@ -38,7 +41,22 @@ pub struct Line {
     pub form: Form,
     pub tint: Tint,
     /// One for each stretch of the plot's grid. A line that is not stacked may end sooner.
+    #[serde(with = "repeats")]
     pub values: Vec<f64>,
+}
+
+/// Most lines are long flat stretches, so they travel as values with their counts.
+mod repeats {
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(values: &[f64], serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(values.chunk_by(f64::eq).flat_map(|same| [same[0], same.len() as f64]))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<f64>, D::Error> {
+        let pairs = Vec::<f64>::deserialize(deserializer)?;
+        Ok(pairs.chunks_exact(2).flat_map(|pair| std::iter::repeat_n(pair[0], pair[1] as usize)).collect())
+    }
 }
 
 /// How a line is drawn. The first three are stacked, in the order of the lines.
@@ -113,7 +131,7 @@ pub fn allocation(lens: &Lens) -> Option<Plot> {
     };
     let mut lines: Vec<Line> = named.into_iter().map(band).collect();
     if !others.is_empty() {
-        let name = format!("{} other queues", others.len());
+        let name = plural(others.len() as u64, "other queue");
         lines.push(Line::new(&name, Form::Band, Tint::Grey, lens.queues(&others, |track| &track.used)));
     }
     let reserved = lens.queues(&[0], |track| &track.reserved);
@@ -126,16 +144,22 @@ pub fn allocation(lens: &Lens) -> Option<Plot> {
     Some(Plot { marks: marks(lens, ALWAYS, &|_| true), events: modelled::deadlock_events(lens), ..plot })
 }
 
-/// The leaves with a band of their own, and the rest.
+/// The queues with a band of their own, and the rest.
 fn bands(run: &Run, kind: usize) -> (Vec<usize>, Vec<usize>) {
-    let leaves: Vec<usize> = outline(run).into_iter().filter(|&queue| run.queues[queue].is_leaf).collect();
-    if leaves.len() <= BANDS {
-        return (leaves, Vec::new());
+    let outline = outline(run);
+    let listed = |is_listed: &dyn Fn(&QueueRecord) -> bool| {
+        Vec::from_iter(outline.iter().copied().filter(|&queue| is_listed(&run.queues[queue])))
+    };
+    let leaves = listed(&|queue| queue.is_leaf);
+    let tops = listed(&|queue| queue.parent.is_some_and(|parent| parent.index() == 0));
+    let queues = if leaves.len() > MOST_LEAVES && tops.len() > 1 { tops } else { leaves };
+    if queues.len() <= BANDS {
+        return (queues, Vec::new());
     }
     let rank = |queue: usize| (-run.queues[queue].used_seconds.0[kind], queue);
-    let mut ranks: Vec<_> = leaves.iter().map(|&queue| rank(queue)).collect();
+    let mut ranks: Vec<_> = queues.iter().map(|&queue| rank(queue)).collect();
     ranks.sort_unstable();
-    leaves.into_iter().partition(|&queue| rank(queue) < ranks[BANDS - 1] && rank(queue).0 < 0)
+    queues.into_iter().partition(|&queue| rank(queue) < ranks[BANDS - 1] && rank(queue).0 < 0)
 }
 
 /// The queues that have a track and whose path holds `filter`, in the order of an outline, but

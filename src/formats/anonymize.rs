@@ -40,7 +40,12 @@ pub fn anonymize(link: &Link) -> Link {
         scenario: names.scenario(&link.scenario),
         pinned: link.pinned.as_ref().map(|pinned| names.scenario(pinned)),
         progress: None,
-        view: View { selection: None, ..link.view.clone() },
+        view: View {
+            selection: None,
+            // A sweep's settings name queues.
+            question: link.view.question.clone().filter(|asked| asked.axes.is_empty()),
+            ..link.view.clone()
+        },
     }
 }
 

@@ -49,6 +49,23 @@ pub struct View {
     /// The node label that is plotted; `""` stands for the nodes without one. Left out, all nodes.
     #[serde(skip_serializing_if = "is_default")]
     pub partition: Option<String>,
+    /// What the planner was asked. It is answered again when the link is opened.
+    #[serde(skip_serializing_if = "is_default")]
+    pub question: Option<Asked>,
+}
+
+/// A question to the planner.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Asked {
+    /// `cheapest`, `types`, `growth`, `losses`, `executors` or `sweep`.
+    pub kind: String,
+    /// The settings of a sweep, each with its values.
+    #[serde(skip_serializing_if = "is_default")]
+    pub axes: Vec<(String, Vec<String>)>,
+    /// Whether it is about the pinned scenario, as when one of the answer's plans is open beside that.
+    #[serde(skip_serializing_if = "is_default")]
+    pub of_pinned: bool,
 }
 
 /// The thing that is selected.

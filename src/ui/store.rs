@@ -9,7 +9,7 @@ use super::palette::{Palette, Rgb};
 use crate::config::Checked;
 use crate::scenario::lesson::Progress;
 use crate::scenario::link::{Link, View};
-use crate::scenario::{Place, Problem, Scenario};
+use crate::scenario::{Place, Problem, Scenario, limits};
 use crate::sim;
 
 /// The dialogs that the header opens. At most one is open.
@@ -41,7 +41,7 @@ pub(super) struct Work {
     pub pinned: Option<Arc<Scenario>>,
     view: View,
     progress: Option<Progress>,
-    /// Counts the scenarios that have been opened. Edits leave it as it is.
+    /// See [`Store::document`].
     pub document: u32,
     /// Whether the user has made or changed it, unlike an example or a link that was only looked at.
     pub is_own: bool,
@@ -134,10 +134,18 @@ impl Store {
     }
 
     /// Changes the scenario, as one step of undo. Within a field's callback, it joins that field's step.
+    /// A change that is past a limit is refused in a notice.
     pub fn edit(self, change: impl FnOnce(&mut Scenario)) {
         let mut scenario = self.draft();
         change(&mut scenario);
-        self.commit(scenario);
+        self.admit(scenario).unwrap_or_else(|cause| self.warn(cause));
+    }
+
+    /// As [`Store::edit`], for a change that may fail, and for a caller that shows the refusal itself.
+    pub fn try_edit(self, change: &mut dyn FnMut(&mut Scenario) -> Result<(), String>) -> Result<(), String> {
+        let mut scenario = self.draft();
+        change(&mut scenario)?;
+        self.admit(scenario)
     }
 
     /// As [`Store::edit`], but successive edits with one `gesture` make one step, until [`Store::end_merge`].
@@ -175,6 +183,11 @@ impl Store {
         self.view.set(link.view);
         self.pinned.set(link.pinned.map(Arc::new));
         self.opened.set((count + 1, (!is_own).then(|| self.scenario.get_untracked())));
+    }
+
+    /// Counts the scenarios that have been opened. Edits leave it as it is.
+    pub fn document(self) -> u32 {
+        self.opened.read().0
     }
 
     pub(super) fn work(self) -> Work {
@@ -248,6 +261,15 @@ impl Store {
 
     fn draft(self) -> Scenario {
         Scenario::clone(&self.scenario.read_untracked())
+    }
+
+    /// A scenario past a limit would not open again from the address, so no edit may make one.
+    fn admit(self, scenario: Scenario) -> Result<(), String> {
+        if let Some(problem) = limits::exceeded(&scenario).pop() {
+            return Err(problem.message);
+        }
+        self.commit(scenario);
+        Ok(())
     }
 
     fn commit(self, scenario: Scenario) {

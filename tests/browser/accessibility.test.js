@@ -1,6 +1,9 @@
-// axe-core on every view, light and dark.
-import { PHONE, assert, assertAccessible, browserTest, tall } from "./rig/index.js";
-import { button, pick, settled } from "./rig/page.js";
+// axe-core on every view, light and dark, on a desk, a laptop and a phone; and the keyboard.
+import { PHONE, assert, assertAccessible, browserTest, link, readJson } from "./rig/index.js";
+import { assertFits, button, pick, settled } from "./rig/page.js";
+
+const SCREENS = { "a desk": {}, "a laptop": { viewport: { width: 1280, height: 720 } }, "a phone": PHONE };
+const SELECTED = link(readJson("src/ui/examples/shared-cluster.json"), { view: { selection: { app: "churn-model" } } });
 
 /** Opens every folded section within `selector`, and those that they hold. */
 async function unfold(page, selector) {
@@ -8,18 +11,34 @@ async function unfold(page, selector) {
   while ((await folded.count()) > 0) await folded.first().dispatchEvent("click");
 }
 
-browserTest("each tab of the editors and all the results are accessible", async ({ open }) => {
+async function check(page, what) {
+  await assertFits(page, what);
+  await assertAccessible(page, what);
+}
+
+async function editorsAndResults({ open }) {
   const page = await open();
-  await settled(page);
-  await unfold(page, ".results-pane");
+  await page.getByRole("button", { name: /^Apply/ }).first().waitFor();
+  await check(page, "the first screen");
+  if (await button(page, "Edit scenario").isVisible()) await button(page, "Edit scenario").click();
   for (const tab of await page.locator(".editors-pane").getByRole("tab").all()) {
     await tab.click();
     await unfold(page, ".editors-pane");
-    await assertAccessible(page, await tab.textContent());
+    await check(page, await tab.textContent());
   }
-});
+}
 
-browserTest("each menu and dialog is accessible", async ({ open }) => {
+async function scrolledResults({ open }) {
+  const page = await open(SELECTED);
+  await settled(page);
+  await unfold(page, ".results-pane");
+  for (const name of ["4 queues", "5 apps", "Summary by queue"]) {
+    await page.getByRole("region", { name, exact: true }).evaluate((region) => region.scrollIntoView());
+    await check(page, name);
+  }
+}
+
+async function menusAndDialogs({ open }) {
   const page = await open("#example.preemption");
   await settled(page);
   const opening = (name) => [name, () => button(page, name).click()];
@@ -32,35 +51,60 @@ browserTest("each menu and dialog is accessible", async ({ open }) => {
     await show();
     await page.locator("dialog[open], .menu-list:popover-open").waitFor();
     await unfold(page, "dialog[open]");
-    await assertAccessible(page, name);
+    await check(page, name);
     await page.keyboard.press("Escape");
   }
-}, tall(1440));
+}
 
-browserTest("a lesson is accessible before and after a prediction, in each of its views", async ({ open }) => {
+async function lesson({ open }) {
   const page = await open("#lesson.masters");
-  await assertAccessible(page, "a question");
+  await check(page, "a question");
   await button(page, "Five").click();
   await settled(page);
-  await assertAccessible(page, "an answer");
+  await check(page, "an answer");
   await button(page, "Next step").click();
   await pick(page, "Lesson options", "Projector view");
-  await assertAccessible(page, "a task, on a projector");
-  await assertAccessible(await open("?embed#lesson.masters"), "the embed view");
-});
-
-const onAPhone = async ({ open }) => {
-  const page = await open();
   await settled(page);
-  const check = async (what) => {
-    assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= 375), `${what} scrolls sideways`);
-    await assertAccessible(page, what);
+  await check(page, "a task, on a projector");
+  await check(await open("?embed#lesson.masters"), "the embed view");
+}
+
+for (const [screen, options] of Object.entries(SCREENS)) {
+  browserTest(`on ${screen}, the first screen and each tab of the editors are accessible`, editorsAndResults, options);
+  browserTest(`on ${screen}, the results are accessible when scrolled, with something selected`, scrolledResults, options);
+  browserTest(`on ${screen}, each menu and dialog is accessible`, menusAndDialogs, options);
+  browserTest(`on ${screen}, a lesson is accessible before and after a prediction, in each of its views`, lesson, options);
+}
+
+/** Tabs once through the page. Gives the controls that it never reached, and those that had the focus out of sight. */
+async function tabThrough(page) {
+  const hidden = [];
+  const note = () => {
+    const control = document.activeElement;
+    const isNew = !control.dataset.reached;
+    control.dataset.reached = "yes";
+    const { left, top, width, height } = control.getBoundingClientRect();
+    const isSeen = [0.1, 0.5, 0.9].some((down) => control.contains(document.elementFromPoint(left + Math.min(width / 2, 8), top + height * down)));
+    return [isNew, isSeen || control === document.body ? [] : [control.outerHTML.slice(0, 120)]];
   };
-  await check("results");
-  await button(page, "Edit scenario").click();
-  for (const tab of await page.locator(".editors-pane").getByRole("tab").all()) {
-    await tab.click();
-    await check(await tab.textContent());
+  for (let isNew = true; isNew; ) {
+    await page.keyboard.press("Tab");
+    const [wasNew, unseen] = await page.evaluate(note);
+    hidden.push(...unseen);
+    isNew = wasNew;
   }
-};
-browserTest("the page is accessible on a phone, and fits its width", onAPhone, { ...PHONE, ...tall(375) });
+  // Within a list of tabs, a tree or a list of options, the arrows move.
+  const controls = page.locator(":is(button, a, input, select, textarea, summary):visible:not(:disabled, [tabindex='-1'], [data-reached])");
+  return { hidden, missed: await controls.evaluateAll((all) => all.map((control) => control.outerHTML.slice(0, 120))) };
+}
+
+for (const screen of ["a laptop", "a phone"]) {
+  const tabbing = async ({ open }) => {
+    const page = await open(SELECTED);
+    await settled(page);
+    await page.getByRole("button", { name: /^Apply/ }).first().waitFor();
+    await page.getByText("Trying changes").last().waitFor({ state: "detached" });
+    assert.deepEqual(await tabThrough(page), { hidden: [], missed: [] });
+  };
+  browserTest(`on ${screen}, Tab reaches every control, and nothing covers the one with the focus`, tabbing, SCREENS[screen]);
+}

@@ -2,9 +2,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 
+import { PREFIX, cluster } from "./rig/editors.js";
 import { PHONE, ROOT, assert, assertAccessible, browserTest, downloaded, drop, eventually, scenarioOf } from "./rig/index.js";
-
-const PREFIX = "yarn.scheduler.capacity.";
+import { propertiesOf } from "./rig/page.js";
 
 const files = (...names) =>
   Object.fromEntries(names.map((name) => [name, readFileSync(join(ROOT, "tests/engine/formats/files", name))]));
@@ -111,6 +111,20 @@ browserTest("a large trace is read in a worker, and runs on the imported queues"
     const { apps } = await scenarioOf(page);
     assert.equal(apps.filter((app) => app.queue === "root.etl").length, 210);
   });
+});
+
+browserTest("hostile names and values are exported as text", async ({ open }) => {
+  const name = '<img onerror="x">&=1+1';
+  const properties = {
+    [`${PREFIX}root.queues`]: name,
+    [`${PREFIX}root.${name}.capacity`]: "100",
+    [`${PREFIX}root.acl_submit_applications`]: 'a,"b ]]></value>',
+  };
+  const page = await open({ ...cluster(), properties, apps: [] });
+  await openDialog(page, "Export");
+  const { text } = await downloaded(page, () => button(page, "Save capacity-scheduler.xml").click());
+  assert.deepEqual(await propertiesOf(page, text), properties);
+  assert.equal(await page.getByRole("dialog").locator("img").count(), 0);
 });
 
 browserTest("a file past the limit is refused unread", async ({ open }) => {

@@ -1,56 +1,9 @@
-// Every lesson, played to its end as a student on a phone would; and a lesson written by a teacher.
-import { readdirSync } from "node:fs";
-import { join } from "node:path";
-
-import { PHONE, ROOT, assert, browserTest, eventually, readJson, scenarioOf, unlink } from "./rig/index.js";
-import { button, clipboard, notice, pick, settled } from "./rig/page.js";
+// How a lesson keeps its place and is shown, and one written by a teacher. journeys.test.js plays them all.
+import { assert, browserTest, eventually, readJson, scenarioOf, unlink } from "./rig/index.js";
+import { measured, predict, present, set, ticked, ticks } from "./rig/lessons.js";
+import { button, clipboard, notice, pick } from "./rig/page.js";
 
 const FOLDER = "src/ui/lessons";
-const NAMES = readdirSync(join(ROOT, FOLDER)).filter((file) => file.endsWith(".json")).map((file) => file.slice(0, -5));
-
-const present = (page) => page.locator(".lesson [aria-current=step]");
-const ticks = (page) => page.locator(".lesson-steps > .done").count();
-const ticked = (page, count) => eventually(async () => assert.equal(await ticks(page), count));
-
-async function predict(page, choice) {
-  assert.ok(await page.locator(".results").isHidden(), "results show before the prediction");
-  assert.equal(await present(page).locator(".field, .goal, .callout").count(), 0, "the fix shows before the prediction");
-  await present(page).locator(".choice").nth(choice).click();
-  await page.locator(".results").waitFor();
-}
-
-async function set(page, { setting, solution }) {
-  const control = present(page).locator(`[data-place="${setting}"]`).locator("input, select");
-  const type = await control.evaluate((element) => element.type);
-  if (type === "checkbox") await control.setChecked(String(solution) === "true");
-  else if (type === "text") await control.fill(String(solution));
-  else await control.selectOption(String(solution));
-}
-
-/** Waits until the step's checks have their figures, so that it would be ticked by now if it were going to be. */
-async function measured(page) {
-  await settled(page);
-  await eventually(async () => assert.equal(await present(page).getByText("No figure").count(), 0));
-}
-
-for (const name of NAMES) {
-  const { steps } = readJson(`${FOLDER}/${name}.json`).lesson;
-  const play = async ({ open }) => {
-    const page = await open(`#lesson.${name}`);
-    for (const [index, step] of steps.entries()) {
-      await present(page).getByRole("heading", { name: step.title }).waitFor();
-      await measured(page);
-      assert.equal(await ticks(page), index, `"${step.title}" is ticked before the learner acts`);
-      if (step.predict) await predict(page, index % step.predict.choices.length);
-      for (const control of step.controls ?? []) await set(page, control);
-      await ticked(page, index + 1);
-      assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= 375), "the page scrolls sideways");
-      await button(page, index + 1 < steps.length ? "Next step" : "Finish").click();
-    }
-    await page.getByText("Lesson complete").waitFor();
-  };
-  browserTest(`the lesson ${name} can be played to its end on a phone`, play, PHONE);
-}
 
 browserTest("a step is ticked by a change made anywhere, survives a reload, and is reset", async ({ open }) => {
   const page = await open("#lesson.masters");

@@ -81,8 +81,10 @@ browserTest("an app becomes a Spark app, sized from Spark's own settings", async
   await assertAccessible(page);
 });
 
-browserTest("a deadlock of launchers is named with its apps", async ({ open }) => {
+browserTest("a deadlock of launchers is named once, with its apps", async ({ open }) => {
   const page = await open("#example.launcher-deadlock");
   // Three nodes start the fourth launcher at 3:01, and it submits its job a second later.
-  await shows(page.locator(".results"), /Deadlock in default from 3:02 on.*Holding: launcher-1, .*Unable to start: .*job-4/);
+  await region(page, "Findings").getByRole("button", { name: /default deadlocks at 3:02/ }).click();
+  await shows(region(page, "Findings"), /Holding: launcher-1, .*Unable to start: .*job-4/);
+  assert.equal(await page.locator(".results").getByText(/deadlock/i).count(), 0);
 });

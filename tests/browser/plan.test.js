@@ -1,4 +1,4 @@
-// The planner, from a planner's first question to the colleague who opens the result.
+// The planner's questions, its report and its workers.
 import { PHONE, assert, assertAccessible, browserTest, downloaded, eventually, scenarioOf, unlink } from "./rig/index.js";
 import { button, settled } from "./rig/page.js";
 
@@ -45,7 +45,7 @@ async function ask(page, name) {
   return page.locator(".plan-report .headline").textContent({ timeout: SEARCH_MS });
 }
 
-browserTest("a planner sizes a pool for a day's jobs, and sends the result", async ({ open, context }) => {
+browserTest("a plan keeps owned nodes and survives a loss, and its report stands alone", async ({ open, context }) => {
   const page = await open(DAY);
   await openPlan(page);
   await button(page, "Add goal").click();
@@ -103,6 +103,7 @@ browserTest("an answer outlives its dialog, and says when it is stale", async ({
   await dialog(page).getByRole("tab", { name: "Questions and goals" }).click();
   await field(dialog(page), "To").fill("6");
   await dialog(page).getByRole("tab", { name: "Answer" }).click();
+  await eventually(async () => assert.equal(unlink(await page.evaluate(() => location.hash)).view, undefined));
   await button(page, "Ask again").click();
   await dialog(page).getByText("worker: 6 × 14 GB, for $876 a month.").waitFor();
 });
@@ -139,6 +140,10 @@ browserTest("a sweep is a curve or a heat map, and a click opens a point", async
   await field(second, "Values").fill("40, 80");
   assert.equal(await ask(page, "Run the sweep"), "The goals are met in 6 of 8 points.");
   await assertAccessible(page, "a heat map");
+  await eventually(async () => assert.equal(unlink(await page.evaluate(() => location.hash)).view.question.axes.length, 2));
+  await page.reload();
+  await page.getByRole("region", { name: "The planner's answer" }).getByText("met in 6 of 8 points").waitFor();
+  await button(page, "Details").click();
   await field(dialog(page), "Plot").selectOption("Cost of all nodes a month");
   await page.locator(".heat-map").getByRole("button", { name: "$730" }).first().click();
   await eventually(async () => {
@@ -164,7 +169,7 @@ browserTest("Stop ends the planner's workers, and a crash of one is said", async
   await eventually(() => assert.equal(page.workers().length, 1));
 
   await started();
-  const trap = () => self.dispatchEvent(new ErrorEvent("error", { message: "unreachable" }));
+  const trap = () => self.reportError(new WebAssembly.RuntimeError("unreachable"));
   await eventually(async () => {
     await page.workers().at(-1).evaluate(trap).catch(() => {});
     await dialog(page).getByText("workers crashed").waitFor({ timeout: 2000 });

@@ -1,4 +1,5 @@
 // The charts, as people read and handle them. Expected figures come from Hadoop's logs in tests/cases.
+import { PREFIX } from "./rig/editors.js";
 import { PHONE, assert, assertAccessible, browserTest, downloaded, eventually, link, readJson, unlink } from "./rig/index.js";
 import { drawn, pictures, pointAt, rowOf, section, setUserLimitFactor } from "./rig/results.js";
 
@@ -101,8 +102,6 @@ browserTest("every chart has a table behind it, and all of it is accessible", as
   assert.equal((await rowOf(page, "8 queues", 3)).Guarantee, "20 GB");
   assert.equal((await rowOf(page, "3 apps", "late")).Submitted, "1:00");
   assert.equal((await rowOf(page, "10 nodes at 5:00", "worker-1")).Used, "10 GB");
-  // Scrolled, some row is always half under the controls that stay in sight.
-  await page.locator(".results-pane").evaluate((pane) => pane.scrollTo(0, 0));
   await assertAccessible(page);
 });
 
@@ -110,6 +109,7 @@ browserTest("results are saved as CSV, SVG and PNG, with names as text", async (
   const scenario = structuredClone(STUCK);
   scenario.apps[0].name = "=1+1";
   scenario.apps[1].name = "<img onerror=x>";
+  scenario.apps[2].name = 'a,"b';
   const page = await drawn(await open(scenario));
   const save = async (title, choice) => {
     await section(page, title).getByRole("button", { name: "Save as a file" }).click();
@@ -118,8 +118,10 @@ browserTest("results are saved as CSV, SVG and PNG, with names as text", async (
   const allocation = await save("Allocation by queue", "CSV");
   assert.equal(allocation.name, "allocation-by-queue.csv");
   assert.equal(allocation.text.split("\n")[601], "600,40960,40960,0,11264,0,0,0,102400");
-  assert.match((await save("3 apps", "CSV")).text, /^'=1\+1,u1,Q1,0,0,/m);
-  assert.match((await save("3 apps", "SVG")).text, /&lt;img onerror=x&gt;\s*<\/text>/);
+  assert.match((await save("3 apps", "CSV")).text, /^'=1\+1,u1,Q1,0,0,.*^"a,""b",/ms);
+  const texts = (svg) => [...new DOMParser().parseFromString(svg, "image/svg+xml").querySelectorAll("text")].map((text) => text.textContent.trim());
+  const drawing = await page.evaluate(texts, (await save("3 apps", "SVG")).text);
+  for (const { name } of scenario.apps) assert.ok(drawing.includes(name), name);
   assert.equal((await save("8 queues", "PNG")).text.slice(1, 4), "PNG");
   assert.equal(await page.locator(".results img").count(), 0);
 });
@@ -149,6 +151,39 @@ browserTest("a long list draws only the rows in view, and scrolls and filters", 
   await apps.getByRole("button", { name: "job-1500" }).waitFor();
   await apps.getByRole("searchbox").fill("job-77");
   await section(page, "11 apps").getByRole("button", { name: "job-779" }).waitFor();
+});
+
+browserTest("2,000 queues and 100,000 apps are charted, in GPUs too", async ({ open }) => {
+  const names = Array.from({ length: 2000 }, (_, index) => `q${index}`);
+  const properties = {
+    "yarn.resource-types": "yarn.io/gpu",
+    [`${PREFIX}resource-calculator`]: "org.apache.hadoop.yarn.util.resource.DominantResourceCalculator",
+    [`${PREFIX}maximum-applications`]: "1000000",
+    [`${PREFIX}root.queues`]: names.join(),
+    ...Object.fromEntries(names.map((name) => [`${PREFIX}root.${name}.capacity`, "0.05"])),
+  };
+  const app = (name, fields) => ({ name, user: "ann", am: { memory_mb: 1024 }, stages: [], ...fields });
+  const stages = [{ count: 1, memory_mb: 1024, duration_s: 99, resources: { "yarn.io/gpu": 2 } }];
+  // The series is rejected for want of a queue, which keeps the run short. Each of 20 other apps holds 2 GPUs.
+  const apps = [...names.slice(0, 20).map((queue) => app(queue, { queue, stages })), app("stray", { repeat: { count: 99_980, every_s: 0 } })];
+  const node_groups = [{ name: "gpu", count: 10, memory_mb: 1 << 20, vcores: 1000, resources: { "yarn.io/gpu": 800 } }];
+  const page = await drawn(await open({ version: 1, duration_s: 20, properties, node_groups, apps }));
+  await page.getByRole("group", { name: "Resource" }).getByRole("button", { name: "yarn.io/gpu" }).click();
+  // Eleven have a band of their own, and the other nine share one.
+  await assertHover(page, /1,989 other queues 18 .*Cluster size 8,000/);
+  await section(page, "10 nodes at 0:10").getByText("Used 40").waitFor();
+  await section(page, "100,000 apps").waitFor();
+  await section(page, "2,000 queues").getByRole("searchbox").fill("q1999");
+  await assertHover(await drawn(page), /Guarantee 4/, "1 queue");
+});
+
+browserTest("on a projector the charts grow with the type, and still follow the pointer", async ({ open }) => {
+  const height = async (page) => (await section(page, "3 apps").locator(".time-chart canvas").boundingBox()).height;
+  const [usual, large] = [await drawn(await open(STUCK)), await drawn(await open(`?projector${link(STUCK)}`))];
+  // The type is 1.45% of a width of 1,440 pixels, where it is usually 16.
+  assert.ok(Math.abs((await height(large)) / (await height(usual)) - (0.0145 * 1440) / 16) < 0.01);
+  await large.mouse.click(...(await pointAt(large, 0.25 + 0.5 / 600, 0.9)));
+  await eventually(async () => assert.deepEqual(await viewOf(large), { cursor_s: 150, selection: { queue: "root.Q1" } }));
 });
 
 browserTest(

@@ -1,4 +1,4 @@
-import { assert, assertAccessible, browserTest, eventually, readJson, scenarioOf, tall } from "./rig/index.js";
+import { assert, assertAccessible, browserTest, eventually, readJson, scenarioOf } from "./rig/index.js";
 
 const FACTOR = "yarn.scheduler.capacity.root.main.user-limit-factor";
 
@@ -32,7 +32,7 @@ browserTest("an explanation has the arithmetic, and leads to the field that bind
   const focused = () => page.evaluate(() => document.activeElement.labels?.[0]?.textContent ?? "");
   await eventually(async () => assert.match(await focused(), /User limit factor/));
   await page.getByText("The largest useful user-limit-factor is 1.12").waitFor();
-}, tall(1440));
+});
 
 browserTest("a round of preemption says why it takes nothing", async ({ open }) => {
   const page = await open(readJson("tests/cases/equal-queues-stay-uneven-balancing.json"));
@@ -41,7 +41,7 @@ browserTest("a round of preemption says why it takes nothing", async ({ open }) 
   await round.getByText("its mark is forgotten after 30 s").first().waitFor();
   await round.getByRole("cell", { name: /before it is due/ }).first().waitFor();
   await assertAccessible(page);
-}, tall(1440));
+});
 
 browserTest("a configuration that Hadoop refuses is offered a fix that loads", async ({ open }) => {
   const page = await open(readJson("tests/cases/mixed-capacity-modes.json"));

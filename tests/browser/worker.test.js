@@ -14,6 +14,7 @@ const FIXED = readJson("tests/cases/lesson-user-limit-fixed.json");
 
 const decisions = async (page) => (await downloaded(page, () => page.getByRole("button", { name: "Decision log" }).click())).text;
 const withStage = (app, stage) => ({ ...app, stages: [{ ...app.stages[0], ...stage }] });
+const LONG = { ...STUCK, duration_s: 31 * 86_400, apps: STUCK.apps.map((app) => withStage(app, { count: 10_000_000, duration_s: 5 })) };
 
 browserTest("wasm gives Hadoop's log, and the native one where chance has a part", async ({ open }) => {
   const hadoops = readFileSync(join(ROOT, "tests/cases/lesson-user-limit-fixed.csv"), "utf8");
@@ -30,8 +31,7 @@ browserTest("wasm gives Hadoop's log, and the native one where chance has a part
 });
 
 browserTest("a long run shows its progress and what it has, and can be stopped", async ({ open }) => {
-  const apps = STUCK.apps.map((app) => withStage(app, { count: 10_000_000, duration_s: 5 }));
-  const page = await open({ ...STUCK, duration_s: 31 * 86_400, apps });
+  const page = await open(LONG);
   await page.getByRole("progressbar").waitFor();
   await page.getByRole("heading", { name: "Allocation by queue" }).waitFor();
   await page.getByRole("button", { name: "Stop", exact: true }).click();
@@ -61,6 +61,47 @@ browserTest("after a fault in the worker the scenario is kept, and an edit runs 
   await setUserLimitFactor(page, "Q4.Q41", "10");
   await eventually(async () => assert.equal((await rowOf(page, "Summary by queue", "root")).Kills, "30"));
   assert.deepEqual(faults.splice(0).filter((fault) => !fault.includes("a fault")), []);
+});
+
+/** Sends the page's worker into a loop without end, and gives a promise of its being ended. */
+async function hang(page) {
+  const [worker] = page.workers();
+  const hung = page.waitForEvent("console", (message) => message.text() === "hung");
+  await worker.evaluate(() => {
+    setTimeout(() => {
+      for (console.log("hung"); ; );
+    });
+  });
+  await hung;
+  return { ended: new Promise((done) => worker.once("close", done)) };
+}
+
+browserTest("an edit replaces a worker that hangs", async ({ open }) => {
+  const page = await drawn(await open(STUCK));
+  const { ended } = await hang(page);
+  await setUserLimitFactor(page, "Q4.Q41", "10");
+  await eventually(async () => assert.equal((await rowOf(page, "Summary by queue", "root")).Kills, "30"));
+  await ended;
+});
+
+browserTest("Stop ends a worker that hangs, and the scenario runs again", async ({ open }) => {
+  const page = await open(LONG);
+  await page.getByText(/^Running: /).waitFor();
+  await page.getByRole("heading", { name: "Allocation by queue" }).waitFor();
+  const { ended } = await hang(page);
+  await page.getByRole("button", { name: "Stop", exact: true }).click();
+  await page.getByText("The simulator did not answer, and has been ended. Your scenario is safe").waitFor();
+  await ended;
+  await page.getByRole("button", { name: "Run again" }).click();
+  await page.getByRole("progressbar").waitFor();
+});
+
+browserTest("a panic in the worker is said with its cause, and the scenario runs again", async ({ open }) => {
+  const page = await drawn(await open(FIXED));
+  await page.workers()[0].evaluate(() => self.dispatchEvent(new MessageEvent("message", { data: [0, "no such job", "null"] })));
+  await page.getByText(/met a fault of its own: panicked .*every job is in KNOWN/s).waitFor();
+  await page.getByRole("button", { name: "Run again" }).click();
+  assert.equal((await rowOf(await drawn(page), "Summary by queue", "root")).Kills, "30");
 });
 
 test("a worker that runs out of memory says so, and a smaller run then works", { timeout: 600_000 }, async (t) => {

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::fixes::Goal;
 use super::why::{Explanation, Inquiry};
+use crate::config::Calculator;
 use crate::scenario::Seconds;
 use crate::scenario::link::Selection;
 use crate::scenario::units::{count, plural};
@@ -58,7 +59,8 @@ struct Lead {
 
 pub fn findings(inquiry: &mut Inquiry) -> Findings {
     let mut leads = ends::leads(inquiry);
-    leads.extend(waits::leads(inquiry.run));
+    let counts_all = inquiry.scene(0).scheduler.rules().calculator != Calculator::Memory;
+    leads.extend(waits::leads(inquiry.run, counts_all));
     let mut findings = Vec::new();
     let rank = |lead: &Lead| (lead.gravity == Gravity::Failure, lead.weight.to_bits());
     while let Some(next) = (0..leads.len())
@@ -93,9 +95,10 @@ fn health(run: &Run) -> String {
     match run.apps.len() as u64 {
         0 => "No app is submitted in this run.".to_owned(),
         apps => format!(
-            "This run is healthy: no app failed, and no work waited long beside idle capacity. {} of {} completed.",
+            "This run is healthy: no app failed, and no work waited long beside idle capacity. {} of {} completed{}.",
             count(completed),
-            plural(apps, "app")
+            plural(apps, "app"),
+            if completed < apps { " before the run's end" } else { "" }
         ),
     }
 }

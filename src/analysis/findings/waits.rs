@@ -31,7 +31,8 @@ struct Tally<'a> {
     worst: Option<(&'a AppRecord, Seconds, Seconds)>,
 }
 
-pub(super) fn leads(run: &Run) -> Vec<Lead> {
+/// `counts_all` says whether the calculator counts more than memory.
+pub(super) fn leads(run: &Run, counts_all: bool) -> Vec<Lead> {
     let mut tallies = vec![([Tally::default(); SHUT_OUT + 1], 0); run.queues.len()];
     for (queue, app) in run.apps.iter().filter_map(|app| Some((app.queue?.index(), app))) {
         let (kinds, lives_s) = &mut tallies[queue];
@@ -41,8 +42,10 @@ pub(super) fn leads(run: &Run) -> Vec<Lead> {
             let looks = ((to_s - from_s) / 10).clamp(1, MOST_LOOKS);
             let length_s = (to_s - from_s) / looks;
             for at_s in (0..looks).map(|look| from_s + look * length_s + length_s / 2) {
-                let Some(kind) =
-                    kind(run, queue, app, wait, at_s).filter(|_| !is_deadlocked(run, queue, at_s))
+                // Lifting a limit gains nothing while there are no vcores to go with the idle memory.
+                let is_moot = counts_all && is_limit(wait) && lacks_more_than_memory(run, queue, at_s);
+                let Some(kind) = kind(run, queue, app, wait, at_s)
+                    .filter(|_| !is_moot && !is_deadlocked(run, queue, at_s))
                 else {
                     continue;
                 };
@@ -70,6 +73,23 @@ pub(super) fn leads(run: &Run) -> Vec<Lead> {
 /// A killed container's room counts as free a moment before its node lets go of it, and is not stranded.
 fn is_passing((from_s, to_s, wait): (Seconds, Seconds, Wait)) -> bool {
     wait == Wait::Heartbeat || wait == Wait::Fragments && to_s - from_s <= 3
+}
+
+fn is_limit(wait: Wait) -> bool {
+    matches!(wait, Wait::ParallelApps | Wait::MasterLimit | Wait::UserLimit | Wait::QueueMaximum)
+}
+
+/// Whether, in each partition in which the queue asks for more, some other resource that it asks for is used up.
+fn lacks_more_than_memory(run: &Run, queue: usize, at_s: Seconds) -> bool {
+    let asked = run.queues[queue].tracks.iter().map(|track| track.pending.at(at_s)).enumerate();
+    let mut asked = asked.filter(|(_, pending)| pending.memory_mb() > 0).peekable();
+    asked.peek().is_some()
+        && asked.all(|(partition, pending)| {
+            let (size, used) =
+                (run.partitions[partition].size.at(at_s), run.queues[0].tracks[partition].used.at(at_s));
+            (1..run.resource_names.len())
+                .any(|kind| pending.0[kind] > 0 && used.0[kind] as f64 > size.0[kind] as f64 * (1.0 - IDLE))
+        })
 }
 
 fn is_deadlocked(run: &Run, queue: usize, at_s: Seconds) -> bool {

@@ -165,11 +165,12 @@ pub fn more_capacity(scene: &Scene, queue: QueueId, partition: PartitionId) -> L
             now.resized(value as f64)
         }
     };
-    let (named, name) = (sized.clone(), short_key(&key));
+    let (named, name, source) =
+        (sized.clone(), short_key(&key), if of_others > 0.0 { ", at its siblings' expense" } else { "" });
     Lever::edits(
         scenario,
         values,
-        move |value| format!("set {name} to {}", named(value)),
+        move |value| format!("set {name} to {}{source}", named(value)),
         move |scenario, value| {
             if let Some(parent) = outline.queues[index].parent.filter(|_| !label.is_empty()) {
                 grant_label(scenario, parent, &label);

@@ -88,13 +88,17 @@ impl Fortune {
             }));
         };
         let at = |of: &Self, has: u64, after_s: u64| {
-            if has > 0 { clock((of.submit_s + after_s) as Seconds) } else { "never".to_owned() }
+            if has > 0 {
+                format!("at {}", clock((of.submit_s + after_s) as Seconds))
+            } else {
+                "never".to_owned()
+            }
         };
         let mean = |of: &Self, sum_s: u64| duration(sum_s / of.apps.max(1));
         let moves = |now: u64, then: u64| now.abs_diff(then) > then / 50;
         if is_one {
-            say(true, "starts:", &|of| at(of, of.started, of.wait_s));
-            say(was.apps > 0 || self.completed > 0, "done:", &|of| at(of, of.completed, of.life_s));
+            say(true, "starts", &|of| at(of, of.started, of.wait_s));
+            say(was.apps > 0 || self.completed > 0, "finishes", &|of| at(of, of.completed, of.life_s));
         } else {
             say(true, "apps that fail:", &|of| count(of.failed));
             say(true, "apps done:", &|of| count(of.completed));

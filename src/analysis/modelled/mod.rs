@@ -27,8 +27,8 @@ pub fn change_name(change: NodeChange) -> &'static str {
     }
 }
 
-/// A deadlock and the apps in it, in a few sentences.
-pub fn deadlock_sentence(run: &Run, deadlock: &Deadlock) -> String {
+/// Who is in a deadlock, in a sentence or two.
+pub fn deadlocked_apps(run: &Run, deadlock: &Deadlock) -> String {
     let names = |apps: &[AppId]| {
         let named: Vec<&str> =
             apps.iter().take(MOST_NAMED).map(|app| run.apps[app.index()].name.as_str()).collect();
@@ -37,19 +37,21 @@ pub fn deadlock_sentence(run: &Run, deadlock: &Deadlock) -> String {
             more => format!("{} and {} more", named.join(", "), count(more as u64)),
         }
     };
+    let holding = format!("Holding: {}.", names(&deadlock.holders));
+    if deadlock.waiting.is_empty() {
+        return holding;
+    }
+    format!("{holding} Unable to start: {}.", names(&deadlock.waiting))
+}
+
+/// A deadlock and the apps in it, in a few sentences.
+pub fn deadlock_sentence(run: &Run, deadlock: &Deadlock) -> String {
     let cause = match deadlock.kind {
         DeadlockKind::Masters => "ApplicationMasters hold the room that their own tasks need",
         DeadlockKind::Launchers => "launchers hold the room that the apps they wait for need",
     };
     let queue = short_path(&run.queues[deadlock.queue.index()].path);
     let until = deadlock.until_s.map_or("on".to_owned(), |until_s| format!("to {}", clock(until_s)));
-    let mut sentence = format!(
-        "Deadlock in {queue} from {} {until}: {cause}. Holding: {}.",
-        clock(deadlock.from_s),
-        names(&deadlock.holders)
-    );
-    if !deadlock.waiting.is_empty() {
-        sentence += &format!(" Unable to start: {}.", names(&deadlock.waiting));
-    }
-    sentence
+    let (from, apps) = (clock(deadlock.from_s), deadlocked_apps(run, deadlock));
+    format!("Deadlock in {queue} from {from} {until}: {cause}. {apps}")
 }

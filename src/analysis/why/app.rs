@@ -3,6 +3,7 @@
 use super::scene::{CALCULATOR, Scene};
 use super::{Explanation, Inquiry};
 use crate::analysis::fixes::{Aim, Goal};
+use crate::analysis::modelled::deadlocked_apps;
 use crate::analysis::waits::{longest, seconds_by_reason, spans, wait_name};
 use crate::config::Calculator;
 use crate::scenario::Seconds;
@@ -146,7 +147,9 @@ impl Scene<'_> {
             explanation = explanation.bound_by(&key, self.simulation.properties());
         }
         let end = deadlock.until_s.map_or("the end of the run".to_owned(), clock);
-        explanation.step(format!("Nothing in it moves from {} until {end}.", clock(deadlock.from_s)))
+        explanation
+            .step(deadlocked_apps(self.run, deadlock))
+            .step(format!("Nothing in it moves from {} until {end}.", clock(deadlock.from_s)))
     }
 
     /// A reason in words.

@@ -167,6 +167,7 @@ impl Assembly<'_> {
         scenario.shared_labels.clone_from(labels);
         if let Some(edited) = &self.choices.pools {
             scenario.node_groups.clone_from(edited);
+            notes.clear();
         } else if self.choices.nodes == Nodes::Catalogue {
             notes.push(
                 "The files have no nodes, so pools of m4.xlarge and m4.2xlarge are assumed.".to_owned(),

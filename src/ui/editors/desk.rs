@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 
-use super::form::try_edit;
 use super::target::Target;
 use crate::analysis::effects::Effects;
 use crate::config::edit::{Outline, ROOT};
@@ -117,7 +116,7 @@ impl Desk {
         let trial = self.trial.write_value().take();
         let trial = trial.filter(|trial| trial.subject == subject && Arc::ptr_eq(&trial.latest, &now));
         let start = trial.map_or(now, |trial| trial.start);
-        let outcome = try_edit(self.store, &mut |scenario| {
+        let outcome = self.store.try_edit(&mut |scenario| {
             scenario.properties.clone_from(&start.properties);
             change(&mut scenario.properties, &self.outline.read_untracked());
             Ok(())

@@ -8,19 +8,17 @@ pub mod queues;
 pub mod target;
 pub mod work;
 
-#[cfg(target_arch = "wasm32")]
-mod desk;
-#[cfg(target_arch = "wasm32")]
-mod models;
-#[cfg(target_arch = "wasm32")]
-mod panel;
-#[cfg(target_arch = "wasm32")]
-mod problems;
-#[cfg(target_arch = "wasm32")]
-mod settings;
+cfg_if::cfg_if! {
+    if #[cfg(target_arch = "wasm32")] {
+        mod desk;
+        mod models;
+        mod panel;
+        mod problems;
+        mod settings;
 
-#[cfg(target_arch = "wasm32")]
-pub use {
-    models::modelled,
-    panel::{Editors, reveal},
-};
+        pub use {
+            models::modelled,
+            panel::{Editors, reveal},
+        };
+    }
+}

@@ -80,7 +80,7 @@ const OFFERS: [Offer; 7] = [
 pub fn ExportDialog() -> impl IntoView {
     let store = use_store();
     let scenario = store.scenario.get_untracked();
-    let offers: &[Offer] = match &scenario.imported {
+    let offers: &'static [Offer] = match &scenario.imported {
         None => &OFFERS[OF_CHANGES..],
         Some(imported) if imported.partial => &OFFERS[..OF_CHANGES],
         Some(_) => &OFFERS,
@@ -94,15 +94,28 @@ pub fn ExportDialog() -> impl IntoView {
         Callback::new(move |version| store.edit(|scenario| scenario.hadoop_version = version)),
     );
     let titles: Vec<_> = offers.iter().map(|offer| offer.title.to_owned()).collect();
-    let body = move || {
-        let (offer, scenario) = (&offers[selected.get()], store.scenario.get());
-        match write::export(&scenario, offer.format) {
-            Ok(export) => exported(offer, export, &scenario),
-            Err(problem) => remark_list("Hadoop would not load this, so mend it first", "danger", &[problem]),
-        }
+    let offer = move || &offers[selected.get()];
+    let export =
+        Memo::new_with_compare(move |_| write::export(&store.scenario.read(), offer().format), |_, _| true);
+    let body = move || match &*export.read() {
+        Ok(export) => exported(offer(), export, &store.scenario.read()),
+        Err(problem) => remark_list(
+            "Hadoop would not load this, so mend it first",
+            "danger",
+            std::slice::from_ref(problem),
+        ),
+    };
+    let text = move || export.read_untracked().as_ref().map(|export| export.text.clone()).unwrap_or_default();
+    let is_refused = move || export.read().is_err();
+    let footer = view! {
+        <span class="muted small">"Results and charts are saved from their own headings."</span>
+        <button type="button" class="button" hidden=is_refused on:click=move |_| copy_text(store, "The export", &text())>"Copy"</button>
+        <button type="button" class="button primary" hidden=is_refused on:click=move |_| download(offer().file, "text/plain", text())>
+            {move || format!("Save {}", offer().file)}
+        </button>
     };
     view! {
-        <Dialog title="Export" wide=true on_close=move |()| store.panel.set(None)>
+        <Dialog title="Export" wide=true on_close=move |()| store.panel.set(None) footer=footer.into_any()>
             <div class="export-head">
                 <Segmented label="Format" options=titles selected on_select=move |index| selected.set(index) />
                 {version}
@@ -115,8 +128,7 @@ pub fn ExportDialog() -> impl IntoView {
     }
 }
 
-fn exported(offer: &'static Offer, Export { text, problems }: Export, scenario: &Scenario) -> AnyView {
-    let store = use_store();
+fn exported(offer: &'static Offer, Export { text, problems }: &Export, scenario: &Scenario) -> AnyView {
     let shown = match &scenario.imported {
         Some(imported) if offer.format == Format::Changes => {
             let deployable = write::deployable(scenario, &mut Vec::new()).unwrap_or_default();
@@ -130,16 +142,10 @@ fn exported(offer: &'static Offer, Export { text, problems }: Export, scenario: 
             view! { <pre class="export-text" tabindex="0">{start}</pre> }.into_any()
         }
     };
-    let text = StoredValue::new(text);
     view! {
         <p>{offer.help}" "<code>{offer.command}</code></p>
-        {remark_list("Before you deploy it", "warning", &problems)}
+        {remark_list("Before you deploy it", "warning", problems)}
         {shown}
-        <footer>
-            <span class="muted small">"Results and charts are saved from their own headings."</span>
-            <button type="button" class="button" on:click=move |_| copy_text(store, "The export", &text.read_value())>"Copy"</button>
-            <button type="button" class="button primary" on:click=move |_| download(offer.file, "text/plain", &*text.read_value())>{format!("Save {}", offer.file)}</button>
-        </footer>
     }
     .into_any()
 }

@@ -14,12 +14,15 @@ use crate::ui::worker::{Job, Lab, Progress, Query, Work};
 #[derive(Serialize, Deserialize)]
 pub struct Find;
 
-impl Query for Find {
+/// A job and not a query, since a run counts as drawn without its findings.
+impl Job for Find {
     const NAME: &'static str = "findings";
     type Answer = Findings;
 
-    fn answer(self, lab: &mut Lab) -> Option<Findings> {
-        Some(findings(&mut lab.current.as_mut()?.inquiry()))
+    fn begin(self, _: &mut Lab) -> Work<Findings> {
+        Box::new(|lab, _| {
+            Progress::Done(lab.current.as_mut().map(|session| findings(&mut session.inquiry())))
+        })
     }
 }
 

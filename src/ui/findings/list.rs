@@ -10,16 +10,16 @@ use crate::analysis::fixes::{Fixes, Reach};
 use crate::analysis::why::refused;
 use crate::ui::results::button;
 use crate::ui::use_store;
-use crate::ui::widgets::Icon;
+use crate::ui::widgets::{Icon, ONE_COLUMN, media};
 use crate::ui::worker::{Status, use_runs};
 
-/// The findings that are shown before more are asked for.
-const FIRST: usize = 3;
+/// The findings that are shown before more are asked for: beside the editors, and on a phone.
+const FIRST: [usize; 2] = [3, 1];
 
 #[component]
 pub fn Findings() -> impl IntoView {
     let (store, runs, shows_all) = (use_store(), use_runs(), RwSignal::new(false));
-    let answer = runs.ask(move || (runs.is_settled() && !store.concealed.get()).then_some(Find));
+    let answer = runs.ask(move || (runs.is_shown() && !store.concealed.get()).then_some(Find));
     let fresh =
         move || match &*runs.current.status.read() {
             Status::Refused(problems) => {
@@ -34,19 +34,24 @@ pub fn Findings() -> impl IntoView {
         };
     // The last findings stand until the next are there, so that the charts do not jump during an edit.
     let found = Memo::new(move |last: Option<&Found>| fresh().or(last.cloned()).unwrap_or_default());
-    let shown =
-        Memo::new(move |_| found.read().findings.len().min(if shows_all.get() { usize::MAX } else { FIRST }));
-    let hidden = move || found.read().findings.len().saturating_sub(FIRST);
+    let is_fresh = Memo::new(move |_| fresh().is_some());
+    let is_narrow = media(ONE_COLUMN);
+    let first = move || FIRST[usize::from(is_narrow.get())];
+    let shown = Memo::new(move |_| {
+        found.read().findings.len().min(if shows_all.get() { usize::MAX } else { first() })
+    });
+    let hidden = move || found.read().findings.len().saturating_sub(first());
     let health = move || {
         found.read().health.clone().map(|text| {
             block("finding-health", vec![view! { <Icon name="check" /> }.into_any(), line("", text)])
         })
     };
-    let one = move |index: usize| row(Memo::new(move |_| found.read().findings.get(index).cloned()));
+    let one =
+        move |index: usize| row(Memo::new(move |_| found.read().findings.get(index).cloned()), is_fresh);
     view! {
         <section
             class="card findings"
-            class:outdated=move || fresh().is_none()
+            class:outdated=move || !is_fresh.get()
             aria-label="Findings"
             tabindex="-1"
             hidden=move || *found.read() == Found::default()
@@ -60,14 +65,14 @@ pub fn Findings() -> impl IntoView {
     }
 }
 
-fn row(finding: Memo<Option<Finding>>) -> AnyView {
+fn row(finding: Memo<Option<Finding>>, is_fresh: Memo<bool>) -> AnyView {
     let (store, is_open) = (use_store(), RwSignal::new(false));
     let gravity = move || finding.read().as_ref().map_or(Gravity::Note, |finding| finding.gravity);
     // A note's fix is only looked for once it is unfolded.
     let goal = Memo::new(move |_| {
         finding.get()?.explanation.goal.filter(|_| gravity() != Gravity::Note || is_open.get())
     });
-    let fixes = search(goal.into());
+    let fixes = search(Memo::new(move |_| goal.get().filter(|_| is_fresh.get())).into());
     let icon = move || view! { <Icon name=if gravity() == Gravity::Note { "note" } else { "warning" } /> };
     let best = move || {
         let Fixes { fixes, is_done, notes, .. } = fixes.get();

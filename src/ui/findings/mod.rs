@@ -2,14 +2,13 @@
 
 pub mod asks;
 
-#[cfg(target_arch = "wasm32")]
-mod explanation;
-#[cfg(target_arch = "wasm32")]
-mod fixes;
-#[cfg(target_arch = "wasm32")]
-mod list;
-#[cfg(target_arch = "wasm32")]
-mod round;
+cfg_if::cfg_if! {
+    if #[cfg(target_arch = "wasm32")] {
+        mod explanation;
+        mod fixes;
+        mod list;
+        mod round;
 
-#[cfg(target_arch = "wasm32")]
-pub use {explanation::SelectionExplained, list::Findings, round::PreemptionRound};
+        pub use {explanation::SelectionExplained, list::Findings, round::PreemptionRound};
+    }
+}

@@ -18,13 +18,13 @@ pub fn title(scenario: &Scenario) -> String {
 
 /// `3 queues · 10 nodes · 8 apps · 10 min`.
 fn outline(scenario: &Scenario) -> String {
-    let leaves =
-        hierarchy(&scenario.properties).iter().skip(1).filter(|queue| queue.children.is_empty()).count();
+    let queues = hierarchy(&scenario.properties);
+    let leaves = queues.iter().skip(1).filter(|queue| queue.children.is_empty()).count();
     let nodes: u64 = scenario.node_groups.iter().map(|group| u64::from(group.count)).sum();
     let apps: u64 =
         scenario.apps.iter().map(|app| app.repeat.as_ref().map_or(1, |series| series.count.into())).sum();
     [
-        plural(leaves as u64, "queue"),
+        plural(leaves as u64, if leaves + 1 < queues.len() { "leaf queue" } else { "queue" }),
         plural(nodes, "node"),
         plural(apps, "app"),
         duration(scenario.duration_s),
@@ -48,7 +48,7 @@ pub fn Heading() -> impl IntoView {
     }
 }
 
-/// Shown until it is dismissed.
+/// Shown until it is dismissed, except over a cluster that has been imported.
 #[component]
 pub fn Welcome() -> impl IntoView {
     let store = use_store();
@@ -59,7 +59,7 @@ pub fn Welcome() -> impl IntoView {
         storage().map(|storage| storage.set_item(WELCOMED_KEY, ""));
     };
     view! {
-        <aside class="welcome" aria-label="Welcome" hidden=is_dismissed>
+        <aside class="welcome" aria-label="Welcome" hidden=move || is_dismissed.get() || store.scenario.read().imported.is_some()>
             <p>
                 <strong>"See what a YARN cluster will do before you change it."</strong>
                 " Each edit runs again, in your browser. "

@@ -19,7 +19,7 @@ use super::export::ExportDialog;
 use super::findings::Findings;
 use super::import::ImportDialog;
 use super::lessons::{LessonPanel, TeachDialog};
-use super::plan::{PlanDialog, Planner};
+use super::plan::{AnswerCard, PlanDialog, Planner};
 use super::results::Results;
 use super::widgets::{Icon, Segmented};
 use super::worker::Runs;
@@ -114,6 +114,7 @@ fn Workspace() -> impl IntoView {
                     "The results appear when you have chosen an answer."
                 </div>
                 <div class="stack" hidden=store.concealed>
+                    <AnswerCard />
                     <Findings />
                     <Results />
                 </div>

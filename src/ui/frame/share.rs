@@ -50,8 +50,12 @@ pub fn ShareDialog() -> impl IntoView {
             view! { <p class="callout warning">{problem.message} " The file has been saved."</p> }.into_any()
         }
     };
+    let footer = view! {
+        <button type="button" class="button" on:click=move |_| save()>"Save as a file"</button>
+        <button type="button" class="button primary" on:click=move |_| store.panel.set(None)>"Done"</button>
+    };
     view! {
-        <Dialog title="Share" on_close=move || store.panel.set(None)>
+        <Dialog title="Share" on_close=move || store.panel.set(None) footer=footer.into_any()>
             {body}
             <Switch
                 label="Replace user, queue and app names"
@@ -59,10 +63,6 @@ pub fn ShareDialog() -> impl IntoView {
                 value=is_anonymous
                 on_change=move |is_on| is_anonymous.set(is_on)
             />
-            <footer>
-                <button type="button" class="button" on:click=move |_| save()>"Save as a file"</button>
-                <button type="button" class="button primary" on:click=move |_| store.panel.set(None)>"Done"</button>
-            </footer>
         </Dialog>
     }
 }

@@ -1,10 +1,10 @@
 //! Light or dark: as the system is, unless the user has chosen.
 
-use gloo::events::EventListener;
 use leptos::prelude::*;
 
 use super::storage;
 use crate::ui::use_store;
+use crate::ui::widgets::media;
 
 const KEY: &str = "headroom.theme";
 /// Values of the root's `data-theme`, with their names.
@@ -15,11 +15,7 @@ const THEMES: [(&str, &str); 3] = [("", "As the system"), ("light", "Light"), ("
 pub fn ThemeItems() -> impl IntoView {
     let store = use_store();
     let chosen = RwSignal::new(storage().and_then(|storage| storage.get_item(KEY).ok()?).unwrap_or_default());
-    let system_is_dark = RwSignal::new(false);
-    if let Ok(Some(system)) = window().match_media("(prefers-color-scheme: dark)") {
-        system_is_dark.set(system.matches());
-        EventListener::new(&system.clone(), "change", move |_| system_is_dark.set(system.matches())).forget();
-    }
+    let system_is_dark = media("(prefers-color-scheme: dark)");
     Effect::new(move |_| {
         let theme = chosen.get();
         store.dark.set(theme == "dark" || (theme != "light" && system_is_dark.get()));

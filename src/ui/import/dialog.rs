@@ -66,20 +66,27 @@ pub fn ImportDialog() -> impl IntoView {
         }
     });
     let has_files = Memo::new(move |_| !reading.files.read().is_empty());
+    let drafted = RwSignal::new(None);
     let body = move || {
         let found = reading.found.get().filter(|found| !found.is_only_link());
-        untrack(|| match found {
-            Some(found) if found.is_readable() => previewed(Draft::new(store, found), reading),
-            Some(found) => {
-                (preview::remarks(&found.remarks, &[Severity::Error], None), sources::sources(reading))
-                    .into_any()
+        untrack(|| {
+            let draft =
+                found.clone().filter(|found| found.is_readable()).map(|found| Draft::new(store, found));
+            drafted.set(draft);
+            match (draft, found) {
+                (Some(draft), _) => previewed(draft, reading),
+                (_, Some(found)) => {
+                    (preview::remarks(&found.remarks, &[Severity::Error], None), sources::sources(reading))
+                        .into_any()
+                }
+                _ => ().into_any(),
             }
-            None => ().into_any(),
         })
     };
+    let footer = (move || drafted.get().and_then(actions)).into_any();
     let start = move || (!has_files.get()).then(|| untrack(|| (sources::sources(reading), last_binding())));
     view! {
-        <Dialog title="Import" wide=true on_close=move |()| close()>
+        <Dialog title="Import" wide=true on_close=move |()| close() footer>
             {move || has_files.get().then(|| sources::file_list(reading))}
             {start}
             {body}
@@ -93,19 +100,9 @@ fn last_binding() -> Option<AnyView> {
 }
 
 fn previewed(draft: Draft, reading: Reading) -> AnyView {
-    let has = move |severity| draft.import.read().has(severity);
-    let can_repair = move || {
-        draft
-            .import
-            .read()
-            .remarks
-            .iter()
-            .any(|remark| remark.problem.stops_run() && remark.problem.repair.is_some())
-    };
     let remarks = move |severities: &'static [Severity]| {
         move || preview::remarks(&draft.import.read().remarks, severities, Some(draft))
     };
-    let repair = move |_| draft.choices.write().repairs = true;
     view! {
         <p class="import-summary" role="status">{move || preview::summary(&draft.import.read().scenario)}</p>
         {remarks(&[Severity::Error, Severity::Refused])}
@@ -113,13 +110,20 @@ fn previewed(draft: Draft, reading: Reading) -> AnyView {
         {choices::choices(draft)}
         {remarks(&[Severity::Warning, Severity::NotSimulated, Severity::Note])}
         <Disclosure title="Add more files">{sources::sources(reading)}</Disclosure>
-        <footer>
-            <button type="button" class="button quiet" on:click=move |_| draft.store.panel.set(None)>"Cancel"</button>
-            {move || can_repair().then(|| view! { <button type="button" class="button primary" on:click=repair>"Make the repairs"</button> })}
-            <button type="button" class="button" class:primary=move || !can_repair() disabled=move || has(Severity::Error) on:click=move |_| draft.confirm()>
-                {move || if has(Severity::Refused) { "Import as it is" } else { "Import" }}
-            </button>
-        </footer>
     }
     .into_any()
+}
+
+/// Reactive. None once other files have replaced the draft.
+fn actions(draft: Draft) -> Option<AnyView> {
+    let import = draft.import.try_get()?;
+    let can_repair =
+        import.remarks.iter().any(|remark| remark.problem.stops_run() && remark.problem.repair.is_some());
+    let label = if import.has(Severity::Refused) { "Import as it is" } else { "Import" };
+    let buttons = view! {
+        <button type="button" class="button quiet" on:click=move |_| draft.store.panel.set(None)>"Cancel"</button>
+        <button type="button" class="button primary" hidden=!can_repair on:click=move |_| draft.choices.write().repairs = true>"Make the repairs"</button>
+        <button type="button" class="button" class:primary=!can_repair disabled=import.has(Severity::Error) on:click=move |_| draft.confirm()>{label}</button>
+    };
+    Some(buttons.into_any())
 }

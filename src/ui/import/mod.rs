@@ -2,18 +2,15 @@
 
 pub mod transfer;
 
-#[cfg(target_arch = "wasm32")]
-mod choices;
-#[cfg(target_arch = "wasm32")]
-mod dialog;
-#[cfg(target_arch = "wasm32")]
-mod preview;
-#[cfg(target_arch = "wasm32")]
-mod reading;
-#[cfg(target_arch = "wasm32")]
-mod replay;
-#[cfg(target_arch = "wasm32")]
-mod sources;
+cfg_if::cfg_if! {
+    if #[cfg(target_arch = "wasm32")] {
+        mod choices;
+        mod dialog;
+        mod preview;
+        mod reading;
+        mod replay;
+        mod sources;
 
-#[cfg(target_arch = "wasm32")]
-pub use {choices::version_field, dialog::ImportDialog, preview::remark_list, replay::Assumptions};
+        pub use {choices::version_field, dialog::ImportDialog, preview::remark_list, replay::Assumptions};
+    }
+}

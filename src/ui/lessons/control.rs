@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 use crate::config::table::{Value, lookup};
 use crate::scenario::lesson::Control;
 use crate::scenario::{binding, setting};
-use crate::ui::editors::form::{Refusal, try_edit};
+use crate::ui::editors::form::Refusal;
 use crate::ui::use_store;
 use crate::ui::widgets::{SelectField, Switch, TextField};
 
@@ -44,7 +44,7 @@ pub fn control(Control { setting: name, label, choices, .. }: Control) -> AnyVie
         let mut edit = |scenario: &mut _| {
             setting::set(scenario, &name.read_value(), &value).map_err(|problem| problem.message)
         };
-        refusal.note(text, try_edit(store, &mut edit));
+        refusal.note(text, store.try_edit(&mut edit));
     };
     let key = property.map(|property| view! { <p><code>{property.key}</code></p> });
     if choices == ["false", "true"] {

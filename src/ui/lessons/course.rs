@@ -7,7 +7,6 @@ use leptos::prelude::*;
 use super::{ALL, Figures};
 use crate::scenario::lesson::{Lesson, Progress, Step};
 use crate::scenario::{Problem, Scenario};
-use crate::ui::editors::form::try_edit;
 use crate::ui::worker::use_runs;
 use crate::ui::{Store, use_store};
 
@@ -149,7 +148,7 @@ impl Course {
         let Some(step) = self.lesson.get().and_then(|lesson| lesson.steps.into_iter().nth(place)) else {
             return;
         };
-        let outcome = try_edit(self.store, &mut |scenario| {
+        let outcome = self.store.try_edit(&mut |scenario| {
             if let Some(from) = from.take() {
                 *scenario = from;
             }

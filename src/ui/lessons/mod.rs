@@ -1,18 +1,16 @@
 //! The lessons that come with the page, the panel that plays any lesson, and the editor that writes one.
 
-#[cfg(target_arch = "wasm32")]
-mod control;
-#[cfg(target_arch = "wasm32")]
-mod course;
-#[cfg(target_arch = "wasm32")]
-mod panel;
-#[cfg(target_arch = "wasm32")]
-mod step;
-#[cfg(target_arch = "wasm32")]
-mod teach;
+cfg_if::cfg_if! {
+    if #[cfg(target_arch = "wasm32")] {
+        mod control;
+        mod course;
+        mod panel;
+        mod step;
+        mod teach;
 
-#[cfg(target_arch = "wasm32")]
-pub use {panel::LessonPanel, teach::TeachDialog};
+        pub use {panel::LessonPanel, teach::TeachDialog};
+    }
+}
 
 use serde::{Deserialize, Serialize};
 

@@ -6,7 +6,8 @@ use super::control::control;
 use super::course::Course;
 use crate::analysis::lesson::{amount, describe};
 use crate::scenario::lesson::{Check, Prediction, Step};
-use crate::ui::widgets::Icon;
+use crate::ui::results::Glance;
+use crate::ui::widgets::{Icon, ONE_COLUMN, media};
 
 /// A lesson's text: each line a paragraph.
 pub fn prose(text: &str) -> AnyView {
@@ -36,6 +37,7 @@ pub fn PresentStep(course: Course, index: usize, step: Step, advance: Callback<(
         let goals = checks.into_iter().enumerate().map(|(place, check)| goal(course, index, place, check));
         untrack(|| (controls.into_iter().map(control).collect_view(), goals.collect_view()))
     };
+    let is_narrow = media(ONE_COLUMN);
     let may_leave = Memo::new(move |_| is_only_text || course.is_done.get());
     let outcome = move || {
         (may_leave.get() && !explanation.is_empty())
@@ -54,6 +56,7 @@ pub fn PresentStep(course: Course, index: usize, step: Step, advance: Callback<(
             {prose(&text)}
             {predict.map(|predict| prediction(course, predict))}
             {task}
+            {move || (is_open.get() && is_narrow.get()).then(|| untrack(|| view! { <Glance /> }))}
             <div class="lesson-outcome" aria-live="polite">{outcome}</div>
             <div class="row" hidden=move || !(may_leave.get() || (has_solution && is_open.get()))>
                 <button type="button" class="button" class:primary=may_leave on:click=press>

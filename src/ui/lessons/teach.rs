@@ -64,8 +64,13 @@ pub fn TeachDialog() -> impl IntoView {
         store.panel.set(None);
     };
     let top = Form::new("");
+    let footer = view! {
+        <button type="button" class="button" on:click=move |_| copy_link(course, true)>"Copy code to embed"</button>
+        <button type="button" class="button" on:click=move |_| copy_link(course, false)>"Copy link"</button>
+        <button type="button" class="button primary" on:click=try_it>"Try it"</button>
+    };
     view! {
-        <Dialog title="Write a lesson" on_close=move || store.panel.set(None)>
+        <Dialog title="Write a lesson" on_close=move || store.panel.set(None) footer=footer.into_any()>
             <div class="callout stack" hidden=move || !has_moved_on()>
                 <p>"The scenario has changed since the lesson began. Learners start from how it was then."</p>
                 <div class="row">
@@ -76,11 +81,6 @@ pub fn TeachDialog() -> impl IntoView {
             </div>
             {ABOUT.iter().map(|spec| top.field(spec)).collect_view()}
             {top.list("lesson.steps", "Step", r#"{"title": "First step"}"#, step)}
-            <footer>
-                <button type="button" class="button" on:click=move |_| copy_link(course, true)>"Copy code to embed"</button>
-                <button type="button" class="button" on:click=move |_| copy_link(course, false)>"Copy link"</button>
-                <button type="button" class="button primary" on:click=try_it>"Try it"</button>
-            </footer>
         </Dialog>
     }
 }

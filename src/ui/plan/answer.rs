@@ -81,14 +81,16 @@ impl Answer {
         Ok(scenario)
     }
 
-    /// What the report's link opens: a search's first row beside today's, or else today's alone.
+    /// What the report's link opens: this answer, and a search's first row beside today's or else today's alone.
     pub fn link(&self) -> Link {
         let today = Scenario::clone(&self.inquiry.today);
         let first = self.rows.first().filter(|_| self.inquiry.space.is_some());
-        match first.and_then(|row| self.scenario(row).ok()).filter(|plan| *plan != today) {
+        let mut link = match first.and_then(|row| self.scenario(row).ok()).filter(|plan| *plan != today) {
             Some(plan) => Link { pinned: Some(today), ..plan.into() },
             None => today.into(),
-        }
+        };
+        link.view.question = Some(self.inquiry.question.asked(link.pinned.is_some()));
+        link
     }
 }
 

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::analysis::plan::questions::{self, Case};
 use crate::analysis::plan::{Space, problems};
 use crate::config::table::{Fidelity, lookup};
+use crate::scenario::link::Asked;
 use crate::scenario::{Place, Problem, Scenario, limits, setting};
 
 /// The most points of a sweep.
@@ -36,6 +37,28 @@ impl Question {
             Self::Executors => "Which executor size strands the least?",
             Self::Sweep(_) => "What does each value do?",
         }
+    }
+
+    /// How a link holds it.
+    pub fn asked(&self, of_pinned: bool) -> Asked {
+        let kind = match self {
+            Self::Cheapest => "cheapest",
+            Self::Types => "types",
+            Self::Growth => "growth",
+            Self::Losses => "losses",
+            Self::Executors => "executors",
+            Self::Sweep(_) => "sweep",
+        };
+        Asked { kind: kind.to_owned(), axes: self.axes().to_vec(), of_pinned }
+    }
+
+    /// None for a kind that this version lacks.
+    pub fn from_link(asked: &Asked) -> Option<Self> {
+        let sweep = (1..=2).contains(&asked.axes.len()).then(|| Self::Sweep(asked.axes.clone()));
+        let mut all = [Self::Cheapest, Self::Types, Self::Growth, Self::Losses, Self::Executors]
+            .into_iter()
+            .chain(sweep);
+        all.find(|question| question.asked(false).kind == asked.kind)
     }
 
     /// The settings that it sweeps, if any.
@@ -131,7 +154,7 @@ fn check_axes(today: &Scenario, axes: &[Axis]) -> Result<(), String> {
     if matches!(axes, [first, second] if first.0 == second.0) {
         return Err("Choose two different settings.".to_owned());
     }
-    if axes.iter().map(|(_, values)| values.len()).product::<usize>() > MOST_POINTS {
+    if axes.iter().map(|(_, values)| values.len()).fold(1, usize::saturating_mul) > MOST_POINTS {
         return Err(format!("A sweep has at most {MOST_POINTS} points. Take fewer values."));
     }
     for (name, values) in axes {

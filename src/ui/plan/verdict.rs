@@ -95,7 +95,13 @@ fn of_search(study: &Study, search: &Search, rows: &[Row]) -> Verdict {
     }
     if let Some(today) = rows.iter().find(|row| row.candidate.is_empty() && row.assessment.seeds > 0) {
         let goals = if today.assessment.is_met { "meet the goals" } else { "miss a goal" };
-        details.push(format!("Today's nodes cost {} a month, and {goals}.", dollars(today.cost_per_month())));
+        // The headline gives only what is added to the nodes that are owned.
+        let best =
+            search.plans().first().filter(|_| !search.space().plan().owned.is_empty()).and(rows.first());
+        let whole =
+            best.map(|best| format!("All its nodes cost {} a month. ", dollars(best.cost_per_month())));
+        let (whole, cost) = (whole.unwrap_or_default(), dollars(today.cost_per_month()));
+        details.push(format!("{whole}Today's nodes cost {cost} a month, and {goals}."));
     }
     Verdict { tone, headline: headline + ".", details }
 }

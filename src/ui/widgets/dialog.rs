@@ -5,7 +5,7 @@ use leptos::prelude::*;
 
 use super::{IconButton, unique_id};
 
-/// A modal dialog, open for as long as it is mounted. Put its buttons last, in a `<footer>`.
+/// A modal dialog, open for as long as it is mounted.
 #[component]
 pub fn Dialog(
     #[prop(into)] title: String,
@@ -13,6 +13,9 @@ pub fn Dialog(
     #[prop(into)]
     on_close: Callback<()>,
     #[prop(optional)] wide: bool,
+    /// Its buttons, which stay in view while the rest scrolls.
+    #[prop(optional)]
+    footer: Option<AnyView>,
     children: Children,
 ) -> impl IntoView {
     let dialog = NodeRef::<html::Dialog>::new();
@@ -33,6 +36,7 @@ pub fn Dialog(
                 <IconButton icon="close" label="Close" on_click=on_close />
             </div>
             <div class="dialog-body">{children()}</div>
+            <footer>{footer}</footer>
         </dialog>
     }
 }

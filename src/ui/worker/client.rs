@@ -3,23 +3,35 @@
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
 
-use gloo::worker::{Spawnable, WorkerBridge};
+use gloo::events::{EventListener, EventListenerOptions};
+use gloo::timers::callback::Interval;
+use js_sys::Array;
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{ErrorEvent, Event, Worker, WorkerOptions, WorkerType};
 
-use super::host::Host;
+use super::Job;
+use super::host::{OWN_FAULT, parts};
 use super::job::{from_json, to_json};
-use super::{Job, Reply, Request};
+
+/// Silence is counted in ticks, so that time in which the page itself was busy is not held against the worker.
+const TICK_MS: u32 = 250;
 
 /// Takes an answer in JSON, and whether it is the last.
 type Listener = Rc<dyn Fn(Option<&str>, bool)>;
 
-/// A worker of one's own. It ends when this is dropped.
+/// A worker of one's own. It is ended, whatever it is doing, when this is dropped.
 pub struct Client(Rc<Line>);
 
 struct Line {
-    bridge: WorkerBridge<Host>,
+    worker: Worker,
+    _listeners: [EventListener; 2],
+    /// The messages that wait for the worker to be ready, until it is.
+    unsent: RefCell<Option<Array>>,
     /// The requests that are not yet done.
     open: RefCell<Vec<(u32, Listener)>>,
     last_id: Cell<u32>,
+    /// Runs while a sign of life is due.
+    watchdog: RefCell<Option<Interval>>,
 }
 
 /// A request. Dropping it cancels the request, whose listener is then called no more.
@@ -36,19 +48,52 @@ impl Client {
     }
 
     fn spawn_boxed(on_crash: Box<dyn Fn(String)>) -> Self {
+        let options = WorkerOptions::new();
+        options.set_type(WorkerType::Module);
+        let worker =
+            Worker::new_with_options(&crate::ui::worker_url(), &options).expect("the page allows workers");
         Self(Rc::new_cyclic(|line: &Weak<Line>| {
-            let line = line.clone();
-            let on_reply = move |reply| match (line.upgrade(), reply) {
-                (None, _) => {}
-                (Some(line), Reply::Answer(id, json, is_last)) => line.deliver(id, json.as_deref(), is_last),
-                (Some(line), Reply::Crashed(cause)) => {
+            let (hearing, failing) = (line.clone(), line.clone());
+            let on_message =
+                move |event: &Event| hearing.upgrade().into_iter().for_each(|line| line.hear(event));
+            let on_error = move |event: &Event| {
+                event.prevent_default();
+                if let Some(line) = failing.upgrade() {
+                    line.worker.terminate();
                     drop(line.open.take());
-                    on_crash(cause);
+                    on_crash(cause(event));
                 }
             };
-            let bridge = Host::spawner().callback(on_reply).with_loader(true).spawn(&crate::ui::worker_url());
-            Line { bridge, open: RefCell::default(), last_id: Cell::new(0) }
+            let options = EventListenerOptions::enable_prevent_default();
+            Line {
+                _listeners: [
+                    EventListener::new(&worker, "message", on_message),
+                    EventListener::new_with_options(&worker, "error", options, on_error),
+                ],
+                worker,
+                unsent: RefCell::new(Some(Array::new())),
+                open: RefCell::default(),
+                last_id: Cell::new(0),
+                watchdog: RefCell::default(),
+            }
         }))
+    }
+
+    /// Calls `on_silence` if the worker does not get to what is sent next within `patience_ms`. How long
+    /// that then takes it does not count, nor does the time in which it loads.
+    pub(super) fn watch(&self, patience_ms: u32, on_silence: Box<dyn Fn()>) {
+        let line = &self.0;
+        if line.unsent.borrow().is_none() {
+            line.send(&JsValue::NULL);
+            let mut silent_ms = 0;
+            let tick = move || {
+                silent_ms += TICK_MS;
+                if silent_ms >= patience_ms {
+                    on_silence();
+                }
+            };
+            line.watchdog.borrow_mut().get_or_insert_with(|| Interval::new(TICK_MS, tick));
+        }
     }
 
     /// Sends a query or a job. `listener` gets each answer, and whether it is the last.
@@ -61,12 +106,44 @@ impl Client {
         let id = self.0.last_id.get() + 1;
         self.0.last_id.set(id);
         self.0.open.borrow_mut().push((id, listener));
-        self.0.bridge.send(Request::Begin(id, name.to_owned(), json));
+        self.0.send(&Array::of3(&id.into(), &name.into(), &json.into()));
         Ticket { line: Rc::downgrade(&self.0), id }
     }
 }
 
+/// Why a worker has stopped, from its `error` event.
+fn cause(event: &Event) -> String {
+    let Some(message) = event.dyn_ref::<ErrorEvent>().map(ErrorEvent::message) else {
+        return "The simulator could not be loaded.".to_owned();
+    };
+    match message.find(OWN_FAULT) {
+        Some(start) => message[start..].to_owned(),
+        // Safari writes it with a capital.
+        None if message.contains("nreachable") => "The simulator ran out of memory.".to_owned(),
+        None => format!("The simulator stopped: {message}"),
+    }
+}
+
 impl Line {
+    fn send(&self, message: &JsValue) {
+        match &*self.unsent.borrow() {
+            Some(unsent) => _ = unsent.push(message),
+            None => self.worker.post_message(message).expect("numbers and text can be posted"),
+        }
+    }
+
+    fn hear(&self, event: &Event) {
+        match parts(event) {
+            Some((id, parts)) => {
+                self.deliver(id, parts.get(1).as_string().as_deref(), parts.get(2).is_truthy())
+            }
+            None => {
+                self.watchdog.take();
+                self.unsent.take().iter().flat_map(Array::iter).for_each(|message| self.send(&message));
+            }
+        }
+    }
+
     fn listener(&self, id: u32) -> Option<Listener> {
         self.open.borrow().iter().find(|open| open.0 == id).map(|open| open.1.clone())
     }
@@ -81,6 +158,12 @@ impl Line {
         if let Some(listener) = if is_last { self.close(id) } else { self.listener(id) } {
             listener(json, is_last);
         }
+    }
+}
+
+impl Drop for Line {
+    fn drop(&mut self) {
+        self.worker.terminate();
     }
 }
 
@@ -99,7 +182,7 @@ impl Ticket {
 impl Drop for Ticket {
     fn drop(&mut self) {
         if let Some(line) = self.line.upgrade().filter(|line| line.close(self.id).is_some()) {
-            line.bridge.send(Request::Cancel(self.id));
+            line.send(&Array::of1(&self.id.into()));
         }
     }
 }

@@ -2,13 +2,10 @@
 
 use std::collections::VecDeque;
 
-use serde::{Deserialize, Serialize};
-
 use super::job::to_json;
 use super::{Job, KNOWN, Lab, Progress, Slice, Work};
 
 /// From the page. The number tells its requests apart.
-#[derive(Serialize, Deserialize)]
 pub enum Request {
     /// A job's name and its JSON.
     Begin(u32, String, String),
@@ -16,12 +13,11 @@ pub enum Request {
 }
 
 /// To the page.
-#[derive(Serialize, Deserialize)]
-pub enum Reply {
-    /// A request's number, its answer in JSON, and whether that is its last.
-    Answer(u32, Option<String>, bool),
-    /// Why the worker can do no more.
-    Crashed(String),
+pub struct Reply {
+    /// The request's number.
+    pub id: u32,
+    pub json: Option<String>,
+    pub is_last: bool,
 }
 
 impl Request {
@@ -62,10 +58,10 @@ impl Desk {
     pub fn work(&mut self, slice: &Slice) -> Option<Reply> {
         let (id, mut work) = self.jobs.pop_front()?;
         match work(&mut self.lab, slice) {
-            Progress::Done(answer) => Some(Reply::Answer(id, answer, true)),
-            Progress::Continue(answer) => {
+            Progress::Done(json) => Some(Reply { id, json, is_last: true }),
+            Progress::Continue(json) => {
                 self.jobs.push_back((id, work));
-                answer.map(|answer| Reply::Answer(id, Some(answer), false))
+                json.is_some().then_some(Reply { id, json, is_last: false })
             }
         }
     }

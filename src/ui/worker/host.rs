@@ -1,104 +1,82 @@
-//! The worker's side of the bridge.
+//! The worker's side of the bridge. gloo's bridge is not used, since it cannot end a worker that hangs.
+//!
+//! The page sends `[id, name, json]` to begin a job and `[id]` to cancel it, and gets `[id, json, is_last]`.
+//! A worker says `null` when it is ready, and whenever the page does, to show that it listens.
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use gloo::events::EventListener;
 use gloo::timers::callback::Timeout;
-use gloo::worker::{HandlerId, Registrable, Worker, WorkerScope};
-use wasm_bindgen::JsCast;
-use web_sys::{DedicatedWorkerGlobalScope, ErrorEvent};
+use js_sys::Array;
+use wasm_bindgen::{JsCast, JsValue};
+use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
 use super::{Desk, Reply, Request, Slice};
 
-/// Set aside, so that a worker that has run out of memory can still say so.
-const RESERVE_BYTES: usize = 1 << 16;
+/// Comes before the text of a panic.
+pub(super) const OWN_FAULT: &str = "The simulator met a fault of its own: ";
 
-type LastWords = Box<dyn FnOnce(&dyn Fn() -> String)>;
-
-thread_local! {
-    static LAST_WORDS: RefCell<Option<LastWords>> = const { RefCell::new(None) };
+#[derive(Default)]
+struct Host {
+    desk: RefCell<Desk>,
+    next_slice: RefCell<Option<Timeout>>,
 }
 
 /// Makes this thread a worker.
 pub fn start() {
-    std::panic::set_hook(Box::new(|panic| {
-        crash(&|| format!("The simulator met a fault of its own: {panic}"))
-    }));
-    // Failing to allocate is no panic: it traps, and the trap surfaces here.
-    EventListener::new(&global(), "error", |event| {
-        crash(&|| match event.dyn_ref::<ErrorEvent>().map(ErrorEvent::message).unwrap_or_default() {
-            message if message.contains("unreachable") => "The simulator ran out of memory.".to_owned(),
-            message => format!("The simulator stopped: {message}"),
-        });
+    // It reaches the page as the worker's `error` event, as does the trap in which a failure to allocate ends.
+    std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&format!("{OWN_FAULT}{panic}"))));
+    let host = Rc::<Host>::default();
+    EventListener::new(&global(), "message", move |event| match parts(event) {
+        Some((id, parts)) => host.receive(match parts.get(1).as_string().zip(parts.get(2).as_string()) {
+            Some((name, json)) => Request::Begin(id, name, json),
+            None => Request::Cancel(id),
+        }),
+        None => post(&JsValue::NULL),
     })
     .forget();
-    Host::registrar().register();
+    post(&JsValue::NULL);
+}
+
+/// A message's id and all its parts, unless it is only a sign of life.
+pub(super) fn parts(event: &web_sys::Event) -> Option<(u32, Array)> {
+    let parts: Array = event.unchecked_ref::<MessageEvent>().data().dyn_into().ok()?;
+    Some((parts.get(0).as_f64()? as u32, parts))
 }
 
 fn global() -> DedicatedWorkerGlobalScope {
     js_sys::global().unchecked_into()
 }
 
-/// Tells the page why, once, and ends the worker, which frees its memory.
-fn crash(cause: &dyn Fn() -> String) {
-    if let Some(last_words) = LAST_WORDS.take() {
-        last_words(cause);
-    }
-    global().close();
+fn post(message: &JsValue) {
+    global().post_message(message).expect("numbers and text can be posted");
 }
 
-#[derive(Default)]
-pub(super) struct Host {
-    desk: Desk,
-    page: Option<HandlerId>,
-    next_slice: Option<Timeout>,
+fn answer(reply: Option<Reply>) {
+    if let Some(Reply { id, json, is_last }) = reply {
+        post(&Array::of3(&id.into(), &json.into(), &is_last.into()));
+    }
 }
 
 impl Host {
+    fn receive(self: &Rc<Self>, request: Request) {
+        answer(self.desk.borrow_mut().take(request, &Slice::new(&js_sys::Date::now)));
+        self.schedule();
+    }
+
     /// Slices are separate tasks, so that requests get in between them.
-    fn schedule(&mut self, scope: &WorkerScope<Self>) {
-        if self.desk.is_busy() && self.next_slice.is_none() {
-            let scope = scope.clone();
-            self.next_slice = Some(Timeout::new(0, move || scope.send_message(())));
+    fn schedule(self: &Rc<Self>) {
+        if self.desk.borrow().is_busy() && self.next_slice.borrow().is_none() {
+            let host = self.clone();
+            self.next_slice.replace(Some(Timeout::new(0, move || host.work())));
         }
     }
 
-    fn reply(&self, scope: &WorkerScope<Self>, reply: Option<Reply>) {
-        if let Some((page, reply)) = self.page.zip(reply) {
-            scope.respond(page, reply);
-        }
-    }
-}
-
-impl Worker for Host {
-    type Message = ();
-    type Input = Request;
-    type Output = Reply;
-
-    fn create(_: &WorkerScope<Self>) -> Self {
-        Self::default()
-    }
-
-    fn connected(&mut self, scope: &WorkerScope<Self>, page: HandlerId) {
-        self.page = Some(page);
-        let (scope, reserve) = (scope.clone(), Vec::<u8>::with_capacity(RESERVE_BYTES));
-        LAST_WORDS.set(Some(Box::new(move |cause| {
-            drop(reserve);
-            scope.respond(page, Reply::Crashed(cause()));
-        })));
-    }
-
-    fn received(&mut self, scope: &WorkerScope<Self>, request: Request, _: HandlerId) {
-        let reply = self.desk.take(request, &Slice::new(&js_sys::Date::now));
-        self.reply(scope, reply);
-        self.schedule(scope);
-    }
-
-    fn update(&mut self, scope: &WorkerScope<Self>, (): ()) {
+    fn work(self: &Rc<Self>) {
         // Browsers delay a timer by some milliseconds. Set before the slice, it runs out meanwhile.
-        self.next_slice = None;
-        self.schedule(scope);
-        let reply = self.desk.work(&Slice::new(&js_sys::Date::now));
-        self.reply(scope, reply);
+        self.next_slice.take();
+        self.schedule();
+        answer(self.desk.borrow_mut().work(&Slice::new(&js_sys::Date::now)));
     }
 }

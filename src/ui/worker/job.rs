@@ -45,7 +45,7 @@ pub struct Slice<'a> {
 
 impl<'a> Slice<'a> {
     /// Short enough for a query that waits behind it to seem immediate.
-    const LENGTH_MS: f64 = 20.0;
+    const LENGTH_MS: f64 = 8.0;
 
     pub fn new(clock_ms: &'a dyn Fn() -> f64) -> Self {
         Self { clock_ms, end_ms: clock_ms() + Self::LENGTH_MS }

@@ -9,24 +9,24 @@ mod lab;
 pub mod looks;
 mod simulate;
 
-#[cfg(target_arch = "wasm32")]
-mod client;
-#[cfg(target_arch = "wasm32")]
-mod host;
-#[cfg(target_arch = "wasm32")]
-mod runs;
+cfg_if::cfg_if! {
+    if #[cfg(target_arch = "wasm32")] {
+        mod client;
+        mod host;
+        mod runs;
+
+        pub use {
+            client::{Client, Ticket},
+            host::start,
+            runs::{Answer, Runs, Side, use_runs},
+        };
+    }
+}
 
 pub use desk::{Desk, Reply, Request};
 pub use job::{Job, Progress, Query, Slice, Work};
 pub use lab::{Lab, Session, run_for};
 pub use simulate::{Decisions, Overview, Simulate, Status, Stop};
-
-#[cfg(target_arch = "wasm32")]
-pub use {
-    client::{Client, Ticket},
-    host::start,
-    runs::{Answer, Runs, Side, use_runs},
-};
 
 use job::{Entry, entry};
 

@@ -5,7 +5,9 @@ use std::cell::Cell;
 use std::marker::PhantomData;
 use std::rc::Rc;
 use std::sync::Arc;
+use std::time::Duration;
 
+use gloo::render::AnimationFrame;
 use leptos::prelude::*;
 
 use super::job::{from_json, to_json};
@@ -13,6 +15,12 @@ use super::simulate::{Simulate, Stop};
 use super::{Client, Job, Overview, Status, Ticket};
 use crate::scenario::{Scenario, Seconds};
 use crate::ui::Store;
+
+/// How long a worker may be deaf to an edit before another takes its place.
+const EDIT_PATIENCE_MS: u32 = 2_000;
+/// Longer for Stop, since ending the worker loses what the run has so far.
+const STOP_PATIENCE_MS: u32 = 5_000;
+const ENDED: &str = "The simulator did not answer, and has been ended.";
 
 /// Get it with [`use_runs`].
 #[derive(Clone, Copy)]
@@ -27,6 +35,8 @@ pub struct Runs {
     /// The queries in flight.
     awaited: RwSignal<u32>,
     cursor_s: Memo<Seconds>,
+    /// Whether the settled run has been drawn once.
+    is_shown: RwSignal<bool>,
 }
 
 /// Counts as a query in flight until it is dropped.
@@ -86,8 +96,20 @@ impl Runs {
             revision: RwSignal::new(0),
             awaited: RwSignal::new(0),
             cursor_s,
+            is_shown: RwSignal::new(false),
         };
         provide_context(runs);
+        // The effect's value is the wait for the frame, which is given up when it is dropped.
+        Effect::new(move |_: Option<Option<AnimationFrame>>| {
+            let was_shown = runs.is_shown.get_untracked();
+            if was_shown && !runs.is_settled() {
+                runs.is_shown.set(false);
+            }
+            let show = move |_| {
+                set_timeout(move || runs.is_shown.set(untrack(|| runs.is_settled())), Duration::ZERO)
+            };
+            (runs.is_drawn() && !was_shown).then(|| gloo::render::request_animation_frame(show))
+        });
         for side in [current, pinned] {
             Effect::new(move || {
                 if side.is_pinned {
@@ -95,6 +117,7 @@ impl Runs {
                 } else {
                     store.scenario.track()
                 }
+                runs.unless_heard(EDIT_PATIENCE_MS, Box::new(move || runs.replace_worker()));
                 untrack(|| runs.launch(side));
             });
         }
@@ -105,7 +128,7 @@ impl Runs {
         self.cursor_s.get()
     }
 
-    /// Whether the run on show is the present scenario's, and has ended. Costly jobs should wait for this.
+    /// Whether the run on show is the present scenario's, and has ended.
     pub fn is_settled(self) -> bool {
         matches!(*self.current.status.read(), Status::Done | Status::Stopped)
     }
@@ -115,7 +138,18 @@ impl Runs {
         self.is_settled() && self.awaited.get() == 0 && !self.pinned.status.read().is_under_way()
     }
 
+    /// Whether the present scenario has no run, because it was refused or its worker crashed.
+    pub fn has_failed(self) -> bool {
+        matches!(*self.current.status.read(), Status::Refused(_) | Status::Crashed(_))
+    }
+
+    /// Whether the settled run has been on the screen. Costly jobs wait for this, so that they never hold a chart up.
+    pub fn is_shown(self) -> bool {
+        self.is_shown.get() && self.is_settled()
+    }
+
     pub fn stop(self) {
+        self.unless_heard(STOP_PATIENCE_MS, Box::new(move || self.crashed(ENDED.to_owned())));
         self.begin(&Stop, |_, _| {}).into_iter().for_each(Ticket::forget);
     }
 
@@ -209,10 +243,11 @@ impl Runs {
     fn hear(self, side: Side, (status, overview): (Status, Option<Overview>)) {
         let has_ended = !status.is_under_way();
         if overview.is_some() || (side.is_pinned && has_ended && side.overview.read_untracked().is_some()) {
-            side.overview.set(overview.map(Arc::new));
+            // In this order the charts are asked for before the nodes at the cursor, which take a replay.
             if !side.is_pinned || self.revision.get_untracked() > 0 {
                 self.revision.update(|revision| *revision += 1);
             }
+            side.overview.set(overview.map(Arc::new));
         }
         // The effects that ask about the run come after this, and it is not drawn before they have.
         let awaited = Awaited::new(self.awaited);
@@ -221,6 +256,17 @@ impl Runs {
         if side.is_overtaken.get_value() {
             self.launch(side);
         }
+    }
+
+    fn unless_heard(self, patience_ms: u32, act: Box<dyn Fn()>) {
+        if let Some(client) = &*self.client.read_value() {
+            client.watch(patience_ms, act);
+        }
+    }
+
+    fn replace_worker(self) {
+        self.crashed(ENDED.to_owned());
+        self.launch(self.current);
     }
 
     /// The scenario is the page's, so nothing is lost. The next edit starts another worker.

@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 
 use super::lab::run_for;
 use super::{Job, Lab, Progress, Query, Session, Slice, Work};
-use crate::analysis::modelled::deadlock_sentence;
 use crate::scenario::{Problem, Scenario, Seconds};
 use crate::sim::{DecisionLog, Simulation};
 
@@ -60,8 +59,6 @@ pub struct Overview {
     pub kills: usize,
     pub has_real_use: bool,
     pub has_node_events: bool,
-    /// The first few, in words.
-    pub deadlocks: Vec<String>,
     pub refused_changes: Vec<(Seconds, String)>,
 }
 
@@ -84,13 +81,6 @@ impl Overview {
             kills: run.kills.len(),
             has_real_use: !run.modelled.real.is_empty(),
             has_node_events: !run.modelled.group_changes.is_empty(),
-            deadlocks: run
-                .modelled
-                .deadlocks
-                .iter()
-                .take(3)
-                .map(|deadlock| deadlock_sentence(run, deadlock))
-                .collect(),
             refused_changes: run.refused_changes.clone(),
         }
     }

@@ -15,22 +15,17 @@ import { serve } from "./server.js";
 export { DIST, ROOT, assert, link, unlink };
 
 /** Options for `browserTest`. */
-export const PHONE = { viewport: { width: 375, height: 740 }, hasTouch: true, isMobile: true };
+export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
 
-/**
- * Tall enough that nothing is scrolled half under a sticky bar, which axe would take for a small target.
- * @param {number} width
- */
-export const tall = (width) => ({ viewport: { width, height: 2600 } });
-
-const PATIENCE_MS = 60_000;
+const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 60_000);
 
 let browser;
 after(async () => (await browser)?.close());
 
 /**
- * A test whose body gets `{open, context, site, faults}`. `await open()` gives a new tab on the page, and
- * `await open(scenario)` or `await open("#v1...")` one on a link. A test that expects a fault takes it out of `faults`.
+ * A test whose body gets `{open, stranger, context, site, faults}`. `await open()` gives a new tab on the page, and
+ * `await open(scenario)` or `await open("#v1...")` one on a link. `stranger` does the same in another profile.
+ * A test that expects a fault takes it out of `faults`.
  * @param {string} name
  * @param {(rig: object) => Promise<void>} body
  * @param {import("playwright-core").BrowserContextOptions} [options]
@@ -38,23 +33,31 @@ after(async () => (await browser)?.close());
 export function browserTest(name, body, options = {}) {
   test(name, { timeout: 600_000 }, async (t) => {
     const site = await serve(DIST);
-    const context = await (await (browser ??= launch())).newContext({
-      viewport: { width: 1440, height: 900 },
-      permissions: ["clipboard-read", "clipboard-write"],
-      reducedMotion: "reduce",
-      ...options,
-    });
-    t.after(() => context.close().then(site.close));
-    context.setDefaultTimeout(PATIENCE_MS);
-    const faults = watch(context, site);
-    const open = async (target = "") => {
+    const faults = [];
+    t.after(site.close);
+    const profile = async (options) => {
+      const context = await (await (browser ??= launch())).newContext({
+        viewport: { width: 1440, height: 900 },
+        permissions: ["clipboard-read", "clipboard-write"],
+        reducedMotion: "reduce",
+        ...options,
+      });
+      t.after(() => context.close());
+      context.setDefaultTimeout(PATIENCE_MS);
+      watch(context, site, faults);
+      return context;
+    };
+    const openIn = async (context, target = "") => {
       const page = await context.newPage();
       await page.goto(new URL(typeof target === "string" ? target : link(target), site.url).href);
       await page.locator(".app").waitFor();
       return page;
     };
+    const context = await profile(options);
+    const open = (target) => openIn(context, target);
+    const stranger = async (target, options) => openIn(await profile(options), target);
     try {
-      await body({ open, context, site, faults });
+      await body({ open, stranger, context, site, faults });
     } finally {
       faults.forEach((fault) => t.diagnostic(fault));
     }
@@ -63,14 +66,12 @@ export function browserTest(name, body, options = {}) {
 }
 
 /** Collects what must never happen. Chromium reports a breach of the policy as a console error. */
-function watch(context, site) {
-  const faults = [];
+function watch(context, site, faults) {
   context.on("console", (message) => message.type() === "error" && faults.push(message.text()));
   context.on("weberror", (error) => faults.push(String(error.error())));
   context.on("request", (request) => {
     if (new URL(request.url()).origin !== new URL(site.url).origin) faults.push(`requested ${request.url()}`);
   });
-  return faults;
 }
 
 /**
@@ -132,9 +133,30 @@ export async function assertAccessible(page, what = "the page") {
   for (const colorScheme of ["dark", "light"]) {
     await page.emulateMedia({ colorScheme });
     await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
-    const options = { preload: false, rules: { "target-size": { enabled: true } } };
-    const { violations } = await page.evaluate((options) => window.axe.run(options), options);
-    const found = violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`));
+    const found = await page.evaluate(violations);
     assert.ok(found.length === 0, `${what}, ${colorScheme}:\n${found.join("\n")}`);
   }
+}
+
+/**
+ * In the page: what axe finds. It takes a control that is scrolled half under the charts' own for a small one,
+ * so such a control is judged again once it is scrolled clear.
+ */
+async function violations() {
+  const run = async (within, options) => (await window.axe.run(within, { preload: false, elementRef: true, ...options })).violations;
+  const isUnderBar = (element) => {
+    const [box, bar] = [element, document.querySelector(".cursor-bar")].map((each) => each.getBoundingClientRect());
+    return element.closest(".chart") && box.top < bar.bottom;
+  };
+  const found = [];
+  const all = (await run(document, { rules: { "target-size": { enabled: true } } })).flatMap(({ id, nodes }) => nodes.map((node) => ({ id, ...node })));
+  const scrolled = all.filter(({ id, element }) => id === "target-size" && isUnderBar(element));
+  for (const node of all) {
+    if (scrolled.includes(node)) {
+      node.element.scrollIntoView({ block: "center" });
+      if ((await run(node.element, { runOnly: ["target-size"] })).length === 0) continue;
+    }
+    found.push(`${node.id}: ${node.html} ${node.failureSummary}`);
+  }
+  return found;
 }

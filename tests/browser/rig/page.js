@@ -1,4 +1,6 @@
 // Things that a user does on the page, which several tests need.
+import { join } from "node:path";
+
 import { assert, eventually, scenarioOf } from "./index.js";
 
 /** Waits until the results are those of the present scenario. */
@@ -41,4 +43,28 @@ export function notice(page, text) {
 
 export function clipboard(page) {
   return page.evaluate(() => navigator.clipboard.readText());
+}
+
+/** Saves a screenshot, light and dark, if $SCREENSHOTS names a folder. */
+export async function screenshot(page, name) {
+  const { SCREENSHOTS } = process.env;
+  for (const colorScheme of SCREENSHOTS ? ["dark", "light"] : []) {
+    await page.emulateMedia({ colorScheme });
+    await page.screenshot({ path: join(SCREENSHOTS, `${name}-${colorScheme}.png`) });
+  }
+}
+
+/** Fails if the page scrolls sideways. */
+export async function assertFits(page, what = "the page") {
+  const width = await page.evaluate(() => document.documentElement.scrollWidth);
+  assert.ok(width <= page.viewportSize().width, `${what} scrolls sideways`);
+}
+
+/** The properties of a Hadoop XML file, as the browser's own parser reads them. */
+export function propertiesOf(page, xml) {
+  const read = (xml) => {
+    const properties = [...new DOMParser().parseFromString(xml, "text/xml").querySelectorAll(":root > property")];
+    return Object.fromEntries(properties.map((property) => ["name", "value"].map((tag) => property.querySelector(tag).textContent)));
+  };
+  return page.evaluate(read, xml);
 }

@@ -35,8 +35,9 @@ export function pointAt(page, across, down, title = "Allocation by queue") {
     chart.scrollIntoView({ block: "center" });
     // The scroll is reported with the next frame, and puts a tooltip away.
     await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
-    const [box, gutter] = [chart.getBoundingClientRect(), parseFloat(getComputedStyle(chart).getPropertyValue("--gutter"))];
-    return [box.left + gutter + across * (box.width - gutter - 16), box.top + down * box.height];
+    const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
+    const [box, gutter] = [chart.getBoundingClientRect(), rem * parseFloat(getComputedStyle(chart).getPropertyValue("--gutter"))];
+    return [box.left + gutter + across * (box.width - gutter - rem), box.top + down * box.height];
   };
   return section(page, title).locator(".time-chart").evaluate(locate, [across, down]);
 }

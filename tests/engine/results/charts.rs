@@ -102,6 +102,26 @@ fn many_queues_share_a_band_and_the_stack_still_adds_up() {
 }
 
 #[test]
+fn with_very_many_leaves_the_queues_under_root_are_stacked() {
+    let mut job = app("job", 1, 1024, 500);
+    job["queue"] = json!("root.b.q7");
+    let mut scenario = one_queue(20, vec![job]);
+    scenario.properties.clear();
+    let mut set = |key: &str, value: &str| {
+        scenario.properties.insert(format!("yarn.scheduler.capacity.root.{key}"), value.to_owned());
+    };
+    let names: Vec<_> = (0..25).map(|number| format!("q{number}")).collect();
+    set("queues", "a,b");
+    for parent in ["a", "b"] {
+        set(&format!("{parent}.capacity"), "50");
+        set(&format!("{parent}.queues"), &names.join(","));
+        names.iter().for_each(|name| set(&format!("{parent}.{name}.capacity"), "4"));
+    }
+    let plot = allocation(&Lens::new(&run_of(&scenario), &scope(100, 100))).unwrap();
+    assert_eq!((plot.lines.len(), last(&plot, "a"), last(&plot, "b")), (3, 0.0, 2048.0));
+}
+
+#[test]
 fn every_preemption_is_marked_at_any_zoom() {
     let run = run_of(&case("lesson-user-limit-fixed"));
     let preempted =

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use headroom::scenario::Scenario;
 use headroom::ui::worker::looks::{Listing, Look, Rows};
-use headroom::ui::worker::{Decisions, Desk, Job, Overview, Reply, Request, Simulate, Slice, Status, Stop};
+use headroom::ui::worker::{Decisions, Desk, Job, Overview, Request, Simulate, Slice, Status, Stop};
 
 use super::{case, case_path};
 
@@ -23,8 +23,7 @@ impl Worker {
             Some(request) => self.desk.take(request, &Slice::new(&clock)),
             None => self.desk.work(&Slice::new(&clock)),
         };
-        let Reply::Answer(_, json, _) = reply? else { panic!("it crashed") };
-        Some(serde_json::from_str(&json?).unwrap())
+        Some(serde_json::from_str(&reply?.json?).unwrap())
     }
 
     fn begin<J: Job>(&mut self, id: u32, job: &J) -> Option<J::Answer> {

@@ -196,3 +196,32 @@ fn everything_in_every_case_has_an_explanation() {
         });
     }
 }
+
+#[test]
+fn memory_without_vcores_to_go_with_it_is_not_idle_capacity() {
+    // Each of two users may hold 4 GB and 4 vcores, and one container more: 5 of 1 vcore, or 2 of 4, which
+    // together take all 16 vcores.
+    let headlines = |vcores: u32| {
+        let stage = json!({ "count": 100, "memory_mb": 1024, "vcores": vcores, "duration_s": 999 });
+        let job = |queue| {
+            app(
+                queue,
+                stage.clone(),
+                json!({ "queue": queue, "am": { "memory_mb": 1024, "vcores": vcores } }),
+            )
+        };
+        let scenario = scenario(json!({
+            "properties": {
+                "yarn.scheduler.capacity.resource-calculator": headroom::config::DOMINANT_CALCULATOR,
+                "yarn.scheduler.capacity.root.queues": "default,other,idle",
+                "yarn.scheduler.capacity.root.default.capacity": "25",
+                "yarn.scheduler.capacity.root.other.capacity": "25",
+                "yarn.scheduler.capacity.root.idle.capacity": "50",
+            },
+            "apps": [job("default"), job("other")],
+        }));
+        found(&scenario).findings.into_iter().map(|finding| finding.headline).collect::<String>()
+    };
+    assert!(headlines(1).contains("for the user limit of default while 6 GB is idle"));
+    assert!(!headlines(4).contains("user limit"), "{}", headlines(4));
+}

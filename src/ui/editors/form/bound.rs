@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::binding;
 use crate::config::PREFIX;
 use crate::config::table::lookup;
-use crate::scenario::{Place, Scenario, limits};
+use crate::scenario::Place;
 use crate::ui::{Store, use_store};
 
 /// An app, a stage, a group, the top of the scenario or its properties. It lives as long as the
@@ -110,7 +110,7 @@ impl Form {
     /// Sets or takes out the value at `path`, as an edit; or says why it can't be.
     pub fn set(self, path: &str, value: Option<Value>) -> Result<(), String> {
         let (path, is_field) = (self.full_path(path), self.excerpt.is_some());
-        try_edit(self.store, &mut |scenario| {
+        self.store.try_edit(&mut |scenario| {
             match &value {
                 _ if is_field => return binding::write(scenario, &path, value.clone()),
                 Some(value) => scenario.properties.insert(path.clone(), binding::text(value)),
@@ -126,23 +126,4 @@ impl Form {
             self.store.warn(cause);
         }
     }
-}
-
-/// Makes an edit, unless it fails or takes the scenario past a limit. Then nothing changes.
-pub fn try_edit(
-    store: Store,
-    change: &mut dyn FnMut(&mut Scenario) -> Result<(), String>,
-) -> Result<(), String> {
-    let before = store.scenario.get_untracked();
-    let mut outcome = Ok(());
-    store.edit(|scenario| {
-        outcome = change(scenario).and_then(|()| match limits::exceeded(scenario).pop() {
-            Some(problem) => Err(problem.message),
-            None => Ok(()),
-        });
-        if outcome.is_err() {
-            scenario.clone_from(&before);
-        }
-    });
-    outcome
 }

@@ -11,21 +11,19 @@ mod spec;
 pub use crate::scenario::binding;
 pub use spec::{Kind, Spec};
 
-#[cfg(target_arch = "wasm32")]
-mod blocks;
-#[cfg(target_arch = "wasm32")]
-mod bound;
-#[cfg(target_arch = "wasm32")]
-mod fields;
-#[cfg(target_arch = "wasm32")]
-mod pairs;
-#[cfg(target_arch = "wasm32")]
-mod setting;
+cfg_if::cfg_if! {
+    if #[cfg(target_arch = "wasm32")] {
+        mod blocks;
+        mod bound;
+        mod fields;
+        mod pairs;
+        mod setting;
 
-#[cfg(target_arch = "wasm32")]
-pub use {
-    blocks::{OpenSections, action, each, effect_note, heading, paged, search, section, stack},
-    bound::{Form, try_edit},
-    fields::Refusal,
-    setting::{settings, settings_section},
-};
+        pub use {
+            blocks::{OpenSections, action, each, effect_note, heading, paged, search, section, stack},
+            bound::Form,
+            fields::Refusal,
+            setting::{settings, settings_section},
+        };
+    }
+}

@@ -3,10 +3,11 @@
 pub mod edits;
 pub mod totals;
 
-#[cfg(target_arch = "wasm32")]
-mod picture;
-#[cfg(target_arch = "wasm32")]
-mod pool;
+cfg_if::cfg_if! {
+    if #[cfg(target_arch = "wasm32")] {
+        mod picture;
+        mod pool;
 
-#[cfg(target_arch = "wasm32")]
-pub use picture::editor;
+        pub use picture::editor;
+    }
+}

@@ -9,7 +9,7 @@ use crate::scenario::catalogue::{CREDIT, INSTANCE_TYPES, InstanceType, Sizing};
 use crate::scenario::units::{clock, count, dollars, memory};
 use crate::scenario::{NodeGroup, Place};
 use crate::ui::editors::desk::{Desk, use_desk};
-use crate::ui::editors::form::{Form, each, try_edit};
+use crate::ui::editors::form::{Form, each};
 use crate::ui::editors::models;
 use crate::ui::widgets::{Menu, Segmented};
 
@@ -121,7 +121,7 @@ fn adder(desk: Desk) -> AnyView {
 /// Adds a pool under a free name, and goes to its field `first`.
 pub fn add(desk: Desk, group: NodeGroup, first: &str) {
     let index = desk.store.scenario.read().node_groups.len();
-    let outcome = try_edit(desk.store, &mut |scenario| {
+    let outcome = desk.store.try_edit(&mut |scenario| {
         let name = edits::free_name(&group.name, &mut scenario.node_groups.iter().map(|other| &other.name));
         scenario.node_groups.push(NodeGroup { name, ..group.clone() });
         Ok(())

@@ -9,7 +9,7 @@ use crate::nodes::sized;
 use crate::scenario::catalogue::{self, INSTANCE_TYPES, Sizing};
 use crate::scenario::{NodeGroup, Place, limits};
 use crate::ui::editors::desk::use_desk;
-use crate::ui::editors::form::{Form, Kind, Spec, action, heading, stack, try_edit};
+use crate::ui::editors::form::{Form, Kind, Spec, action, heading, stack};
 use crate::ui::editors::models;
 use crate::ui::widgets::{SelectField, Switch, TextField};
 
@@ -123,7 +123,7 @@ fn sharing(pool: Form) -> AnyView {
 
 fn resources(pool: Form) -> AnyView {
     let add = move |name: String| {
-        try_edit(pool.store, &mut |scenario| {
+        pool.store.try_edit(&mut |scenario| {
             edits::declare_resource(scenario, &name)?;
             scenario
                 .node_groups

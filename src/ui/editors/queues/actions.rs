@@ -8,14 +8,13 @@ use crate::config::edit::{self, Edited, ROOT};
 use crate::scenario::Scenario;
 use crate::scenario::units::plural;
 use crate::ui::editors::desk::after_frames;
-use crate::ui::editors::form::try_edit;
 use crate::ui::widgets::focus;
 
 impl Scene {
     /// Makes an edit to the hierarchy, selects what came of it, and says where any apps went.
     fn apply(self, edit: &dyn Fn(&mut Scenario) -> Result<Edited, String>) -> Result<(), String> {
         let mut edited = None;
-        try_edit(self.desk.store, &mut |scenario| edit(scenario).map(|done| edited = Some(done)))?;
+        self.desk.store.try_edit(&mut |scenario| edit(scenario).map(|done| edited = Some(done)))?;
         let Some(Edited { path, rehomed }) = edited else { return Ok(()) };
         if let Some((apps, heir)) = rehomed {
             self.desk.store.notify(format!("{} moved to {heir}.", plural(apps as u64, "app")));

@@ -2,22 +2,17 @@
 
 pub mod layout;
 
-#[cfg(target_arch = "wasm32")]
-mod actions;
-#[cfg(target_arch = "wasm32")]
-mod capacity;
-#[cfg(target_arch = "wasm32")]
-mod details;
-#[cfg(target_arch = "wasm32")]
-mod drawing;
-#[cfg(target_arch = "wasm32")]
-mod keyboard;
-#[cfg(target_arch = "wasm32")]
-mod pointer;
-#[cfg(target_arch = "wasm32")]
-mod scene;
-#[cfg(target_arch = "wasm32")]
-mod toolbar;
+cfg_if::cfg_if! {
+    if #[cfg(target_arch = "wasm32")] {
+        mod actions;
+        mod capacity;
+        mod details;
+        mod drawing;
+        mod keyboard;
+        mod pointer;
+        mod scene;
+        mod toolbar;
 
-#[cfg(target_arch = "wasm32")]
-pub use {details::editor, scene::Viewport};
+        pub use {details::editor, scene::Viewport};
+    }
+}

@@ -129,8 +129,11 @@ fn move_dialog(scene: Scene) -> AnyView {
         close();
     };
     after_frames(1, Box::new(|| focus("dialog select")));
+    let footer = view! {
+        <button type="button" class="button primary" on:click=confirm>"Move"</button>
+    };
     view! {
-        <Dialog title=format!("Move {}", scene.path(queue)) on_close=move |()| close()>
+        <Dialog title=format!("Move {}", scene.path(queue)) on_close=move |()| close() footer=footer.into_any()>
             <SelectField
                 label="New parent"
                 value=parent
@@ -138,9 +141,6 @@ fn move_dialog(scene: Scene) -> AnyView {
                 help="Its settings, its children and its apps go with it, and its new siblings make room."
                 on_change=move |path| parent.set(path)
             />
-            <footer>
-                <button type="button" class="button primary" on:click=confirm>"Move"</button>
-            </footer>
         </Dialog>
     }
     .into_any()

@@ -5,7 +5,7 @@ mod raw;
 use leptos::prelude::*;
 
 use super::desk::use_desk;
-use super::form::{Form, Spec, rows, section, settings, settings_section, stack, try_edit};
+use super::form::{Form, Spec, rows, section, settings, settings_section, stack};
 use crate::config::PREFIX;
 use crate::config::edit::{add_mapping, rules_key};
 use crate::config::table::{Group, Version};
@@ -82,7 +82,7 @@ fn more(group: Group) -> Option<AnyView> {
     let limit = move |user: String| form.add_key(format!("{PREFIX}user.{user}.max-parallel-apps"));
     let map = move |user: String| {
         let queue = desk.leaf().ok_or("Select a leaf queue first.")?;
-        try_edit(desk.store, &mut |scenario| add_mapping(&mut scenario.properties, &user, &queue))?;
+        desk.store.try_edit(&mut |scenario| add_mapping(&mut scenario.properties, &user, &queue))?;
         Ok(rules_key(&desk.store.scenario.read().properties).to_owned())
     };
     match group {

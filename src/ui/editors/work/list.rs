@@ -8,7 +8,7 @@ use super::{app, edits};
 use crate::scenario::units::{clock, count, plural};
 use crate::scenario::{App, Place};
 use crate::ui::editors::desk::{Desk, use_desk};
-use crate::ui::editors::form::{Form, action, each, search, try_edit};
+use crate::ui::editors::form::{Form, action, each, search};
 
 pub fn editor() -> AnyView {
     let desk = use_desk();
@@ -50,7 +50,7 @@ pub fn editor() -> AnyView {
 /// Adds an app at `index`, and goes to its name.
 pub fn add(desk: Desk, index: usize, app: &App) {
     let index = index.min(desk.store.scenario.read().apps.len());
-    let outcome = try_edit(desk.store, &mut |scenario| {
+    let outcome = desk.store.try_edit(&mut |scenario| {
         edits::insert(scenario, index, app);
         Ok(())
     });

@@ -3,10 +3,11 @@
 pub mod edits;
 pub mod scroll;
 
-#[cfg(target_arch = "wasm32")]
-mod app;
-#[cfg(target_arch = "wasm32")]
-mod list;
+cfg_if::cfg_if! {
+    if #[cfg(target_arch = "wasm32")] {
+        mod app;
+        mod list;
 
-#[cfg(target_arch = "wasm32")]
-pub use list::editor;
+        pub use list::editor;
+    }
+}

@@ -1,6 +1,7 @@
 //! The planner's components.
 
 mod ask;
+mod card;
 mod choices;
 mod figure;
 mod goals;
@@ -12,6 +13,7 @@ mod table;
 use leptos::context::Provider;
 use leptos::prelude::*;
 
+pub use card::AnswerCard;
 pub use goals::GoalsCard;
 pub use planner::Planner;
 
@@ -37,13 +39,13 @@ pub fn PlanDialog() -> impl IntoView {
             _ => outcome(planner),
         })
     };
+    let footer = (move || actions(planner)).into_any();
     view! {
         <Provider value=store>
-            <Dialog title="Plan" wide=true on_close=move || store.panel.set(None)>
+            <Dialog title="Plan" wide=true on_close=move || store.panel.set(None) footer>
                 <div class="plan">
                     <Tabs label="Planner" tabs=&TABS selected=planner.tab on_select=move |tab| planner.tab.set(tab)>{panel}</Tabs>
                 </div>
-                <footer>{move || actions(planner)}</footer>
             </Dialog>
         </Provider>
     }
@@ -66,9 +68,10 @@ fn actions(planner: Planner) -> Vec<AnyView> {
         (ASK, _) => vec![primary("Find the cheapest", Box::new(move || planner.ask(Question::Cheapest)))],
         (SWEEP, _) => vec![primary("Run the sweep", Box::new(move || sweep::run(planner)))],
         (_, State::Running(_)) => vec![primary("Stop", Box::new(move || planner.stop()))],
-        (_, State::Answered(_)) => vec![
+        (_, State::Answered(answer)) => vec![
             button("button", "Print", Box::new(|| _ = window().print())),
-            primary("Save the report", Box::new(report::save)),
+            button("button", "Save the report", Box::new(report::save)),
+            primary("Copy the link", Box::new(move || report::copy_link(planner.store, &answer))),
         ],
         _ => vec![primary("Back to the questions", Box::new(move || planner.show(ASK)))],
     }

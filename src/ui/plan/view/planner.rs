@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 
 use super::{ANSWER, ASK};
@@ -58,7 +57,9 @@ pub struct Planner {
     pub(super) sweep: [[RwSignal<String>; 2]; 2],
     pool: StoredValue<Option<Pool>, LocalStorage>,
     /// The scenarios that have been opened from the answer.
-    opened: StoredValue<Vec<Arc<Scenario>>>,
+    opened: RwSignal<Vec<Arc<Scenario>>>,
+    /// The question that is being answered, or has been to its end, and the scenario that it is about.
+    asked: RwSignal<Option<(Question, Arc<Scenario>)>>,
 }
 
 pub fn use_planner() -> Planner {
@@ -97,14 +98,48 @@ impl Planner {
             judged: Memo::new(move |last| answer.get().as_deref().or(last).cloned().unwrap_or_default()),
             sweep: Default::default(),
             pool: StoredValue::new_local(None),
-            opened: StoredValue::default(),
+            opened: RwSignal::default(),
+            asked: RwSignal::default(),
         };
         Effect::new(move || {
             if let Some(question) = waiting.get().filter(|_| !suggested.read().is_empty()) {
                 untrack(|| planner.ask(question));
             }
         });
+        Effect::new(move |last: Option<u32>| {
+            let document = store.document();
+            if last != Some(document) {
+                untrack(|| planner.resume());
+            }
+            planner.keep_question();
+            document
+        });
         provide_context(planner);
+    }
+
+    /// Drops the last scenario's answer, and asks what the link to this one holds.
+    fn resume(self) {
+        self.begin(State::Idle);
+        self.tab.set(ASK);
+        let Some(asked) = self.store.view.get().question else { return };
+        let today = if asked.of_pinned { self.store.pinned.get() } else { Some(self.store.scenario.get()) };
+        if let Some((today, question)) = today.zip(Question::from_link(&asked)) {
+            self.start(today, question);
+            self.opened.set(vec![self.store.scenario.get()]);
+        }
+    }
+
+    /// Has the view, and so the address, hold the question for as long as its answer stands. Reactive.
+    fn keep_question(self) {
+        let store = self.store;
+        let question = self.asked.get().and_then(|(question, today)| {
+            let is_beside = || !self.is_stale(&today) && store.pinned.read().as_ref() == Some(&today);
+            let of_pinned = *store.scenario.read() != today;
+            (!of_pinned || is_beside()).then(|| question.asked(of_pinned))
+        });
+        if store.view.read_untracked().question != question {
+            store.view.write().question = question;
+        }
     }
 
     /// Goes to a tab, and takes the focus along, since the button that had it is about to go.
@@ -129,18 +164,22 @@ impl Planner {
         if let Some(problem) = self.store.problems.get_untracked().into_iter().find(Problem::stops_run) {
             return self.refuse(format!("The scenario does not run. {problem}"));
         }
-        let title = question.title();
         if !has_goals(&self.store.scenario.read_untracked()) && self.suggested.read_untracked().is_empty() {
-            self.begin(State::Running(title));
+            self.begin(State::Running(question.title()));
             let done = "Waiting for today's run, from which goals are suggested.".to_owned();
             self.status.set(Status { done, ..Status::default() });
             return self.waiting.set(Some(question));
         }
         self.complete_plan(question == Question::Cheapest);
-        match Inquiry::new(self.store.scenario.get_untracked(), question) {
+        self.start(self.store.scenario.get_untracked(), question);
+    }
+
+    fn start(self, today: Arc<Scenario>, question: Question) {
+        match Inquiry::new(today.clone(), question.clone()) {
             Err(cause) => self.refuse(cause),
             Ok(inquiry) => {
-                self.begin(State::Running(title));
+                self.begin(State::Running(question.title()));
+                self.asked.set(Some((question, today)));
                 self.pool.set_value(Some(Pool { study: Study::new(inquiry), workers: Vec::new() }));
                 self.deal();
             }
@@ -153,7 +192,8 @@ impl Planner {
 
     fn begin(self, state: State) {
         self.pool.set_value(None);
-        self.opened.set_value(Vec::new());
+        self.opened.set(Vec::new());
+        self.asked.set(None);
         self.crash.set(None);
         self.waiting.set(None);
         self.state.set(state);
@@ -205,14 +245,12 @@ impl Planner {
         if self.waiting.read_untracked().is_some() {
             return self.begin(State::Idle);
         }
-        let Some(Pool { study, mut workers }) = self.pool.write_value().take() else { return };
-        workers.iter_mut().for_each(|(_, trial)| *trial = None);
-        // This may be a worker's own callback, which must not lose its bridge meanwhile.
-        Timeout::new(0, move || drop(workers)).forget();
+        let Some(Pool { study, .. }) = self.pool.write_value().take() else { return };
+        if !study.is_done() {
+            self.asked.set(None);
+        }
         self.state.set(State::Answered(Arc::new(Answer::new(study))));
-        if self.store.panel.get_untracked() != Some(Panel::Plan) {
-            self.store.notify("The planner has finished. Open Plan to see its answer.");
-        } else if self.tab.get_untracked() == ANSWER {
+        if self.tab.get_untracked() == ANSWER {
             self.show(ANSWER);
         }
     }
@@ -224,7 +262,7 @@ impl Planner {
             Err(cause) => store.warn(cause),
             Ok(scenario) => {
                 store.edit(|present| *present = scenario);
-                self.opened.write_value().push(store.scenario.get_untracked());
+                self.opened.write().push(store.scenario.get_untracked());
                 store.pinned.set(Some(answer.inquiry.today.clone()));
                 store.panel.set(None);
                 store.notify(format!("{} is open beside today's run. Undo takes it back.", row.name));
@@ -233,8 +271,8 @@ impl Planner {
     }
 
     /// Whether the scenario is neither the one that was asked about nor one opened from the answer. Reactive.
-    pub(super) fn is_stale(self, answer: &Answer) -> bool {
+    pub(super) fn is_stale(self, today: &Arc<Scenario>) -> bool {
         let present = self.store.scenario.get();
-        present != answer.inquiry.today && !self.opened.read_value().contains(&present)
+        present != *today && !self.opened.read().contains(&present)
     }
 }

@@ -10,6 +10,7 @@ use super::{Planner, boxed, button, text};
 use crate::analysis::plan::{NOT_SIZED, describe_conditions};
 use crate::scenario::catalogue::CREDIT;
 use crate::scenario::{link, units};
+use crate::ui::Store;
 use crate::ui::frame::address;
 use crate::ui::plan::answer::Answer;
 use crate::ui::plan::inquiry::Question;
@@ -38,10 +39,10 @@ pub fn report(planner: Planner, answer: Arc<Answer>) -> AnyView {
     if !answer.rows.is_empty() && !matches!(question, Question::Losses | Question::Executors) {
         parts.extend([figure(planner, answer.clone()), all_rows(planner, answer.clone())]);
     }
-    parts.extend([text("small muted", &notes(&answer)), way_back(planner, &answer)]);
+    parts.extend([text("small muted", &notes(&answer)), way_back(&answer)]);
     let (name, title) = (text("muted", &answer.inquiry.today.name), question.title());
     view! {
-        {move || planner.is_stale(&answer).then(|| stale(planner, answer.inquiry.question.clone()))}
+        {move || planner.is_stale(&answer.inquiry.today).then(|| stale(planner, answer.inquiry.question.clone()))}
         <article class="stack plan-report"><div>{name}<h3>{title}</h3></div>{parts}</article>
     }
     .into_any()
@@ -98,19 +99,24 @@ fn hourly(price: f64) -> String {
 }
 
 /// The link that opens what the report is about.
-fn way_back(planner: Planner, answer: &Answer) -> AnyView {
+fn way_back(answer: &Answer) -> AnyView {
     let link = answer.link();
     let href = match link::encode(&link) {
         Ok(fragment) => address(&fragment),
         Err(problem) => return text("small muted", &format!("This report has no link. {}", problem.message)),
     };
     let what = match answer.rows.first().filter(|_| link.pinned.is_some()) {
-        Some(first) => format!("{} beside today's run, in Headroom", first.name),
-        None => "This scenario in Headroom".to_owned(),
+        Some(first) => format!("This answer, and {} beside today's run, in Headroom", first.name),
+        None => "This answer and its scenario, in Headroom".to_owned(),
     };
-    let anchor = view! { <a href=href.clone() target="_blank">{what}</a> }.into_any();
-    let copy = Box::new(move || copy_text(planner.store, "Link", &href));
-    boxed("row", vec![anchor, button("button small screen-only", "Copy the link", copy)])
+    view! { <p><a href=href target="_blank">{what}</a></p> }.into_any()
+}
+
+pub fn copy_link(store: Store, answer: &Answer) {
+    match link::encode(&answer.link()) {
+        Ok(fragment) => copy_text(store, "Link to the answer", &address(&fragment)),
+        Err(problem) => store.warn(problem.message),
+    }
 }
 
 /// The browser writes the elements out, and so users' text stays text.

@@ -6,6 +6,8 @@ pub mod nodes;
 pub mod pattern;
 pub mod pen;
 pub mod plot;
+#[cfg(target_arch = "wasm32")]
+pub mod strokes;
 pub mod surface;
 
 use crate::scenario::link::Selection;

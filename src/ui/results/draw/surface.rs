@@ -10,7 +10,7 @@ use plotters_backend::{
 pub enum Surface<'a> {
     Svg(SVGBackend<'a>),
     #[cfg(target_arch = "wasm32")]
-    Canvas(plotters_canvas::CanvasBackend, web_sys::CanvasRenderingContext2d),
+    Canvas(plotters_canvas::CanvasBackend, super::strokes::Strokes),
 }
 
 /// Neither back end fails on the shapes drawn here: one writes to a string, the other to a canvas.
@@ -21,20 +21,13 @@ macro_rules! forward {
         match $surface {
             Surface::Svg(backend) => _ = backend.$method($($argument),*),
             #[cfg(target_arch = "wasm32")]
-            Surface::Canvas(backend, _) => _ = backend.$method($($argument),*),
+            Surface::Canvas(backend, strokes) => {
+                strokes.finish();
+                _ = backend.$method($($argument),*);
+            }
         }
         Ok(())
     }};
-}
-
-impl Surface<'_> {
-    /// A canvas blurs a line of odd width unless it runs through the middle of pixels.
-    fn shift(&self, _by_px: f64) {
-        #[cfg(target_arch = "wasm32")]
-        if let Self::Canvas(_, context) = self {
-            _ = context.translate(_by_px, _by_px);
-        }
-    }
 }
 
 impl DrawingBackend for Surface<'_> {
@@ -75,11 +68,13 @@ impl DrawingBackend for Surface<'_> {
         path: I,
         style: &S,
     ) -> Drawn {
-        let (path, shift_px) = (Vec::from_iter(path), f64::from(style.stroke_width() % 2) / 2.0);
-        self.shift(shift_px);
-        let drawn = forward!(&mut *self, draw_path(path, style));
-        self.shift(-shift_px);
-        drawn
+        let path = Vec::from_iter(path);
+        match self {
+            Self::Svg(backend) => _ = backend.draw_path(path, style),
+            #[cfg(target_arch = "wasm32")]
+            Self::Canvas(_, strokes) => strokes.add(&path, style),
+        }
+        Ok(())
     }
 
     fn fill_polygon<S: BackendStyle, I: IntoIterator<Item = BackendCoord>>(

@@ -1,6 +1,7 @@
 //! The state that all charts share. What a link should hold is in the store's view.
 
 use gloo::events::EventListener;
+use leptos::html;
 use leptos::prelude::*;
 
 use crate::analysis::series::Scope;
@@ -9,6 +10,7 @@ use crate::scenario::link::{Selection, View};
 use crate::ui::results::axis::Axis;
 use crate::ui::results::draw::Probe;
 use crate::ui::results::draw::pen::Inks;
+use crate::ui::widgets::{type_scale, watch_width};
 use crate::ui::worker::looks::{KillTime, Look};
 use crate::ui::worker::{Runs, Ticket, use_runs};
 use crate::ui::{Store, use_store};
@@ -25,8 +27,8 @@ pub struct Board {
     /// Where the pointer is across the time axis.
     pub hover_px: RwSignal<Option<f64>>,
     pub is_playing: RwSignal<bool>,
-    /// Device pixels for one CSS pixel.
-    pub density: RwSignal<f64>,
+    /// Device pixels for one of a chart's.
+    pub density: Memo<f64>,
     scope: Memo<Scope>,
 }
 
@@ -36,12 +38,17 @@ pub fn use_board() -> Board {
 }
 
 impl Board {
-    pub(super) fn provide(width_px: RwSignal<f64>) -> Self {
+    /// For charts as wide as `ruler`. They are laid out for the usual size of type, and grow with it.
+    pub(super) fn provide(ruler: NodeRef<html::Div>) -> Self {
         let (store, runs) = (use_store(), use_runs());
+        let (width_px, screen) = (RwSignal::new(800.0), RwSignal::new(window().device_pixel_ratio()));
+        watch_width(ruler, width_px);
+        let scale = Memo::new(move |_| width_px.with(|_| type_scale()));
         let axis = Memo::new(move |_| {
             let [now, pinned] =
                 [runs.current, runs.pinned].map(|side| side.overview.get().unwrap_or_default());
-            Axis::new(store.view.read().window_s, now.duration_s.max(pinned.duration_s), width_px.get())
+            let width_px = width_px.get() / scale.get();
+            Axis::new(store.view.read().window_s, now.duration_s.max(pinned.duration_s), width_px)
         });
         let scope = Memo::new(move |_| {
             let (axis, View { resource, partition, .. }) = (axis.get(), store.view.get());
@@ -57,14 +64,12 @@ impl Board {
             hover: RwSignal::default(),
             hover_px: RwSignal::default(),
             is_playing: RwSignal::default(),
-            density: RwSignal::new(window().device_pixel_ratio()),
+            density: Memo::new(move |_| screen.get() * scale.get()),
             scope,
         };
         // Zooming the page, or moving it to another screen, resizes the window.
         StoredValue::new_local(EventListener::new(&window(), "resize", move |_| {
-            if board.density.get_untracked() != window().device_pixel_ratio() {
-                board.density.set(window().device_pixel_ratio());
-            }
+            screen.set(window().device_pixel_ratio());
         }));
         provide_context(board);
         board

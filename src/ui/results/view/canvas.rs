@@ -8,11 +8,13 @@ use plotters_canvas::CanvasBackend;
 use wasm_bindgen::JsCast;
 use web_sys::{CanvasRenderingContext2d, HtmlCanvasElement};
 
-use super::{px, use_board};
+use super::use_board;
 use crate::ui::results::draw::legend::{self, SWATCH_PX, Swatch};
 use crate::ui::results::draw::pen::Pen;
 use crate::ui::results::draw::plot::{TIME_LABELS_PX, draw_time_labels};
+use crate::ui::results::draw::strokes::Strokes;
 use crate::ui::results::draw::surface::Surface;
+use crate::ui::widgets::scaled;
 
 pub type Painter = Arc<dyn Fn(&Pen) + Send + Sync>;
 
@@ -25,7 +27,7 @@ pub fn surface(canvas: &HtmlCanvasElement, size_px: (f64, f64), scale: f64) -> O
     }
     let context: CanvasRenderingContext2d = canvas.get_context("2d").ok()??.unchecked_into();
     context.clear_rect(0.0, 0.0, width, height);
-    Some(Surface::Canvas(CanvasBackend::with_canvas_object(canvas.clone())?, context))
+    Some(Surface::Canvas(CanvasBackend::with_canvas_object(canvas.clone())?, Strokes::new(context)))
 }
 
 /// Screen readers pass over it: what holds it has a name, and a table beside it has the numbers.
@@ -38,7 +40,7 @@ pub fn canvas(size_px: Signal<(f64, f64)>, paint: Painter) -> AnyView {
         }
     });
     view! {
-        <canvas node_ref=element aria-hidden="true" style:width=move || px(size_px.get().0) style:height=move || px(size_px.get().1) />
+        <canvas node_ref=element aria-hidden="true" style:width=move || scaled(size_px.get().0) style:height=move || scaled(size_px.get().1) />
     }
     .into_any()
 }

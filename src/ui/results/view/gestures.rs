@@ -8,10 +8,11 @@ use web_sys::{Element, KeyboardEvent, MouseEvent, PointerEvent, WheelEvent};
 
 use super::canvas::wide_canvas;
 use super::section::Figure;
-use super::{Board, px, use_board};
+use super::{Board, use_board};
 use crate::scenario::Seconds;
 use crate::ui::results::axis::Axis;
 use crate::ui::results::draw::Probe;
+use crate::ui::widgets::{scaled, type_scale};
 
 /// How far a press may wander and still be a click.
 const SLOP_PX: f64 = 4.0;
@@ -33,12 +34,13 @@ struct Press {
     has_moved: bool,
 }
 
-/// Where an event is within the element that listens to it.
+/// Where an event is within the element that listens to it, at the usual size of type.
 pub fn point(event: &MouseEvent) -> (f64, f64) {
     let bounds =
         event.current_target().map(|target| target.unchecked_into::<Element>().get_bounding_client_rect());
     let (left, top) = bounds.map_or((0.0, 0.0), |bounds| (bounds.left(), bounds.top()));
-    (f64::from(event.client_x()) - left, f64::from(event.client_y()) - top)
+    let scale = type_scale();
+    ((f64::from(event.client_x()) - left) / scale, (f64::from(event.client_y()) - top) / scale)
 }
 
 /// Shows the numbers at an event, and gives them.
@@ -124,7 +126,7 @@ pub fn time_chart(
 }
 
 fn upright(class: &'static str, x: Signal<Option<f64>>) -> AnyView {
-    view! { <div class=class hidden=move || x.get().is_none() style:left=move || px(x.get().unwrap_or(0.0)) /> }.into_any()
+    view! { <div class=class hidden=move || x.get().is_none() style:left=move || scaled(x.get().unwrap_or(0.0)) /> }.into_any()
 }
 
 fn begin(board: Board, press: &mut Option<Press>, event: &PointerEvent) {

@@ -5,6 +5,7 @@ mod canvas;
 mod charts;
 mod compare;
 mod gestures;
+mod glance;
 mod inspector;
 mod lists;
 mod modelled;
@@ -21,21 +22,20 @@ use leptos::prelude::*;
 
 pub use board::{Board, use_board};
 pub use compare::CompareButton;
+pub use glance::Glance;
 pub use section::button;
 pub use sheet::{SheetTable, plain_table};
 
-use crate::ui::widgets::watch_width;
-use crate::ui::worker::Status;
+use crate::ui::widgets::scaled;
 use crate::ui::worker::looks::Listing;
 use section::TableSection;
 
 #[component]
 pub fn Results() -> impl IntoView {
-    let (width_px, ruler) = (RwSignal::new(800.0), NodeRef::<html::Div>::new());
-    let board = Board::provide(width_px);
-    watch_width(ruler, width_px);
+    let ruler = NodeRef::<html::Div>::new();
+    let board = Board::provide(ruler);
     let current = board.runs.current;
-    let has_failed = move || matches!(*current.status.read(), Status::Refused(_) | Status::Crashed(_));
+    let has_failed = move || board.runs.has_failed();
     let state = move || match board.runs.is_drawn() {
         true => "done",
         false if has_failed() => "failed",
@@ -49,7 +49,7 @@ pub fn Results() -> impl IntoView {
             <status::Notes />
             <crate::ui::plan::GoalsCard />
             <modelled::Notes />
-            <div class="card timeline" style=("--gutter", move || px(board.axis.get().left_px()))>
+            <div class="card timeline" style=("--gutter", move || scaled(board.axis.get().left_px()))>
                 <div node_ref=ruler />
                 <toolbar::Toolbar />
                 <div hidden=has_no_run>
@@ -86,7 +86,3 @@ const OBSERVED_NOTE: &str = "Medians. A wait lasts until the ApplicationMaster s
     report. Near counts the apps whose whole time is within 25%, or 10 s, of the observed one.";
 const WAITING_NOTE: &str =
     "The time in which apps lacked a container that they had asked for, added up over apps.";
-
-fn px(length: f64) -> String {
-    format!("{length}px")
-}

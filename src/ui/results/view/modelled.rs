@@ -12,13 +12,10 @@ const SIZES_NOTE: &str = "A request is rounded up to a multiple of the minimum a
     aside. Use is modelled, and shown where the scenario gives it: the highest memory of any one container, and \
     the mean cores of all.";
 
-/// Names each deadlock, and says where a stock Hadoop would police memory otherwise.
+/// Says where a stock Hadoop would police memory otherwise.
 #[component]
 pub fn Notes() -> impl IntoView {
     let board = use_board();
-    let deadlocks = Memo::new(move |_| {
-        board.runs.current.overview.get().map(|run| run.deadlocks.clone()).unwrap_or_default()
-    });
     let fault = Memo::new(move |_| board.store.problem_at(&Place::Field("memory_monitor".to_owned())));
     let monitor = move || {
         let message = fault.get()?.message;
@@ -31,13 +28,7 @@ pub fn Notes() -> impl IntoView {
             view! { <div class="callout"><p>{message}</p>{button("button small", label, Box::new(switch))}</div> },
         )
     };
-    let deadlock = |sentence: String| view! { <div class="callout danger"><p>{sentence}</p></div> };
-    view! {
-        <div class="run-notes">
-            {move || deadlocks.get().into_iter().map(deadlock).collect_view()}
-            {monitor}
-        </div>
-    }
+    view! { <div class="run-notes">{monitor}</div> }
 }
 
 #[component]

@@ -7,9 +7,10 @@ use web_sys::Element;
 use super::gestures::{Prober, time_chart};
 use super::section::{ChartSection, Figure};
 use super::sheet::subject_button;
-use super::{px, use_board};
+use super::use_board;
 use crate::scenario::link::Selection;
 use crate::scenario::units;
+use crate::ui::widgets::scaled;
 use crate::ui::worker::looks::{Listing, Look, RowOf};
 
 /// Browsers cut off taller elements, so a longer list scrolls several rows for each row's height.
@@ -89,13 +90,13 @@ impl RowList {
             let title = name.clone();
             let content =
                 view! { <span class="row-name" title=title><bdi>{name}</bdi></span><small>{detail}</small> };
-            view! { <li style:height=px(self.row_px)>{subject_button(board, subject, content.into_any())}</li> }
+            view! { <li style:height=scaled(self.row_px)>{subject_button(board, subject, content.into_any())}</li> }
         };
         let names =
             view! { <ul class="row-names">{move || names.get().into_iter().map(name).collect_view()}</ul> };
         let chart = view! {
-            <div node_ref=scroller class="row-list" style:height=move || px(height_px.get()) on:scroll=on_scroll hidden=move || len.get() == 0>
-                <div style:height=move || px((len.get() as f64 * self.row_px).min(TALLEST_PX))>
+            <div node_ref=scroller class="row-list" style:height=move || scaled(height_px.get()) on:scroll=on_scroll hidden=move || len.get() == 0>
+                <div style:height=move || scaled((len.get() as f64 * self.row_px).min(TALLEST_PX))>
                     {time_chart(format!("A row for each {noun}"), &figure, probe, false, names.into_any())}
                 </div>
             </div>

@@ -37,7 +37,6 @@ impl ChartSection {
         let (board, shows_table) = (use_board(), RwSignal::new(false));
         let (keys, labels) = (figure.keys, figure.is_over_time.then(time_labels));
         let (figure, listing) = (StoredValue::new(figure), StoredValue::new(listing));
-        let key = |(name, look): Key| view! { <li>{swatch(look)}{name}</li> };
         let coarse = Signal::derive(move || {
             let mut look = look.get();
             look.scope.points = TABLE_POINTS;
@@ -51,7 +50,7 @@ impl ChartSection {
             <section class="chart" aria-label=title>
                 <div class="chart-head">
                     <h2>{title}</h2>
-                    <ul class="legend">{move || keys.get().into_iter().map(key).collect_view()}</ul>
+                    {legend(keys)}
                     <div class="chart-tools">
                         {tools}
                         <button
@@ -78,6 +77,11 @@ impl ChartSection {
         }
         .into_any()
     }
+}
+
+pub fn legend(keys: Memo<Vec<Key>>) -> AnyView {
+    let key = |(name, look): Key| view! { <li>{swatch(look)}{name}</li> };
+    view! { <ul class="legend">{move || keys.get().into_iter().map(key).collect_view()}</ul> }.into_any()
 }
 
 fn choice(text: &'static str, act: Box<dyn Fn()>) -> AnyView {

@@ -4,7 +4,7 @@ use gloo::events::{EventListener, EventListenerOptions};
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
-use super::{px, use_board};
+use super::use_board;
 use crate::ui::palette::Rgb;
 
 #[component]
@@ -33,7 +33,7 @@ pub fn Tooltip() -> impl IntoView {
         let (is_right, is_low) =
             (x * 2.0 > f64::from(window.client_width()), y * 2.0 > f64::from(window.client_height()));
         Some(view! {
-            <div class="tooltip" class:leftward=is_right class:upward=is_low aria-hidden="true" style=("--x", px(x)) style:top=px(y)>
+            <div class="tooltip" class:leftward=is_right class:upward=is_low aria-hidden="true" style=("--x", format!("{x}px")) style:top=format!("{y}px")>
                 <strong>{probe.title}</strong>
                 {probe.rows.into_iter().map(row).collect_view()}
             </div>

@@ -1,0 +1,28 @@
+// What a learner does in a lesson.
+import { assert, eventually } from "./index.js";
+import { settled } from "./page.js";
+
+export const present = (page) => page.locator(".lesson [aria-current=step]");
+export const ticks = (page) => page.locator(".lesson-steps > .done").count();
+export const ticked = (page, count) => eventually(async () => assert.equal(await ticks(page), count));
+
+export async function predict(page, choice) {
+  assert.ok(await page.locator(".results").isHidden(), "results show before the prediction");
+  assert.equal(await present(page).locator(".field, .goal, .callout, canvas").count(), 0, "the fix shows before the prediction");
+  await present(page).locator(".choice").nth(choice).click();
+  await page.locator(".results").waitFor();
+}
+
+export async function set(page, { setting, solution }) {
+  const control = present(page).locator(`[data-place="${setting}"]`).locator("input, select");
+  const type = await control.evaluate((element) => element.type);
+  if (type === "checkbox") await control.setChecked(String(solution) === "true");
+  else if (type === "text") await control.fill(String(solution));
+  else await control.selectOption(String(solution));
+}
+
+/** Waits until the step's checks have their figures, so that it would be ticked by now if it were going to be. */
+export async function measured(page) {
+  await settled(page);
+  await eventually(async () => assert.equal(await present(page).getByText("No figure").count(), 0));
+}
