@@ -1,6 +1,7 @@
 //! Whole files of settings.
 
-use crate::formats::syntax::json::quoted;
+use serde_json::{Value, json};
+
 use crate::scenario::{NodeGroup, Properties};
 
 pub const XML_DECLARATION: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
@@ -24,30 +25,30 @@ pub fn xml(properties: &Properties, comment: Option<&str>) -> String {
 }
 
 pub fn emr(scheduler: &Properties, site: &Properties) -> String {
-    let section =
-        |(name, properties)| object(&[("Classification", quoted(name)), ("Properties", values(properties))]);
-    list(sections(scheduler, site).map(section)) + "\n"
+    let section = |(name, properties)| json!({"Classification": name, "Properties": properties});
+    format!("{:#}\n", Value::from_iter(sections(scheduler, site).map(section)))
 }
 
 pub fn ambari(scheduler: &Properties, site: &Properties, pools: &[NodeGroup]) -> String {
-    let section = |(name, properties): (&str, &Properties)| {
-        object(&[(name, object(&[("properties", values(properties))]))])
-    };
+    let section = |(name, properties): (&str, &Properties)| json!({name: {"properties": properties}});
     let host_group = |pool: &NodeGroup| {
         let mut own = pool.properties.clone();
         if pool.memory_mb > 0 {
             own.insert("yarn.nodemanager.resource.memory-mb".to_owned(), pool.memory_mb.to_string());
             own.insert("yarn.nodemanager.resource.cpu-vcores".to_owned(), pool.vcores.to_string());
         }
-        object(&[
-            ("name", quoted(&pool.name)),
-            ("cardinality", quoted(&pool.count.to_string())),
-            ("components", "[{ \"name\": \"NODEMANAGER\" }]".to_owned()),
-            ("configurations", list([section(("yarn-site", &own))].into_iter())),
-        ])
+        json!({
+            "name": pool.name,
+            "cardinality": pool.count.to_string(),
+            "components": [{"name": "NODEMANAGER"}],
+            "configurations": [section(("yarn-site", &own))],
+        })
     };
-    let configurations = list(sections(scheduler, site).map(section));
-    object(&[("configurations", configurations), ("host_groups", list(pools.iter().map(host_group)))]) + "\n"
+    let blueprint = json!({
+        "configurations": Value::from_iter(sections(scheduler, site).map(section)),
+        "host_groups": Value::from_iter(pools.iter().map(host_group)),
+    });
+    format!("{blueprint:#}\n")
 }
 
 fn sections<'a>(
@@ -57,23 +58,4 @@ fn sections<'a>(
     [("capacity-scheduler", scheduler), ("yarn-site", site)]
         .into_iter()
         .filter(|(_, properties)| !properties.is_empty())
-}
-
-fn values(properties: &Properties) -> String {
-    object(&properties.iter().map(|(key, value)| (key.as_str(), quoted(value))).collect::<Vec<_>>())
-}
-
-fn object(fields: &[(&str, String)]) -> String {
-    enclosed('{', fields.iter().map(|(name, json)| format!("{}: {json}", quoted(name))).collect(), '}')
-}
-
-fn list(items: impl Iterator<Item = String>) -> String {
-    enclosed('[', items.collect(), ']')
-}
-
-fn enclosed(open: char, items: Vec<String>, close: char) -> String {
-    if items.is_empty() {
-        return format!("{open}{close}");
-    }
-    format!("{open}\n  {}\n{close}", items.join(",\n").replace('\n', "\n  "))
 }
