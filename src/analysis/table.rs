@@ -87,13 +87,12 @@ impl Cell {
         }
     }
 
-    /// The cell in a CSV file. A spreadsheet would run text that starts like a formula.
+    /// The cell in a CSV file.
     fn field(self) -> String {
         match self {
             Self::Empty => String::new(),
             Self::Number(value) => value.to_string(),
-            Self::Text(text) if text.starts_with(['=', '+', '-', '@', '\t', '\r']) => format!("'{text}"),
-            Self::Text(text) => text,
+            Self::Text(text) => units::never_a_formula(text),
         }
     }
 }

@@ -73,3 +73,8 @@ pub fn dollars(amount: f64) -> String {
     let decimals = text.split_once('.').map(|(_, decimals)| decimals.len());
     format!("${text}{}", if decimals == Some(1) { "0" } else { "" })
 }
+
+/// Text for a spreadsheet, which would run what starts like a formula.
+pub fn never_a_formula(text: String) -> String {
+    if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{text}") } else { text }
+}

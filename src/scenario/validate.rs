@@ -135,8 +135,6 @@ impl<'a> Checks<'a> {
                 format_args!("{at}.name"),
                 "a name cannot hold a line break or other control character",
             );
-        } else if name.contains(',') {
-            self.warn(format_args!("{at}.name"), "a comma in a name shifts the columns of the decision log");
         }
     }
 

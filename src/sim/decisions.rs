@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Event, Observer, Outcome, Span};
-use crate::scenario::{Problem, Scenario, Seconds, Severity};
+use crate::scenario::{Problem, Scenario, Seconds, Severity, units};
 use crate::scheduler::{AppId, ContainerEvent, Exit};
 
 const HEADER: &str = "time_s,event,app,node,memory_mb,vcores\n";
@@ -36,6 +36,7 @@ struct Decision {
 #[derive(Default)]
 pub struct DecisionLog {
     text: String,
+    is_for_spreadsheets: bool,
     /// Each app's name, and its first ten bytes as a number.
     apps: Vec<(String, u128)>,
     /// Each node's name and its comma, with its place among them in the order of their bytes.
@@ -47,6 +48,10 @@ pub struct DecisionLog {
 }
 
 impl DecisionLog {
+    /// A log in which no name starts like a formula.
+    pub fn for_spreadsheets() -> Self {
+        Self { is_for_spreadsheets: true, ..Self::default() }
+    }
     /// The whole log of a scenario that does not run, if it is Hadoop that refuses it.
     pub fn of_refusal(problems: &[Problem]) -> Option<String> {
         (problems.first()?.severity == Severity::Refused).then(|| [HEADER, "0,refused,,,,\n"].concat())
@@ -63,9 +68,15 @@ impl DecisionLog {
         self.text.len()
     }
 
+    /// A name as a field of CSV.
+    fn field(&self, name: String) -> String {
+        let name = if self.is_for_spreadsheets { units::never_a_formula(name) } else { name };
+        if name.contains([',', '"']) { format!("\"{}\"", name.replace('"', "\"\"")) } else { name }
+    }
+
     fn begin(&mut self, scenario: &Scenario) {
         self.text.push_str(HEADER);
-        self.nodes = node_names(scenario).map(|(_, name)| (name + ",", 0)).collect();
+        self.nodes = node_names(scenario).map(|(_, name)| (self.field(name) + ",", 0)).collect();
         let mut order: Vec<usize> = (0..self.nodes.len()).collect();
         order.sort_by_key(|&node| &self.nodes[node].0);
         (0..).zip(order).for_each(|(rank, node)| self.nodes[node].1 = rank);
@@ -83,7 +94,7 @@ impl DecisionLog {
         match event {
             Event::ChangeRefused(_) => self.note(Word::Refused, None, None),
             Event::Submitted { app, arrival, queue, .. } => {
-                let name = arrival.name(scenario).into_owned();
+                let name = self.field(arrival.name(scenario).into_owned());
                 let start = name
                     .bytes()
                     .chain(std::iter::repeat(b','))

@@ -92,3 +92,21 @@ fn the_log_written_in_slices_is_hadoops() {
     let log: String = worker.finish(&Decisions).into_iter().map(|part| part.0).collect();
     assert_eq!(log, fs::read_to_string(case_path("lesson-user-limit-fixed").with_extension("csv")).unwrap());
 }
+
+#[test]
+fn names_stay_text_in_the_decision_log() {
+    let mut scenario = case("lesson-user-limit-fixed");
+    scenario.apps.truncate(1);
+    (scenario.apps[0].name, scenario.apps[0].repeat) = ("=1+1".to_owned(), None);
+    scenario.node_groups[0].name = "a,\"b".to_owned();
+    let first_names = |log: &str| {
+        let lines: Vec<_> =
+            csv::Reader::from_reader(log.as_bytes()).into_records().map(Result::unwrap).collect();
+        [2, 3].map(|column| lines[0][column].to_owned())
+    };
+    assert_eq!(first_names(&headroom::sim::decisions(&scenario).unwrap()), ["=1+1", "a,\"b-1"]);
+    let mut worker = Worker::default();
+    worker.finish(&simulate(scenario));
+    let saved: String = worker.finish(&Decisions).into_iter().map(|part| part.0).collect();
+    assert_eq!(first_names(&saved), ["'=1+1", "a,\"b-1"]);
+}

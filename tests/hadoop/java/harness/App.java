@@ -156,7 +156,7 @@ final class App {
 
   private void end(String outcome, Object why) {
     ended = true;
-    run.log(outcome + "," + name + ",,,");
+    run.log(outcome + "," + Run.field(name) + ",,,");
     if (why != null) Main.explain(name + " " + outcome, why);
   }
 

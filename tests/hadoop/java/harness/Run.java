@@ -185,7 +185,13 @@ final class Run {
 
   private void log(String event, App app, Container container) {
     Resource size = container.getResource();
-    log(event + "," + app.name + "," + node(container).name + "," + size.getMemorySize() + "," + size.getVirtualCores());
+    String names = field(app.name) + "," + field(node(container).name);
+    log(event + "," + names + "," + size.getMemorySize() + "," + size.getVirtualCores());
+  }
+
+  /** A name as a field of CSV. */
+  static String field(String name) {
+    return name.contains(",") || name.contains("\"") ? '"' + name.replace("\"", "\"\"") + '"' : name;
   }
 
   /** The order of UTF-8 bytes. Java's own order of strings differs from it above U+D7FF. */
