@@ -105,7 +105,7 @@ fn many_queues_share_a_band_and_the_stack_still_adds_up() {
 fn with_very_many_leaves_the_queues_under_root_are_stacked() {
     let mut job = app("job", 1, 1024, 500);
     job["queue"] = json!("root.b.q7");
-    let mut scenario = one_queue(20, vec![job]);
+    let mut scenario = one_queue(20, json!([job]));
     scenario.properties.clear();
     let mut set = |key: &str, value: &str| {
         scenario.properties.insert(format!("yarn.scheduler.capacity.root.{key}"), value.to_owned());

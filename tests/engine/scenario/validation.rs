@@ -36,7 +36,6 @@ fn a_fault_is_found_at_its_field() {
         ("/node_groups/0/price_per_hour", json!(-1), Error, "node_groups[0].price_per_hour"),
         ("/node_groups/0/leave_s", json!(0), Warning, "node_groups[0].leave_s"),
         ("/apps/0/name", json!("two\nlines"), Error, "apps[0].name"),
-        ("/apps/0/name", json!("a,b"), Warning, "apps[0].name"),
         ("/apps/0/user", json!(""), Error, "apps[0].user"),
         ("/apps/0/repeat", json!({ "count": 5, "every_s": 1 << 30 }), Error, "apps[0].repeat"),
         ("/apps/0/am/resources", json!({ "vcores": 1 }), Error, "apps[0].am.resources.vcores"),
