@@ -63,8 +63,8 @@ browserTest("the forms refuse too many apps and too long a time", async ({ open 
 
 browserTest("the drawing adds no queue past the limits", async ({ open }) => {
   for (const [properties, queue, action, refusal] of [
-    [deep(32), deepPath(32), "Add child", "limit of 32"],
-    [wide(5000), "root.q0", "Add queue", "limit of 5,000"],
+    [deep(32), deepPath(32), "Add child", "at most 32 deep"],
+    [wide(5000), "root.q0", "Add queue", /at most 5,?000 queues/],
   ]) {
     const page = await open(link({ ...EMPTY, properties }, { view: { selection: { queue } } }));
     await cell(page, queue).waitFor();

@@ -133,6 +133,7 @@ fn higher_maximum(scene: &Scene, queue: QueueId, partition: PartitionId) -> Leve
         let parts: Vec<_> = names
             .iter()
             .zip(amounts.0)
+            .filter(|(_, amount)| *amount > 0)
             .map(|(name, amount)| format!("{}={amount}", name.replace("memory-mb", "memory")))
             .collect();
         Change::set(&key, format!("[{}]", parts.join(",")))

@@ -101,7 +101,7 @@ pub fn GoalsCard() -> impl IntoView {
     let line = |(goal, reading): (&Goal, &Reading)| {
         let (class, word) = if reading.is_met { ("badge good", "Met") } else { ("badge danger", "Missed") };
         let (goal, cause) =
-            (format!(" {}: {}. ", describe(goal), show(goal, reading.value)), reading.cause.clone());
+            (format!(" {} ({}). ", describe(goal), show(goal, reading.value)), reading.cause.clone());
         view! { <li><span class=class>{word}</span>{goal}<span class="muted">{cause}</span></li> }.into_any()
     };
     let lines = move || {
