@@ -96,6 +96,11 @@ impl App {
 }
 
 impl Scenario {
+    /// The apps, with each series counted in full.
+    pub fn app_count(&self) -> u64 {
+        self.series_lengths().into_iter().map(|length| length.map_or(1, u64::from)).sum()
+    }
+
     /// The length of each entry's series, if it is one. A series of launchers makes a series of their children.
     pub fn series_lengths(&self) -> Vec<Option<u32>> {
         let mut lengths: Vec<_> = self.apps.iter().map(|app| Some(app.repeat.as_ref()?.count)).collect();

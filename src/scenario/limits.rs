@@ -40,13 +40,12 @@ pub(super) fn check_apps(apps: u64) -> Result<(), Problem> {
 /// The limits that a scenario is past.
 pub fn exceeded(scenario: &Scenario) -> Vec<Problem> {
     let nodes = scenario.node_groups.iter().map(|group| u64::from(group.slots())).sum();
-    let apps = scenario.series_lengths().into_iter().map(|length| length.map_or(1, u64::from));
     let field = |name: &str| Place::Field(name.to_owned());
     let checks = [
         at_most(field("duration_s"), scenario.duration_s.into(), DURATION_S.into(), "seconds")
             .map_err(|problem| Problem { message: format!("{} (31 days)", problem.message), ..problem }),
         at_most(field("node_groups"), nodes, NODES.into(), "nodes"),
-        check_apps(apps.sum()),
+        check_apps(scenario.app_count()),
         check_queues(&scenario.properties).and_then(|()| check_changed_queues(scenario)),
     ];
     checks.into_iter().filter_map(Result::err).collect()

@@ -176,7 +176,9 @@ fn lead(run: &Run, queue: usize, kind: usize, tally: &Tally, lives_s: u64) -> Op
         Some(Wait::ParallelApps) => beside(&format!("the limit on parallel apps in {name}")),
         Some(Wait::MasterLimit) => beside(&format!("the ApplicationMaster limit of {name}")),
         Some(Wait::UserLimit) => beside(&format!("the user limit of {name}")),
-        Some(Wait::QueueMaximum) if name.contains('.') => beside(&format!("the maximum of {name} or of a parent")),
+        Some(Wait::QueueMaximum) if name.contains('.') => {
+            beside(&format!("the maximum of {name} or of a parent"))
+        }
         Some(Wait::QueueMaximum) => beside(&format!("the maximum of {name}")),
         Some(Wait::Reservation) => beside("reserved nodes"),
         Some(Wait::Locality) => beside("the nodes that it prefers"),

@@ -7,20 +7,13 @@ use super::fixes::{all_fixes, search};
 use crate::analysis::why::Explanation;
 use crate::scenario::units::clock;
 use crate::ui::Store;
-use crate::ui::results::{button, use_board};
-
-pub(super) fn line(class: &'static str, text: String) -> AnyView {
-    view! { <p class=class>{text}</p> }.into_any()
-}
-
-pub(super) fn block(class: &'static str, children: Vec<AnyView>) -> AnyView {
-    view! { <div class=class>{children}</div> }.into_any()
-}
+use crate::ui::results::use_board;
+use crate::ui::widgets::{boxed, button, text};
 
 /// Its sentence, its arithmetic, and the way to the setting that binds.
 pub(super) fn explained(store: Store, explanation: &Explanation) -> AnyView {
     let steps: Vec<_> = explanation.steps.iter().map(|step| view! { <li>{step.clone()}</li> }).collect();
-    let mut parts = vec![line("why-sentence", explanation.sentence.clone())];
+    let mut parts = vec![text("why-sentence", &explanation.sentence)];
     parts.extend((!steps.is_empty()).then(|| view! { <ul class="why-steps">{steps}</ul> }.into_any()));
     parts.extend(explanation.setting.clone().map(|setting| {
         let (place, value) = (setting.place, format!(" = {}", setting.value));
@@ -32,7 +25,7 @@ pub(super) fn explained(store: Store, explanation: &Explanation) -> AnyView {
         }
         .into_any()
     }));
-    block("why", parts)
+    boxed("why", parts)
 }
 
 /// Fixes are searched for on request, since the cursor may be on the move.
@@ -51,10 +44,10 @@ pub fn SelectionExplained() -> impl IntoView {
     let fixes = search(asked.into());
     let see = move || {
         let (at_s, what) = explanation.get()?.see.clone()?;
-        Some(block(
+        Some(boxed(
             "why-see",
             vec![
-                line("muted", format!("{what} ({}).", clock(at_s))),
+                text("muted", &format!("{what} ({}).", clock(at_s))),
                 button("link", "Go there", Box::new(move || board.move_cursor(at_s))),
             ],
         ))

@@ -3,9 +3,8 @@
 use leptos::prelude::*;
 
 use super::asks::SearchFixes;
-use super::explanation::{block, line};
 use crate::analysis::fixes::{Fix, Fixes, Goal, apply};
-use crate::ui::widgets::focus;
+use crate::ui::widgets::{boxed, focus, text};
 use crate::ui::worker::{Status, Ticket, use_runs};
 use crate::ui::{Store, use_store};
 
@@ -46,7 +45,7 @@ pub(super) fn apply_button(store: Store, fix: &Fix) -> AnyView {
 pub(super) fn all_fixes(store: Store, found: &Fixes) -> AnyView {
     let notes = found.notes.iter().cloned().chain((!found.is_done).then(|| "Trying changes…".to_owned()));
     let fixes = found.fixes.iter().map(|fix| one_fix(store, fix));
-    block("fixes", notes.map(|note| line("muted", note)).chain(fixes).collect())
+    boxed("fixes", notes.map(|note| text("muted", &note)).chain(fixes).collect())
 }
 
 fn one_fix(store: Store, fix: &Fix) -> AnyView {
@@ -62,10 +61,7 @@ fn one_fix(store: Store, fix: &Fix) -> AnyView {
     ];
     let measures = measures.into_iter().filter(|measure| !measure.1.is_empty());
     let measures: Vec<_> = measures.map(|(term, text)| view! { <dt>{term}</dt><dd>{text}</dd> }).collect();
-    let head = vec![
-        line("badge", fix.reach.title().to_owned()),
-        line("fix-title", fix.title.clone()),
-        apply_button(store, fix),
-    ];
-    block("fix", vec![block("fix-head", head), view! { <dl>{measures}</dl> }.into_any()])
+    let head =
+        vec![text("badge", fix.reach.title()), text("fix-title", &fix.title), apply_button(store, fix)];
+    boxed("fix", vec![boxed("fix-head", head), view! { <dl>{measures}</dl> }.into_any()])
 }

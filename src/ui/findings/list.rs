@@ -3,14 +3,13 @@
 use leptos::prelude::*;
 
 use super::asks::Find;
-use super::explanation::{block, explained, line};
+use super::explanation::explained;
 use super::fixes::{all_fixes, apply_button, search};
 use crate::analysis::findings::{Finding, Findings as Found, Gravity};
 use crate::analysis::fixes::{Fixes, Reach};
 use crate::analysis::why::refused;
-use crate::ui::results::button;
 use crate::ui::use_store;
-use crate::ui::widgets::{Icon, ONE_COLUMN, media};
+use crate::ui::widgets::{Icon, ONE_COLUMN, boxed, button, media, text};
 use crate::ui::worker::{Status, use_runs};
 
 /// The findings that are shown before more are asked for: beside the editors, and on a phone.
@@ -20,18 +19,19 @@ const FIRST: [usize; 2] = [3, 1];
 pub fn Findings() -> impl IntoView {
     let (store, runs, shows_all) = (use_store(), use_runs(), RwSignal::new(false));
     let answer = runs.ask(move || (runs.is_shown() && !store.concealed.get()).then_some(Find));
-    let fresh =
-        move || match &*runs.current.status.read() {
-            Status::Refused(problems) => {
-                let headline = "Hadoop would refuse this configuration.".to_owned();
-                let finding = refused(&store.scenario.read_untracked(), problems).map(|explanation| {
-                    Finding { gravity: Gravity::Failure, headline, example: None, explanation }
-                });
-                Some(Found { health: None, findings: Vec::from_iter(finding) })
-            }
-            Status::Crashed(_) => Some(Found::default()),
-            _ => answer.get().map(|found| Found::clone(&found)),
-        };
+    let fresh = move || match &*runs.current.status.read() {
+        Status::Refused(problems) => {
+            let finding = refused(&store.scenario.read_untracked(), problems).map(|explanation| Finding {
+                gravity: Gravity::Failure,
+                headline: explanation.sentence.clone(),
+                example: None,
+                explanation,
+            });
+            Some(Found { health: None, findings: Vec::from_iter(finding) })
+        }
+        Status::Crashed(_) => Some(Found::default()),
+        _ => answer.get().map(|found| Found::clone(&found)),
+    };
     // The last findings stand until the next are there, so that the charts do not jump during an edit.
     let found = Memo::new(move |last: Option<&Found>| fresh().or(last.cloned()).unwrap_or_default());
     let is_fresh = Memo::new(move |_| fresh().is_some());
@@ -42,8 +42,8 @@ pub fn Findings() -> impl IntoView {
     });
     let hidden = move || found.read().findings.len().saturating_sub(first());
     let health = move || {
-        found.read().health.clone().map(|text| {
-            block("finding-health", vec![view! { <Icon name="check" /> }.into_any(), line("", text)])
+        found.read().health.clone().map(|health| {
+            boxed("finding-health", vec![view! { <Icon name="check" /> }.into_any(), text("", &health)])
         })
     };
     let one =
@@ -77,16 +77,16 @@ fn row(finding: Memo<Option<Finding>>, is_fresh: Memo<bool>) -> AnyView {
     let best = move || {
         let Fixes { fixes, is_done, notes, .. } = fixes.get();
         goal.read().as_ref().filter(|_| !is_open.get())?;
-        Some(block(
+        Some(boxed(
             "finding-fix",
             match fixes.first() {
                 Some(fix) => {
                     let lead = if fix.reach == Reach::Elsewhere { "No setting helps. " } else { "" };
-                    vec![line("", format!("{lead}{}. {}", fix.title, fix.gain)), apply_button(store, fix)]
+                    vec![text("", &format!("{lead}{}. {}", fix.title, fix.gain)), apply_button(store, fix)]
                 }
-                None => vec![line(
+                None => vec![text(
                     "",
-                    notes.into_iter().next().filter(|_| is_done).unwrap_or("Trying changes…".to_owned()),
+                    &notes.into_iter().next().filter(|_| is_done).unwrap_or("Trying changes…".to_owned()),
                 )],
             },
         ))
@@ -103,7 +103,7 @@ fn row(finding: Memo<Option<Finding>>, is_fresh: Memo<bool>) -> AnyView {
             button("link", "Show this moment in the charts", Box::new(show))
         }));
         parts.extend(finding.explanation.goal.map(|_| (move || all_fixes(store, &fixes.read())).into_any()));
-        Some(block("finding-body", parts))
+        Some(boxed("finding-body", parts))
     };
     view! {
         <div class="finding" class:failure=move || gravity() == Gravity::Failure class:waste=move || gravity() == Gravity::Waste>

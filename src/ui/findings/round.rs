@@ -3,12 +3,12 @@
 use leptos::prelude::*;
 
 use super::asks::RoundAt;
-use super::explanation::{block, explained, line};
+use super::explanation::explained;
 use crate::analysis::table::Sheet;
 use crate::analysis::why::OpenRound;
 use crate::scenario::units::{clock, count};
 use crate::ui::results::{Board, plain_table, use_board};
-use crate::ui::widgets::{Disclosure, IconButton};
+use crate::ui::widgets::{Disclosure, IconButton, boxed, text};
 
 #[component]
 pub fn PreemptionRound() -> impl IntoView {
@@ -42,8 +42,8 @@ fn contents(board: Board, round: &OpenRound) -> AnyView {
     for (title, sheet) in tables.into_iter().filter(|table| table.1.len > 0) {
         parts.push(plain_table(board, title, sheet));
         parts.extend((sheet.len > sheet.rows.len()).then(|| {
-            line("muted small", format!("And {} more.", count((sheet.len - sheet.rows.len()) as u64)))
+            text("muted small", &format!("And {} more.", count((sheet.len - sheet.rows.len()) as u64)))
         }));
     }
-    block("stack", parts)
+    boxed("stack", parts)
 }

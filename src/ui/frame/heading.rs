@@ -21,12 +21,10 @@ fn outline(scenario: &Scenario) -> String {
     let queues = hierarchy(&scenario.properties);
     let leaves = queues.iter().skip(1).filter(|queue| queue.children.is_empty()).count();
     let nodes: u64 = scenario.node_groups.iter().map(|group| u64::from(group.count)).sum();
-    let apps: u64 =
-        scenario.apps.iter().map(|app| app.repeat.as_ref().map_or(1, |series| series.count.into())).sum();
     [
         plural(leaves as u64, if leaves + 1 < queues.len() { "leaf queue" } else { "queue" }),
         plural(nodes, "node"),
-        plural(apps, "app"),
+        plural(scenario.app_count(), "app"),
         duration(scenario.duration_s),
     ]
     .join(" · ")

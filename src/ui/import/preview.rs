@@ -34,7 +34,7 @@ pub fn summary(scenario: &Scenario) -> String {
         plural(leaves.len() as u64, "queue"),
         plural(total(|_| 1), "node"),
         memory(total(u64::from) as i64),
-        plural(scenario.apps.len() as u64, "app"),
+        plural(scenario.app_count(), "app"),
         duration(scenario.duration_s),
     )
 }

@@ -59,7 +59,9 @@ impl Course {
         Effect::new(move || {
             let is_waiting =
                 self.step().is_some_and(|step| step.predict.is_some()) && self.answer.get().is_none();
-            store.concealed.set(is_waiting);
+            if store.concealed.get_untracked() != is_waiting {
+                store.concealed.set(is_waiting);
+            }
             if !is_waiting && !self.is_done.get() && self.meets_checks() {
                 self.update(|progress| progress.is_done = true);
             }

@@ -7,6 +7,7 @@ mod icon;
 mod inputs;
 mod media;
 mod menu;
+mod plain;
 mod tabs;
 mod width;
 
@@ -22,6 +23,7 @@ pub use icon::{Icon, IconButton};
 pub use inputs::{NumberField, SelectField, Switch, TextField};
 pub use media::{ONE_COLUMN, media, scaled, type_scale};
 pub use menu::Menu;
+pub use plain::{boxed, button, text};
 pub use tabs::{Segmented, Tabs};
 pub use width::watch_width;
 

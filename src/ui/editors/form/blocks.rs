@@ -5,11 +5,11 @@ use leptos::prelude::*;
 use super::Form;
 use crate::scenario::{Place, units};
 use crate::ui::use_store;
-use crate::ui::widgets::{Disclosure, Icon, IconButton, ProblemNote, focus, unique_id};
+use crate::ui::widgets::{Disclosure, Icon, IconButton, ProblemNote, boxed, focus, unique_id};
 
 /// Views one under another.
 pub fn stack(views: Vec<AnyView>) -> AnyView {
-    view! { <div class="stack">{views}</div> }.into_any()
+    boxed("stack", views)
 }
 
 /// A view for each of `keys`, which lives for as long as its key is among them. With one key, this

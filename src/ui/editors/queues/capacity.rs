@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use super::scene::Scene;
-use crate::config::edit::{self, Capacity, Mode, ROOT, capacity_key};
+use crate::config::edit::{self, Amount, Capacity, Mode, ROOT, capacity_key};
 use crate::config::queue_key;
 use crate::config::table::property;
 use crate::nodes;
@@ -39,22 +39,7 @@ fn controls(scene: Scene, key: &str) -> AnyView {
             _ => _ = properties.insert(key.clone(), text.clone()),
         });
     };
-    let has_siblings = move || desk.outline.read().siblings(desk.queue.get()).len() > 1;
-    let slider = view! {
-        <div class="row slider" hidden=move || amount.get().mode != Mode::Percent || !has_siblings()>
-            <input
-                type="range"
-                aria-label="Capacity, in percent"
-                prop:value=move || amount.get().value
-                on:input=move |event| desk.store.merging("slider", || set(event_target_value(&event)))
-                on:change=move |_| desk.store.end_merge()
-            />
-            <label class="small">
-                <input type="checkbox" prop:checked=balances on:change=move |event| balances.set(event_target_checked(&event)) />
-                "Siblings adjust"
-            </label>
-        </div>
-    };
+    let slider = slider(scene, amount, Box::new(set));
     // A fault of the siblings together is placed at their parent's list of queues.
     let list_key =
         move || scene.parent(desk.queue.get()).map(|parent| queue_key(&scene.path(parent), "queues"));
@@ -89,6 +74,27 @@ fn controls(scene: Scene, key: &str) -> AnyView {
                 selected=Signal::derive(move || MODES.iter().position(|&mode| mode == amount.get().mode).unwrap_or(0))
                 on_select=move |mode: usize| convert(scene, MODES[mode])
             />
+        </div>
+    }
+    .into_any()
+}
+
+fn slider(scene: Scene, amount: Memo<Amount>, set: Box<dyn Fn(String)>) -> AnyView {
+    let (desk, balances) = (scene.desk, scene.viewport.balances);
+    let has_siblings = move || desk.outline.read().siblings(desk.queue.get()).len() > 1;
+    view! {
+        <div class="row slider" hidden=move || amount.get().mode != Mode::Percent || !has_siblings()>
+            <input
+                type="range"
+                aria-label="Capacity, in percent"
+                prop:value=move || amount.get().value
+                on:input=move |event| desk.store.merging("slider", || set(event_target_value(&event)))
+                on:change=move |_| desk.store.end_merge()
+            />
+            <label class="small">
+                <input type="checkbox" prop:checked=balances on:change=move |event| balances.set(event_target_checked(&event)) />
+                "Siblings adjust"
+            </label>
         </div>
     }
     .into_any()

@@ -19,14 +19,12 @@ pub fn editor() -> AnyView {
         Memo::new(move |_| scenario.read().apps.len().checked_sub(1).map(|last| desk.app.get().min(last)));
     let total = move || {
         let apps = &scenario.read().apps;
-        let all: u64 =
-            apps.iter().map(|app| app.repeat.as_ref().map_or(1, |series| u64::from(series.count))).sum();
         match found.read().len() {
             _ if apps.is_empty() => "No apps yet: the cluster stays idle.".to_owned(),
             shown if shown < apps.len() => {
                 format!("{} of {} entries", count(shown as u64), count(apps.len() as u64))
             }
-            _ => plural(all, "app"),
+            _ => plural(scenario.read().app_count(), "app"),
         }
     };
     let add_new = move || {

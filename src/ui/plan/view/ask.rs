@@ -2,12 +2,12 @@
 
 use leptos::prelude::*;
 
-use super::{Planner, boxed, choices, goals, part, text};
+use super::{Planner, choices, goals, part};
 use crate::config::hierarchy;
 use crate::scenario::catalogue::{CREDIT, INSTANCE_TYPES, InstanceType};
 use crate::ui::editors::form::{Form, Spec, each, stack};
 use crate::ui::plan::inquiry::Question;
-use crate::ui::widgets::NumberField;
+use crate::ui::widgets::{NumberField, boxed, text};
 
 static READY: [(Question, &str); 5] = [
     (Question::Cheapest, "Searches all that may vary, below."),

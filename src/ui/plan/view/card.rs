@@ -2,9 +2,10 @@
 
 use leptos::prelude::*;
 
+use super::ANSWER;
 use super::planner::{State, use_planner};
-use super::{ANSWER, button};
 use crate::ui::Panel;
+use crate::ui::widgets::button;
 
 #[component]
 pub fn AnswerCard() -> impl IntoView {

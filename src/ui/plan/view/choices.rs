@@ -3,14 +3,14 @@
 use leptos::prelude::*;
 use serde_json::Value;
 
-use super::{boxed, item};
+use super::item;
 use crate::analysis::plan::questions::usual_counts;
 use crate::config::table::lookup;
 use crate::scenario::catalogue::INSTANCE_TYPES;
 use crate::scenario::{NodeGroup, limits};
 use crate::ui::editors::form::{Form, Kind, Spec, each, stack};
 use crate::ui::plan::settings::{self, offers};
-use crate::ui::widgets::{Disclosure, IconButton, NumberField, SelectField, Switch, TextField, focus};
+use crate::ui::widgets::{Disclosure, IconButton, NumberField, SelectField, Switch, TextField, boxed, focus};
 
 const PRICE: Spec = Spec::decimal("price_per_hour", "Price of a node").unit("$/h").absent("unknown");
 const EXECUTOR: &[Spec] = &[Spec::memory("memory_mb", "Heap"), Spec::whole("cores", "Cores")];

@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 
+use super::Planner;
 use super::table::{grid, heading, opener};
-use super::{Planner, boxed, text};
 use crate::analysis::plan::dollars;
 use crate::ui::plan::answer::{Answer, Row};
 use crate::ui::plan::chart::{Chart, Gauge, Mark};
 use crate::ui::plan::inquiry::Axis;
 use crate::ui::plan::settings::label;
-use crate::ui::widgets::SelectField;
+use crate::ui::widgets::{SelectField, boxed, text};
 
 pub fn figure(planner: Planner, answer: Arc<Answer>) -> AnyView {
     // A search has the cost across, and so offers only the goals.

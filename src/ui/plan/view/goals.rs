@@ -4,12 +4,12 @@ use leptos::prelude::*;
 
 use super::ask::{options, queues};
 use super::planner::{has_goals, use_planner};
-use super::{ASK, Planner, boxed, button, text};
+use super::{ASK, Planner};
 use crate::analysis::plan::{Reading, describe, show};
 use crate::scenario::Goal;
 use crate::ui::Panel;
 use crate::ui::editors::form::{Form, Spec, each, stack};
-use crate::ui::widgets::SelectField;
+use crate::ui::widgets::{SelectField, boxed, button, text};
 use crate::ui::worker::{Status, use_runs};
 
 /// A kind of goal: its name, its field, and the JSON of a first bound.

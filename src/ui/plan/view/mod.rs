@@ -19,7 +19,7 @@ pub use planner::Planner;
 
 use super::inquiry::Question;
 use crate::analysis::plan;
-use crate::ui::widgets::{Dialog, Tabs};
+use crate::ui::widgets::{Dialog, Tabs, boxed, button, text};
 use crate::ui::{Store, use_store};
 use planner::{State, use_planner};
 
@@ -100,18 +100,6 @@ fn progress(planner: Planner, title: &'static str) -> AnyView {
         </div>
     }
     .into_any()
-}
-
-fn text(class: &'static str, text: &str) -> AnyView {
-    view! { <p class=class>{text.to_owned()}</p> }.into_any()
-}
-
-fn button(class: &'static str, label: &str, act: Box<dyn Fn()>) -> AnyView {
-    view! { <button type="button" class=class on:click=move |_| act()>{label.to_owned()}</button> }.into_any()
-}
-
-fn boxed(class: &'static str, views: Vec<AnyView>) -> AnyView {
-    view! { <div class=class>{views}</div> }.into_any()
 }
 
 /// Views under a heading.

@@ -2,11 +2,11 @@
 
 use leptos::prelude::*;
 
-use super::{Planner, boxed, item, text};
+use super::{Planner, item};
 use crate::ui::editors::form::stack;
 use crate::ui::plan::inquiry::Question;
 use crate::ui::plan::settings::{Offer, offers, values};
-use crate::ui::widgets::{SelectField, TextField};
+use crate::ui::widgets::{SelectField, TextField, boxed, text};
 
 pub fn form(planner: Planner) -> AnyView {
     let offers = offers(&planner.store.scenario.read());

@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 
-use super::{Planner, boxed, text};
+use super::Planner;
 use crate::analysis::plan::{Spread, describe, dollars, show_spread};
 use crate::scenario::{Goal, units};
 use crate::ui::editors::form::paged;
 use crate::ui::plan::answer::{Answer, Row};
 use crate::ui::plan::inquiry::Question;
-use crate::ui::widgets::Disclosure;
+use crate::ui::widgets::{Disclosure, boxed, text};
 
 /// Every row, folded away. This is the way to a picture's marks by keyboard.
 pub fn all_rows(planner: Planner, answer: Arc<Answer>) -> AnyView {

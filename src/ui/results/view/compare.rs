@@ -2,11 +2,11 @@
 
 use leptos::prelude::*;
 
-use super::section::{TableSection, button};
+use super::section::TableSection;
 use super::use_board;
 use crate::scenario::Scenario;
 use crate::ui::use_store;
-use crate::ui::widgets::Icon;
+use crate::ui::widgets::{Icon, button};
 use crate::ui::worker::looks::Listing;
 
 /// Pins the present run, or lets the pinned one go.

@@ -23,7 +23,6 @@ use leptos::prelude::*;
 pub use board::{Board, use_board};
 pub use compare::CompareButton;
 pub use glance::Glance;
-pub use section::button;
 pub use sheet::{SheetTable, plain_table};
 
 use crate::ui::widgets::scaled;

@@ -2,10 +2,11 @@
 
 use leptos::prelude::*;
 
-use super::section::{TableSection, button};
+use super::section::TableSection;
 use super::use_board;
 use crate::scenario::{MemoryMonitor, Place};
 use crate::ui::editors::modelled;
+use crate::ui::widgets::button;
 use crate::ui::worker::looks::Listing;
 
 const SIZES_NOTE: &str = "A request is rounded up to a multiple of the minimum allocation, and the grant sets nothing \

@@ -6,7 +6,7 @@ use super::canvas::{Painter, swatch, time_labels};
 use super::save::{Format, save_csv, save_picture};
 use super::{SheetTable, use_board};
 use crate::ui::results::draw::legend::Key;
-use crate::ui::widgets::{Icon, Menu};
+use crate::ui::widgets::{Icon, Menu, button};
 use crate::ui::worker::looks::{Listing, Look};
 
 /// The stretches of time in a table on the page. Its file has more.
@@ -64,9 +64,9 @@ impl ChartSection {
                             <Icon name="table" />
                         </button>
                         <Menu label="Save as a file" icon="download" class="button quiet square">
-                            {choice("Picture (PNG)", Box::new(move || picture(Format::Png)))}
-                            {choice("Drawing (SVG)", Box::new(move || picture(Format::Svg)))}
-                            {choice("Numbers (CSV)", Box::new(csv))}
+                            {button("", "Picture (PNG)", Box::new(move || picture(Format::Png)))}
+                            {button("", "Drawing (SVG)", Box::new(move || picture(Format::Svg)))}
+                            {button("", "Numbers (CSV)", Box::new(csv))}
                         </Menu>
                     </div>
                 </div>
@@ -82,14 +82,6 @@ impl ChartSection {
 pub fn legend(keys: Memo<Vec<Key>>) -> AnyView {
     let key = |(name, look): Key| view! { <li>{swatch(look)}{name}</li> };
     view! { <ul class="legend">{move || keys.get().into_iter().map(key).collect_view()}</ul> }.into_any()
-}
-
-fn choice(text: &'static str, act: Box<dyn Fn()>) -> AnyView {
-    button("", text, act)
-}
-
-pub fn button(class: &'static str, text: &'static str, act: Box<dyn Fn()>) -> AnyView {
-    view! { <button type="button" class=class on:click=move |_| act()>{text}</button> }.into_any()
 }
 
 /// A table that stands by itself.

@@ -4,9 +4,9 @@ use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 
 use super::save::save_decisions;
-use super::section::button;
 use super::{Board, use_board};
 use crate::scenario::{Place, Problem, Severity, limits, units};
+use crate::ui::widgets::button;
 use crate::ui::worker::{Overview, Status, Ticket};
 
 /// How long a run may take to start before the page says that it is running.
