@@ -1,5 +1,6 @@
 // Work is never lost: not to a reload, a bad link, another tab, Back, or a browser that stores nothing.
 import { randomBytes } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
 
 import { assert, browserTest, downloaded, eventually, link, readJson, scenarioOf, unlink } from "./rig/index.js";
 import { button, clipboard, notice, pick, rename, settled, shows, typeName } from "./rig/page.js";
@@ -21,6 +22,19 @@ browserTest("a reload straight after an edit loses nothing", async ({ open }) =>
   await page.reload();
   await shows(page, "Mine");
 });
+
+browserTest("a slow reload, during which the address moves on, loses nothing", async ({ open }) => {
+  const page = await open();
+  await page.route("**/where/", (route) => sleep(2000).then(() => route.continue()));
+  await typeName(page, "");
+  await page.locator('.editors-pane [data-place="name"] input').evaluate((input) => {
+    input.value = "Mine";
+    input.dispatchEvent(new Event("input", { bubbles: true }));
+    setTimeout(() => location.reload());
+  });
+  await page.waitForEvent("load");
+  await shows(page, "Mine");
+}, { serviceWorkers: "block" });
 
 browserTest("the typing in a field is one step of undo, by button or by key", async ({ open }) => {
   const page = await open();

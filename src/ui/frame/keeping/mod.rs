@@ -36,6 +36,8 @@ struct Keeper {
     pause_ms: f64,
     /// The fragment that the work was last written to, or came from.
     address: String,
+    /// What it was when the browser began to leave the page.
+    left_at: Option<String>,
     /// The entry on the shelf that the next one replaces.
     shelved: Option<String>,
     /// Which of the opened documents this is; see [`Work::document`].
@@ -57,14 +59,15 @@ pub fn keep(store: Store, first: Arrival) {
     Effect::new(move |_| changed(keeper, store, store.work()));
     EventListener::new(&window(), "hashchange", move |_| navigated(keeper, store)).forget();
     EventListener::new(&window(), "pagehide", move |_| leave(keeper, store)).forget();
-    let ask_first = move |event: &web_sys::Event| {
-        let keeper = keeper.read_value();
+    let begin_to_leave = move |event: &web_sys::Event| {
+        let mut keeper = keeper.write_value();
+        keeper.left_at = Some(keeper.address.clone());
         if keeper.large.is_some() && (keeper.large_writes_open > 0 || keeper.unwritten.is_some()) {
             event.prevent_default();
         }
     };
     let options = EventListenerOptions::enable_prevent_default();
-    EventListener::new_with_options(&window(), "beforeunload", options, ask_first).forget();
+    EventListener::new_with_options(&window(), "beforeunload", options, begin_to_leave).forget();
 }
 
 fn fragment() -> String {
@@ -157,7 +160,8 @@ impl Keeper {
 
 /// A reload has already chosen its address, so the last moment's edits are left where it will find them.
 fn leave(keeper: Shared, store: Store) {
-    let before = keeper.read_value().address.clone();
+    let left_at = keeper.write_value().left_at.take();
+    let before = left_at.unwrap_or_else(|| keeper.read_value().address.clone());
     write(keeper, store, false);
     route::forward(&before, &keeper.read_value().address);
 }
