@@ -92,7 +92,7 @@ impl<'a> Demand<'a> {
     fn pieces(&self, node: &Node, kind: usize) -> Vec<(Piece, Option<AppId>, i64)> {
         let held = node.containers.iter().map(|&id| self.scheduler.container(id)).map(|container| {
             let piece = if container.is_master { Piece::Master } else { Piece::Task };
-            (piece, Some(container.app), container.size.0[kind])
+            (piece, Some(container.app), self.scheduler.size_of(container).0[kind])
         });
         let free = node.free.0[kind];
         let rest = match node.reservation.map(|id| self.scheduler.container(id)) {

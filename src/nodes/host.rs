@@ -4,7 +4,7 @@ use super::cpu::Claim;
 use super::memory::{Footprint, MemoryKill, MemoryLimit, first_true};
 use super::{MemoryPolicy, Settings};
 use crate::scenario::Seconds;
-use crate::scheduler::{AppId, Container, ContainerId};
+use crate::scheduler::{AppId, ContainerId, Scheduler};
 
 /// Work left below this is done; it absorbs the rounding of speeds.
 const DONE_S: f64 = 1e-6;
@@ -63,17 +63,18 @@ impl Tenant {
     /// A container that has no task yet.
     pub fn new(
         id: ContainerId,
-        container: &Container,
+        scheduler: &Scheduler,
         role: Role,
         footprint: Footprint,
         policy: &MemoryPolicy,
     ) -> Self {
+        let container = scheduler.container(id);
         Self {
             container: id,
             app: container.app,
             role,
             footprint,
-            vcores: container.size.vcores() as u32,
+            vcores: scheduler.size_of(container).vcores() as u32,
             works: Vec::new(),
             cores: 0.0,
             core_seconds: 0.0,

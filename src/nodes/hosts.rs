@@ -177,9 +177,12 @@ impl Hosts {
     pub fn admit(&mut self, scheduler: &Scheduler, id: ContainerId, role: Role, uses: Uses) {
         let Some(place) = self.open(scheduler, id) else { return };
         let container = scheduler.container(id);
-        let footprint =
-            Footprint { uses, granted_mb: container.size.memory_mb() as u32, started_s: container.started_s };
-        let mut tenant = Tenant::new(id, container, role, footprint, &place.settings.memory);
+        let footprint = Footprint {
+            uses,
+            granted_mb: scheduler.size_of(container).memory_mb() as u32,
+            started_s: container.started_s,
+        };
+        let mut tenant = Tenant::new(id, scheduler, role, footprint, &place.settings.memory);
         tenant.works.extend((role == Role::Master).then_some(Work { left_s: f64::INFINITY, tag: 0 }));
         place.host.tenants.push(tenant);
     }

@@ -70,6 +70,9 @@ impl Leaf<'_> {
 
     /// Then apps give way, the last to be served first, and their ApplicationMasters last of all.
     fn take_from_apps(&mut self, scheduler: &Scheduler) {
+        if self.debt.is_paid() {
+            return;
+        }
         let mut masters = Vec::new();
         for &app in scheduler.leaf(self.queue).active.iter().rev() {
             if self.debt.is_paid() {

@@ -1,5 +1,6 @@
 //! An app, and what its current attempt holds and asks for.
 
+use super::container::SizeId;
 use super::{ByPartition, ContainerEvent, ContainerId, NodeId, PartitionId, QueueId, RackId, UserId};
 use crate::config::Resources;
 use crate::scenario::Seconds;
@@ -28,70 +29,75 @@ pub enum Phase {
 }
 
 #[derive(Clone, Debug, Default)]
+#[repr(C)]
 pub struct AppUsage {
-    pub pending: Resources,
     pub reserved: Resources,
+    pub pending: Resources,
     /// Without reservations.
     pub used: Resources,
 }
 
+/// Its fields lie in this order, so that a walk reads one line of the cache and a grant few more.
 #[derive(Clone, Debug)]
+#[repr(C, align(64))]
 pub struct App {
-    pub usage: ByPartition<AppUsage>,
+    /// Lowest priority first.
+    pub asks: Vec<Ask>,
     pub queue: QueueId,
-    pub user: UserId,
     /// Its user's place in its leaf's `Users`.
     pub seat: u32,
     pub priority: i32,
-    pub admission: Admission,
-    pub phase: Phase,
-    /// Lowest priority first.
-    pub asks: Vec<Ask>,
-    /// Granted or running, in no order.
-    pub containers: Vec<ContainerId>,
-    pub master: Option<ContainerId>,
-    /// What the limit on ApplicationMasters counts it as, and in which partition.
-    pub master_size: Resources,
-    pub master_partition: PartitionId,
     /// From 1.
     pub attempt: u32,
-    /// Its attempt's place among the attempts of all apps, which stands for Hadoop's start time.
-    pub attempt_order: u32,
-    /// When it is killed, if it has a lifetime.
-    pub expires_s: Option<Seconds>,
-    /// Fair ordering's measure of it, as of the last time that its leaf sorted it.
-    pub magnitude: f64,
+    pub(super) last_serial: u32,
+    pub admission: Admission,
+    pub phase: Phase,
+    /// Whether it counts towards making its user active.
+    pub(super) is_asking: bool,
+    pub(super) needs_sorting: bool,
     /// The most containers that it has held at once, which sizes Hadoop's hash table of them.
     pub most_containers: usize,
+    pub usage: ByPartition<AppUsage>,
+    /// Granted or running, in no order.
+    pub containers: Vec<ContainerId>,
     /// Containers that its ApplicationMaster has yet to collect, oldest first.
     pub granted: Vec<ContainerId>,
     /// Ends that its ApplicationMaster has yet to learn of, oldest first.
     pub ended: Vec<ContainerEvent>,
-    /// The ApplicationMaster's request; an attempt makes it anew.
-    pub(super) master_request: (Resources, PartitionId),
     /// Every partition that this attempt has asked in.
     pub(super) asked_partitions: Vec<PartitionId>,
-    pub(super) last_serial: u32,
-    /// Whether it counts towards making its user active.
-    pub(super) is_asking: bool,
-    pub(super) needs_sorting: bool,
+    /// Fair ordering's measure of it, as of the last time that its leaf sorted it.
+    pub magnitude: f64,
     /// The memory that it used and wanted when `magnitude` was taken.
     pub(super) measured: (i64, i64),
+    /// Its attempt's place among the attempts of all apps, which stands for Hadoop's start time.
+    pub attempt_order: u32,
+    pub user: UserId,
+    pub master: Option<ContainerId>,
+    /// What the limit on ApplicationMasters counts it as, and in which partition.
+    pub master_size: Resources,
+    pub master_partition: PartitionId,
+    /// When it is killed, if it has a lifetime.
+    pub expires_s: Option<Seconds>,
+    /// The ApplicationMaster's request; an attempt makes it anew.
+    pub(super) master_request: (Resources, PartitionId),
 }
 
-/// The containers that an app wants at one request priority.
+/// The containers that an app wants at one request priority. What a walk reads comes first.
 #[derive(Clone, Debug, Default)]
+#[repr(C)]
 pub struct Ask {
     pub count: u32,
     pub priority: i32,
     pub partition: PartitionId,
-    /// As it will be granted.
-    pub size: Resources,
+    pub(super) size_id: SizeId,
     /// In order.
     pub reserved_nodes: Vec<NodeId>,
     pub(super) places: Option<Box<Places>>,
     /// The heartbeats at which one of its reservations still had no room, since they last changed.
     pub(super) renewals: u64,
+    /// As it will be granted.
+    pub size: Resources,
     /// The nodes that it has been offered since it last took a local one.
     pub(super) offers: u32,
     /// The nodes that it has been offered since it last took an unlabelled one.

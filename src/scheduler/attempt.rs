@@ -121,7 +121,7 @@ impl Scheduler {
         let mut live = self.apps[id].containers.clone();
         let buckets = java::concurrent_map_buckets(self.apps[id].most_containers);
         live.sort_by_key(|&id| {
-            (java::bucket(self.containers[id].id_hash(), buckets), self.containers[id].stamp)
+            (java::bucket(self.containers[id].id_hash(), buckets), self.containers[id].serial)
         });
         for container in live {
             self.kill(container, Exit::ORPHANED);
@@ -157,14 +157,14 @@ impl Scheduler {
         let container = &mut self.containers[id];
         container.state = ContainerState::Running;
         (container.started_s, container.tag, container.start_order) = (self.now_s, tag, start_order);
-        self.journal.push(container.event(id, None));
+        self.journal.push(self.containers[id].event(id, self.containers.size(id), None));
     }
 
     /// Sets or moves the end of a running container: its node reports it at its first heartbeat from `at_s` on.
     #[inline]
     pub fn end_at(&mut self, id: ContainerId, at_s: Seconds, exit: Exit) {
         let at_s = at_s.max(self.next_beat_s(self.containers[id].node));
-        self.containers[id].end = Some((at_s, exit));
+        (self.containers[id].end_s, self.containers[id].exit) = (at_s, exit);
         self.expect_report(id, at_s);
     }
 }

@@ -90,7 +90,7 @@ impl Scheduler {
         let shared_limit = A::of(self.shared_user_limit(queue, partition, proposal.mode, Sharers::Active));
         let (app, cluster) =
             (&self.apps[proposal.app], Scale::new(self.rules.calculator, &self.rules.cluster));
-        let size_of = |&id: &ContainerId| A::of(&self.containers[id].size);
+        let size_of = |&id: &ContainerId| A::of(self.containers.size(id));
         let released =
             victims.iter().map(size_of).fold(gives_up.as_ref().map_or(A::default(), size_of), A::add);
         let seat = self.leaves[queue.index()].users.seat(app.seat);
@@ -118,7 +118,7 @@ impl Scheduler {
         app.last_serial += 1;
         let ask = &app.asks[ask];
         self.containers.add(Container {
-            size: ask.size,
+            size: ask.size_id,
             app: id,
             queue: app.queue,
             node,
@@ -137,13 +137,14 @@ impl Scheduler {
             started_s: 0,
             tag: 0,
             start_order: 0,
-            end: None,
+            end_s: 0,
+            exit: Exit::SUCCESS,
         })
     }
 
     fn reserve(&mut self, id: ContainerId, ask: usize) {
         let container = &self.containers[id];
-        let (node, size, app) = (container.node, container.size, &mut self.apps[container.app]);
+        let (node, size, app) = (container.node, *self.size_of(container), &mut self.apps[container.app]);
         let (partition, queue, ask) = (self.nodes[node].partition, app.queue, &mut app.asks[ask]);
         ask.reserved_nodes.insert(ask.reserved_nodes.partition_point(|&other| other < node), node);
         ask.renewals = 0;
@@ -156,21 +157,24 @@ impl Scheduler {
 
     /// Books a container on its node and to its app, and takes it off what the app asks for.
     fn grant(&mut self, id: ContainerId, ask: usize, nearness: Nearness) {
-        let (container, place) = self.containers.with_place(id);
+        let size = *self.containers.size(id);
+        let container = &mut self.containers[id];
         let (app_id, node_id) = (container.app, container.node);
         let (app, node) = (&mut self.apps[app_id], &mut self.nodes[node_id]);
-        (container.state, *place) = (ContainerState::Granted, app.containers.len() as u32);
-        node.free -= container.size;
+        container.state = ContainerState::Granted;
+        container.is_master = app.phase == Phase::Waiting;
+        self.containers.places[id.index()] = app.containers.len() as u32;
+        node.free -= size;
         node.containers.push(id);
         node.most_containers = node.most_containers.max(node.containers.len());
-        app.usage[node.partition].used += container.size;
+        app.usage[node.partition].used += size;
         app.containers.push(id);
         app.most_containers = app.most_containers.max(app.containers.len());
         if app.granted.is_empty() {
             self.news.push(app_id);
         }
         if app.phase == Phase::Waiting {
-            (container.is_master, app.master, app.phase) = (true, Some(id), Phase::Granted);
+            (app.master, app.phase) = (Some(id), Phase::Granted);
             self.attempts.granted.push(app_id);
         } else {
             app.granted.push(id);

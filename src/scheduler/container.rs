@@ -23,7 +23,7 @@ pub enum ContainerState {
 
 /// How a container ended: Hadoop's `ContainerExitStatus`, or a process's exit code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Exit(pub i32);
+pub struct Exit(pub i16);
 
 impl Exit {
     pub const SUCCESS: Self = Self(0);
@@ -49,9 +49,11 @@ impl Exit {
     }
 }
 
+/// It fills one line of the processor's cache, which it has usually left by the time that it ends.
 #[derive(Clone, Debug)]
+#[repr(align(64))]
 pub struct Container {
-    pub size: Resources,
+    pub(super) size: SizeId,
     pub app: AppId,
     /// Its app's. A dying container can outlast its app.
     pub queue: QueueId,
@@ -73,8 +75,8 @@ pub struct Container {
     /// Its app's attempt, and its number in that attempt, both from 1.
     pub attempt: u32,
     pub serial: u32,
-    /// Unique in the run, and rising.
-    pub stamp: u64,
+    /// Its place in the order in which containers were reserved or granted, modulo 2³².
+    pub stamp: u32,
     /// When it was reserved or granted, whichever came first.
     pub created_s: Seconds,
     pub started_s: Seconds,
@@ -82,8 +84,9 @@ pub struct Container {
     pub tag: u32,
     /// Its place in the order in which containers started.
     pub(super) start_order: u32,
-    /// When its node will report it ended, and how.
-    pub(super) end: Option<(Seconds, Exit)>,
+    /// Once it has been given an end: when its node will report that, and how.
+    pub(super) end_s: Seconds,
+    pub(super) exit: Exit,
 }
 
 /// Hadoop's `ContainerId`, which unlike a slot is never used again. Attempts and serials count from 1.
@@ -118,14 +121,14 @@ impl Container {
     }
 
     #[inline(always)]
-    pub(super) fn event(&self, id: ContainerId, exit: Option<Exit>) -> ContainerEvent {
+    pub(super) fn event(&self, id: ContainerId, size: &Resources, exit: Option<Exit>) -> ContainerEvent {
         ContainerEvent {
             container: id,
             exit,
             app: self.app,
             node: self.node,
-            memory_mb: self.size.memory_mb() as u32,
-            vcores: self.size.vcores() as u32,
+            memory_mb: size.memory_mb() as u32,
+            vcores: size.vcores() as u32,
             started_s: self.started_s,
             tag: self.tag,
             is_master: self.is_master,
@@ -149,15 +152,46 @@ pub struct ContainerEvent {
     pub is_master: bool,
 }
 
+/// The place of a size in [`Sizes`].
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct SizeId(u32);
+
+/// Every size that has been asked for, once.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Sizes {
+    all: Vec<Resources>,
+    sorted: Vec<SizeId>,
+}
+
+impl Sizes {
+    pub fn id_of(&mut self, size: &Resources) -> SizeId {
+        let place = self.sorted.binary_search_by(|&id| self[id].0.cmp(&size.0)).unwrap_or_else(|place| {
+            self.sorted.insert(place, SizeId(self.all.len() as u32));
+            self.all.push(*size);
+            place
+        });
+        self.sorted[place]
+    }
+}
+
+impl Index<SizeId> for Sizes {
+    type Output = Resources;
+    #[inline(always)]
+    fn index(&self, id: SizeId) -> &Resources {
+        &self.all[id.0 as usize]
+    }
+}
+
 /// The live containers, in slots that are used again.
 #[derive(Clone, Debug, Default)]
 pub struct Containers {
     slots: Vec<Container>,
+    pub(super) sizes: Sizes,
     /// By slot, its place in its app's list. Each end moves another's, so these are kept close together.
     pub(super) places: Vec<u32>,
     free: Vec<ContainerId>,
     /// The stamp of the newest.
-    pub created: u64,
+    created: u32,
     pub started: u64,
     /// Those that queues count as killable.
     pub killable: Vec<ContainerId>,
@@ -166,7 +200,7 @@ pub struct Containers {
 impl Containers {
     #[inline(always)]
     pub(super) fn add(&mut self, mut container: Container) -> ContainerId {
-        self.created += 1;
+        self.created = self.created.wrapping_add(1);
         container.stamp = self.created;
         if let Some(id) = self.free.pop() {
             self[id] = container;
@@ -178,8 +212,8 @@ impl Containers {
     }
 
     #[inline(always)]
-    pub(super) fn with_place(&mut self, id: ContainerId) -> (&mut Container, &mut u32) {
-        (&mut self.slots[id.index()], &mut self.places[id.index()])
+    pub(super) fn size(&self, id: ContainerId) -> &Resources {
+        &self.sizes[self[id].size]
     }
 
     #[inline(always)]

@@ -28,7 +28,7 @@ pub struct Holding {
     /// When it was granted, or if it has not been, reserved.
     pub created_s: Seconds,
     /// For a reservation, its place in the order in which they were made; else 0.
-    pub turn: u64,
+    pub turn: u32,
 }
 
 /// An app in one partition.
@@ -131,7 +131,7 @@ impl Scheduler {
             node: container.node,
             partition: self.nodes[container.node].partition,
             asked_for: container.asked_partition,
-            size: container.size,
+            size: *self.size_of(container),
             is_master: container.is_master,
             is_killable: container.killable,
             has_ambiguous_queue: container.has_ambiguous_queue,

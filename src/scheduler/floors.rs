@@ -60,7 +60,7 @@ impl Floors {
     pub fn rule_out(&self, node: &Node, calculator: Calculator) -> bool {
         !calculator.fits_in(&self.size, &node.size)
             && !calculator.fits_in(&self.free, &node.free)
-            && node.killable.is_empty()
+            && !node.has_killable
     }
 }
 

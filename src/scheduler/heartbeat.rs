@@ -3,6 +3,7 @@
 use std::hint::black_box;
 
 use super::floors::Floors;
+use super::node_sets::Set;
 use super::offer::{Fit, Nearness, Trace};
 use super::reports::{Report, Reports};
 use super::{AppId, ContainerId, ContainerState, NodeId, PartitionId, QueueId, Scheduler};
@@ -11,8 +12,8 @@ use crate::scenario::Seconds;
 /// With no limit on assignments, Hadoop would repeat a local proposal that it then rejects for ever.
 const MOST_REJECTIONS: u32 = 100;
 
-/// With this many containers, those that end have long left the processor's cache.
-const MANY_CONTAINERS: usize = 4096;
+/// With this many nodes, their state leaves the processor's cache between two heartbeats.
+const MANY_NODES: usize = 512;
 
 /// A walk that found no taker. Until something changes, another on this partition does the same, unless its
 /// node is up to the floors.
@@ -81,11 +82,11 @@ impl Scheduler {
         if seconds == 0 {
             return;
         }
-        for node in self.nodes.reserved.iter().collect::<Vec<_>>() {
-            let (app, priority) = self.nodes.all[node].reserved_for;
+        for node in self.nodes.sets.iter(Set::Reserved).collect::<Vec<_>>() {
+            let (app, priority) = self.nodes[node].reserved_for;
             let index = self.apps[app].ask_index(priority);
             let ask = &self.apps[app].asks[index];
-            if let Ok((_, Fit::Reserve)) = self.try_reserved(&self.apps[app], ask, NodeId(node as u32)) {
+            if let Ok((_, Fit::Reserve)) = self.try_reserved(&self.apps[app], ask, node) {
                 self.apps[app].asks[index].renewals += u64::from(seconds);
             }
         }
@@ -95,54 +96,51 @@ impl Scheduler {
     /// Sends each live node's heartbeat: its containers that are due end, and then it is offered.
     pub fn beat_nodes(&mut self) {
         self.share_out();
-        self.open_reports();
+        self.beats.reports.open(self.now_s, self.nodes.all.len(), &mut self.nodes.sets);
         let mut traces = Vec::new();
+        let mut fetched = if self.nodes.all.len() < MANY_NODES { usize::MAX } else { 0 };
         while let Some(node) = self.next_node() {
+            if node.index() >= fetched {
+                fetched = self.fetch_ahead(node);
+            }
             self.beats.cursor = node.index() + 1;
-            while let Some(report) = self.beats.reports.take(node) {
+            while let Some(report) = self.beats.reports.take_first(node) {
                 self.take_report(report);
             }
             self.assign_on(node, &mut traces);
             self.settle();
         }
-        self.beats.reports.close();
         self.beats.cursor = usize::MAX;
     }
 
-    fn open_reports(&mut self) {
-        let due = self.beats.reports.open(self.now_s, self.nodes.all.len());
-        if self.containers.slots() < MANY_CONTAINERS {
-            return;
+    /// Reads what the next heartbeats will, and returns the first node that it left out. In one tight loop the
+    /// processor fetches many lines at once, where it would else wait for each in turn.
+    #[inline(never)]
+    fn fetch_ahead(&self, from: NodeId) -> usize {
+        let word = from.index() / 64;
+        for id in self.nodes.sets.busy_in(word) {
+            let node = &self.nodes[id];
+            let ending = self.beats.reports.first(id).map(|report| report.container);
+            let serial = |id: Option<ContainerId>| self.containers[id.unwrap_or_default()].serial;
+            let ends = (node.containers.first().copied(), node.containers.last().copied());
+            black_box((ends, serial(ending), serial(node.reservation)));
         }
-        // Reading them all in one tight loop lets the processor fetch many at once.
-        for report in due {
-            let (container, node) = (&self.containers[report.container], &self.nodes[report.node]);
-            black_box((container.size.memory_mb(), container.end, container.state, container.node));
-            black_box((node.containers.first().copied(), node.free.memory_mb(), node.size.memory_mb()));
-        }
+        (word + 1) * 64
     }
 
     /// The next node whose heartbeat may matter.
     #[inline(always)]
     fn next_node(&self) -> Option<NodeId> {
-        let (first, nodes) = (self.beats.cursor, &self.nodes);
+        let first = self.beats.cursor;
         if self.beats.skips_nothing {
-            return (first < nodes.all.len()).then_some(NodeId(first as u32));
+            return (first < self.nodes.all.len()).then_some(NodeId(first as u32));
         }
-        let mut ahead = u64::MAX << (first % 64);
-        for word in first / 64..nodes.roomy.words.len() {
-            let mut bits = (nodes.reserved.words[word] | self.beats.reports.nodes.words[word]) & ahead;
-            // The nodes with room that come before the first of those.
-            let roomy = nodes.roomy.words[word] & ahead & !bits & bits.wrapping_sub(1);
-            if roomy != 0 && !self.partitions().all(|partition| self.is_hopeless(partition)) {
-                bits = roomy;
-            }
-            if bits != 0 {
-                return Some(NodeId(word as u32 * 64 + bits.trailing_zeros()));
-            }
-            ahead = u64::MAX;
-        }
-        None
+        self.nodes.sets.next(first, || self.is_room_wanted())
+    }
+
+    #[inline(never)]
+    fn is_room_wanted(&self) -> bool {
+        !self.partitions().all(|partition| self.is_hopeless(partition))
     }
 
     /// Whether a walk would find no taker for any node of a partition, and would leave no trace.
@@ -167,11 +165,11 @@ impl Scheduler {
             // Another container has its slot.
             return;
         }
-        match (container.state, container.end) {
-            (ContainerState::Running, Some((at_s, exit))) if at_s == self.now_s => {
-                self.take_from_app(id, exit)
+        match container.state {
+            ContainerState::Running if container.end_s == self.now_s => {
+                self.take_from_app(id, container.exit)
             }
-            (ContainerState::Dying, _) => {}
+            ContainerState::Dying => {}
             _ => return,
         }
         self.clear_from_node(id);

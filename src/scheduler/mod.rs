@@ -15,6 +15,7 @@ mod floors;
 mod heartbeat;
 mod ids;
 mod node;
+mod node_sets;
 mod offer;
 mod ordering;
 mod parallel;
@@ -175,6 +176,13 @@ impl Scheduler {
         &self.containers[container]
     }
 
+    /// What a container holds.
+    #[inline(always)]
+    pub fn size_of(&self, container: &Container) -> &Resources {
+        &self.containers.sizes[container.size]
+    }
+
+    #[inline]
     pub fn leaf(&self, queue: QueueId) -> &Leaf {
         &self.leaves[queue.index()]
     }

@@ -2,34 +2,38 @@
 
 use std::ops::{Index, IndexMut};
 
-use super::store::Bits;
+use super::node_sets::NodeSets;
 use super::{AppId, ContainerId, ContainerState, Exit, NodeId, PartitionId, RackId, Rules, Scheduler};
 use crate::config::{Resources, java};
 use crate::scenario::Seconds;
 
+/// Its fields lie in this order, so that a heartbeat reads only two lines of the cache.
 #[derive(Clone, Debug, Default)]
+#[repr(C, align(64))]
 pub struct Node {
     /// What no container holds. A reservation takes nothing from it.
     pub free: Resources,
     pub reservation: Option<ContainerId>,
-    /// The app and the request priority that the reservation is for, at hand for each heartbeat's renewal.
-    pub(super) reserved_for: (AppId, i32),
     pub partition: PartitionId,
-    pub rack: RackId,
     pub is_live: bool,
-    /// When it last joined.
-    pub joined_s: Seconds,
     /// Whether it takes no new containers, on its way out.
     pub is_closed: bool,
-    /// What it offers.
-    pub size: Resources,
+    /// Whether `killable` has any.
+    pub(super) has_killable: bool,
+    /// The app and the request priority that the reservation is for, at hand for each heartbeat's renewal.
+    pub(super) reserved_for: (AppId, i32),
     /// In the order in which they were granted, dying ones included.
     pub containers: Vec<ContainerId>,
+    /// The most containers that it has held at once, which sizes Hadoop's hash table of them.
+    pub most_containers: usize,
+    pub rack: RackId,
+    /// When it last joined.
+    pub joined_s: Seconds,
+    /// What it offers.
+    pub size: Resources,
     /// Those of its containers that lazy preemption has given up.
     pub killable: Vec<ContainerId>,
     pub killable_size: Resources,
-    /// The most containers that it has held at once, which sizes Hadoop's hash table of them.
-    pub most_containers: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -41,9 +45,7 @@ pub struct Nodes {
     pub partition_sizes: Vec<Resources>,
     /// The distinct kinds of live node, with the number of each.
     pub shapes: Vec<(PartitionId, Resources, u32)>,
-    pub(super) reserved: Bits,
-    /// The open nodes without a reservation that have room for the smallest container.
-    pub(super) roomy: Bits,
+    pub(super) sets: NodeSets,
 }
 
 impl Nodes {
@@ -54,8 +56,7 @@ impl Nodes {
             most_live: 0,
             partition_sizes: vec![Resources::NONE; partitions],
             shapes: Vec::new(),
-            reserved: Bits::default(),
-            roomy: Bits::default(),
+            sets: NodeSets::default(),
         }
     }
 
@@ -69,8 +70,7 @@ impl Nodes {
     pub(super) fn refile(&mut self, id: NodeId, rules: &Rules) {
         let node = &self.all[id.index()];
         let is_reserved = node.reservation.is_some();
-        self.reserved.set(id.index(), is_reserved);
-        self.roomy.set(id.index(), !is_reserved & node.has_room(rules));
+        self.sets.file(id, is_reserved, !is_reserved & node.has_room(rules));
     }
 
     fn count_shape(&mut self, partition: PartitionId, size: Resources, by: i32) {
@@ -85,11 +85,11 @@ impl Nodes {
 }
 
 impl Node {
-    #[inline]
+    #[inline(always)]
     pub(super) fn has_room(&self, rules: &Rules) -> bool {
-        let has_room = match self.killable.is_empty() {
-            true => rules.fits(&rules.minimum_allocation, &self.free),
-            false => self.has_room_after_kills(rules),
+        let has_room = match self.has_killable {
+            false => rules.fits(&rules.minimum_allocation, &self.free),
+            true => self.has_room_after_kills(rules),
         };
         has_room & self.is_live & !self.is_closed
     }
@@ -120,8 +120,7 @@ impl Scheduler {
     pub fn add_node(&mut self, partition: PartitionId, rack: RackId) -> NodeId {
         let nodes = &mut self.nodes;
         nodes.all.push(Node { partition, rack, ..Node::default() });
-        nodes.reserved.grow(nodes.all.len());
-        nodes.roomy.grow(nodes.all.len());
+        nodes.sets.grow(nodes.all.len());
         NodeId(nodes.all.len() as u32 - 1)
     }
 

@@ -66,7 +66,7 @@ pub(super) enum Trace {
 }
 
 impl Scheduler {
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn offer_to_app<A: Amount>(
         &self,
         (id, app): (AppId, &App),
@@ -169,7 +169,7 @@ impl Scheduler {
     /// The first of an ask's reservations that holds as much as is `needed`.
     fn reservation_of<A: Amount>(&self, ask: &Ask, needed: A, cluster: &Scale<A>) -> Option<ContainerId> {
         let mut reservations = ask.reserved_nodes.iter().filter_map(|&node| self.nodes[node].reservation);
-        reservations.find(|&id| cluster.fits(needed, A::of(&self.containers[id].size)))
+        reservations.find(|&id| cluster.fits(needed, A::of(self.containers.size(id))))
     }
 
     #[inline(always)]
@@ -222,9 +222,9 @@ impl Scheduler {
         if !calculator.fits_in(&ask.size, &node.size) {
             return None;
         }
-        let kills = match node.killable.is_empty() {
-            true => calculator.fits_in(&ask.size, &node.free).then_some(0),
-            false => self.kills_to_fit(app.queue, &ask.size, node),
+        let kills = match node.has_killable {
+            false => calculator.fits_in(&ask.size, &node.free).then_some(0),
+            true => self.kills_to_fit(app.queue, &ask.size, node),
         };
         Some(kills.map_or(Fit::Reserve, |kills| Fit::Grant { kills, gives_up: None }))
     }
@@ -245,7 +245,7 @@ impl Scheduler {
         }
         let mut room = node.free;
         let is_enough = |id: &ContainerId| {
-            room += self.containers[*id].size;
+            room += *self.containers.size(*id);
             self.rules.fits(size, &room)
         };
         self.killable_in_order(node).iter().position(is_enough).map(|last| last as u32 + 1)

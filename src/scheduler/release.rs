@@ -12,7 +12,7 @@ impl Scheduler {
         let (state, next_beat_s) = (container.state, self.next_beat_s(container.node));
         let node_has_reported_it = state == ContainerState::Running && container.started_s + 1 < next_beat_s;
         let (app, priority, size, partition) =
-            (container.app, container.priority, container.size, container.asked_partition);
+            (container.app, container.priority, *self.size_of(container), container.asked_partition);
         self.take_from_app(id, exit);
         if node_has_reported_it {
             // One heartbeat tells the node to kill it, and the next finds it missing.
@@ -41,10 +41,12 @@ impl Scheduler {
     }
 
     fn mark_killable(&mut self, id: ContainerId) {
+        let size = *self.containers.size(id);
         let container = &mut self.containers[id];
-        let (node, size, queue) = (container.node, container.size, self.apps[container.app].queue);
+        let (node, queue) = (container.node, self.apps[container.app].queue);
         if !std::mem::replace(&mut container.killable, true) {
             self.nodes[node].killable.push(id);
+            self.nodes[node].has_killable = true;
             self.nodes[node].killable_size += size;
             self.nodes.refile(node, &self.rules);
             self.version += 1;
@@ -60,8 +62,9 @@ impl Scheduler {
     /// Gives back all that a container holds in its app and its queues.
     pub(super) fn take_from_app(&mut self, id: ContainerId, exit: Exit) {
         let container = &self.containers[id];
-        let (event, size, place) =
-            (container.event(id, Some(exit)), container.size, self.containers.places[id.index()] as usize);
+        let size = *self.size_of(container);
+        let (event, place) =
+            (container.event(id, &size, Some(exit)), self.containers.places[id.index()] as usize);
         let (has_started, is_killable) = (container.state == ContainerState::Running, container.killable);
         let partition = self.nodes[event.node].partition;
         let app = &mut self.apps[event.app];
@@ -101,14 +104,15 @@ impl Scheduler {
     /// Gives a container's room back to its node, and forgets it.
     pub(super) fn clear_from_node(&mut self, id: ContainerId) {
         let container = &self.containers[id];
-        let node = &mut self.nodes[container.node];
+        let (size, node) = (*self.size_of(container), &mut self.nodes[container.node]);
         if let Some(place) = node.containers.iter().position(|&other| other == id) {
             node.containers.remove(place);
         }
-        node.free += container.size;
+        node.free += size;
         if container.killable {
             node.killable.retain(|&other| other != id);
-            node.killable_size -= container.size;
+            node.has_killable = !node.killable.is_empty();
+            node.killable_size -= size;
         }
         self.nodes.refile(container.node, &self.rules);
         self.containers.remove(id);
@@ -118,7 +122,8 @@ impl Scheduler {
     /// Gives up a reservation.
     pub fn unreserve(&mut self, id: ContainerId) {
         let container = &self.containers[id];
-        let (app, size, partition) = (container.app, container.size, self.nodes[container.node].partition);
+        let (app, size, partition) =
+            (container.app, *self.size_of(container), self.nodes[container.node].partition);
         self.lift_reservation(id);
         self.containers.remove(id);
         self.add_use(app, partition, &(size * -1));
@@ -127,7 +132,7 @@ impl Scheduler {
     /// Frees a reserved node. The queues still count the container as used.
     pub(super) fn lift_reservation(&mut self, id: ContainerId) {
         let container = &self.containers[id];
-        let (node, size, app) = (container.node, container.size, &mut self.apps[container.app]);
+        let (node, size, app) = (container.node, *self.size_of(container), &mut self.apps[container.app]);
         let (partition, queue, index) =
             (self.nodes[node].partition, app.queue, app.ask_index(container.priority));
         if let Ok(place) = app.asks[index].reserved_nodes.binary_search(&node) {

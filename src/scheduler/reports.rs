@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::store::Bits;
+use super::node_sets::NodeSets;
 use super::{ContainerId, NodeId};
 use crate::scenario::Seconds;
 
@@ -38,8 +38,6 @@ pub(super) struct Reports {
     due: Vec<Report>,
     /// By node, the place in `due` of its first.
     firsts: Vec<u32>,
-    /// The nodes that have any.
-    pub nodes: Bits,
 }
 
 impl Reports {
@@ -67,11 +65,11 @@ impl Reports {
         near_s.into_iter().chain(self.far.first_key_value().map(|(&at_s, _)| at_s)).min()
     }
 
-    /// Makes a second's reports due, and gives them in no order. All of the last second's have been taken.
-    pub fn open(&mut self, now_s: Seconds, nodes: usize) -> &[Report] {
+    /// Makes a second's reports due, and marks their nodes. All of the last second's have been taken.
+    pub fn open(&mut self, now_s: Seconds, nodes: usize, sets: &mut NodeSets) {
         self.near.resize_with(NEAR_S as usize, Vec::new);
         self.firsts.resize(nodes, END);
-        self.nodes.grow(nodes);
+        sets.clear_reporting();
         self.due.clear();
         self.due.extend(self.far.remove(&now_s).unwrap_or_default());
         self.due.append(&mut self.near[(now_s % NEAR_S) as usize]);
@@ -90,22 +88,18 @@ impl Reports {
                 Some(before) => before.next = place as u32,
                 None => self.firsts[node.index()] = place as u32,
             }
-            self.nodes.set(node.index(), true);
+            sets.add_reporting(node);
         }
-        &self.due
     }
 
-    /// Takes the one of a node's due reports whose container started first.
+    /// The one of a node's due reports whose container started first.
     #[inline(always)]
-    pub fn take(&mut self, node: NodeId) -> Option<Report> {
-        let first = &mut self.firsts[node.index()];
-        let report = *self.due.get(*first as usize)?;
-        *first = report.next;
-        Some(report)
+    pub fn first(&self, node: NodeId) -> Option<Report> {
+        self.due.get(self.firsts[node.index()] as usize).copied()
     }
 
-    /// Ends a second in which every node has taken its own.
-    pub fn close(&mut self) {
-        self.nodes.words.fill(0);
+    #[inline(always)]
+    pub fn take_first(&mut self, node: NodeId) -> Option<Report> {
+        self.first(node).inspect(|report| self.firsts[node.index()] = report.next)
     }
 }

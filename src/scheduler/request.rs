@@ -170,12 +170,16 @@ impl Scheduler {
         let app = &mut self.apps[id];
         let index = app.asks.partition_point(|ask| ask.priority < priority);
         if app.asks.get(index).is_none_or(|ask| ask.priority != priority) {
+            app.asks.reserve_exact(1);
             app.asks.insert(index, Ask { priority, ..Ask::default() });
         }
         if !app.asked_partitions.contains(&partition) {
             app.asked_partitions.push(partition);
         }
         let ask = &mut app.asks[index];
+        if ask.size != size || ask.count == 0 {
+            ask.size_id = self.containers.sizes.id_of(&size);
+        }
         let (old_partition, old_size, old_count) = (ask.partition, ask.size, ask.count);
         (ask.partition, ask.size, ask.count) = (partition, size, count);
         if old_count > 0 {

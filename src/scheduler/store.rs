@@ -7,6 +7,7 @@ use super::{AppId, PartitionId};
 
 /// One value for each partition. Most clusters have only the first, which is kept at hand.
 #[derive(Clone, Debug, Default)]
+#[repr(C)]
 pub struct ByPartition<T> {
     unlabelled: T,
     labelled: Vec<T>,
@@ -119,31 +120,5 @@ impl<T> IndexMut<AppId> for Window<T> {
     #[inline]
     fn index_mut(&mut self, app: AppId) -> &mut T {
         self.get_mut(app).expect("the app is live")
-    }
-}
-
-/// A set of small numbers.
-#[derive(Clone, Debug, Default)]
-pub struct Bits {
-    pub words: Vec<u64>,
-}
-
-impl Bits {
-    /// Makes room for the numbers below `len`.
-    pub fn grow(&mut self, len: usize) {
-        self.words.resize(len.div_ceil(64), 0);
-    }
-
-    #[inline]
-    pub fn set(&mut self, number: usize, is_member: bool) {
-        let word = &mut self.words[number / 64];
-        *word = *word & !(1 << (number % 64)) | u64::from(is_member) << (number % 64);
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = usize> {
-        self.words.iter().enumerate().flat_map(|(index, &word)| {
-            let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
-            rests.take_while(|&rest| rest != 0).map(move |rest| index * 64 + rest.trailing_zeros() as usize)
-        })
     }
 }

@@ -1,5 +1,6 @@
 //! A walk down the queues that offers no node and changes nothing. It notes how far each app would get.
 
+use super::node_sets::Set;
 use super::ordering::weigh;
 use super::{App, AppId, Ask, Mode, NodeId, PartitionId, Phase, QueueId, Scheduler, Sharers};
 use crate::config::Resources;
@@ -290,19 +291,19 @@ impl Scheduler {
         if let Some(known) = survey.vacancies.iter().find(|known| known.0 == key) {
             return known.1;
         }
-        let has_room = |&index: &usize| {
-            let node = &self.nodes.all[index];
+        let has_room = |&id: &NodeId| {
+            let node = &self.nodes[id];
             let fits = match may_kill {
                 true => self.rules.fits(&ask.size, &(node.free + node.killable_size)),
                 false => self.rules.fits(&ask.size, &node.free),
             };
             fits && node.partition == partition
         };
-        let vacancy = match self.nodes.roomy.iter().find(has_room) {
+        let vacancy = match self.nodes.sets.iter(Set::Roomy).find(has_room) {
             Some(_) => Vacancy::Open,
             None => {
-                let reserved = self.nodes.reserved.iter().find(has_room);
-                reserved.map_or(Vacancy::None, |node| Vacancy::OnlyReserved(NodeId(node as u32)))
+                let reserved = self.nodes.sets.iter(Set::Reserved).find(has_room);
+                reserved.map_or(Vacancy::None, Vacancy::OnlyReserved)
             }
         };
         survey.vacancies.push((key, vacancy));

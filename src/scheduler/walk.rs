@@ -185,7 +185,7 @@ impl Scheduler {
         answer
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn offer_to_apps<A: Amount>(
         &self,
         (leaf, apps): (&Leaf, &[AppId]),

@@ -1,5 +1,6 @@
 //! Puts a waiting app to the rules that allocation uses, and names the one that holds it.
 
+use super::node_sets::Set;
 use super::survey::{Bar, Stand, Survey, Vacancy};
 use super::{Admission, AppId, Ask, Mode, NodeId, PartitionId, QueueId, Reason, Scheduler, Sharers};
 use crate::config::{AppOrdering, ChildOrdering, Resources};
@@ -113,7 +114,7 @@ impl Scheduler {
                 }
                 self.check_maximums(id, ask, Resources::NONE)?;
                 // Nodes have room, so it is reservations that use up the partition, if there are any.
-                let nodes = self.nodes.reserved.iter().map(|node| NodeId(node as u32));
+                let nodes = self.nodes.sets.iter(Set::Reserved);
                 let first = nodes.filter(|&node| self.nodes[node].partition == partition).find_map(reserved);
                 Err(first.unwrap_or(Reason::ClusterFull { partition, asked, free: self.free_in(partition) }))
             }
@@ -172,8 +173,7 @@ impl Scheduler {
             {
                 let in_rack =
                     |node: NodeId| places.rack(self.nodes[node].rack) == Some(true) && is_open(node);
-                let strict =
-                    places.strict && !self.nodes.roomy.iter().any(|node| in_rack(NodeId(node as u32)));
+                let strict = places.strict && !self.nodes.sets.iter(Set::Roomy).any(in_rack);
                 return Err(Reason::Locality { strict, offers: ask.offers });
             }
         }

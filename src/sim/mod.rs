@@ -17,7 +17,7 @@ mod tracks;
 use std::sync::Arc;
 
 pub use deadlock::{Deadlock, DeadlockKind};
-pub use decisions::DecisionLog;
+pub use decisions::{DecisionLog, Decisions, LogWriter};
 pub use modelled::{GroupChange, GroupRecord, Measured, Modelled, RealUse};
 pub use observer::{Event, Observer, Span};
 pub use record::*;

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use headroom::analysis::findings::findings;
@@ -10,7 +10,7 @@ use headroom::analysis::listings;
 use headroom::analysis::waits::outcome_name;
 use headroom::analysis::why::Inquiry;
 use headroom::scenario::{Place, Problem, Scenario, Severity, limits, units};
-use headroom::sim::{self, DecisionLog, Recorder, Replay, Run, Simulation};
+use headroom::sim::{self, DecisionLog, Decisions, LogWriter, Recorder, Replay, Run, Simulation};
 use indicatif::ProgressBar;
 
 use crate::goals::{GoalReport, write_goals};
@@ -18,10 +18,12 @@ use crate::io::{self, Failure, Outcome};
 use crate::modelled;
 use crate::report::{Report, headline, printable, write_json, write_table};
 
-/// The simulated seconds between two looks at the output or the clock.
+/// The simulated seconds between two looks at the clock, and at the log.
 const STRIDE_S: u32 = 16;
-/// The size of the parts in which the log is written.
-const LOG_PART_BYTES: usize = 1 << 16;
+const LOG_STRIDE_S: u32 = 4;
+/// The decisions in a part of the log, and the parts that may wait to be written.
+const PART_DECISIONS: usize = 1024;
+const WAITING_PARTS: usize = 4;
 /// How long a run goes on before it shows its progress, on a terminal.
 const PATIENCE: Duration = Duration::from_secs(1);
 /// The moments of a run that are kept, from which its findings are replayed.
@@ -120,7 +122,7 @@ fn warn_of_limit(file: &Path, simulation: &Simulation) {
     }
 }
 
-/// Writes the log as it grows, and records the run only if there are goals to hold it to.
+/// Has a second thread write the log as it grows, and records the run only if there are goals to hold it to.
 fn print_decisions(file: &Path) -> Outcome {
     let mut simulation = match start(file)? {
         Ok(simulation) => simulation,
@@ -133,20 +135,27 @@ fn print_decisions(file: &Path) -> Outcome {
         }
     };
     let has_goals = simulation.scenario().plan.as_ref().is_some_and(|plan| !plan.goals.is_empty());
-    let mut observers = (DecisionLog::default(), has_goals.then(|| Recorder::new(&simulation)));
-    io::print(|out| {
-        while !simulation.is_done() {
-            simulation.run_until(simulation.next_s() + STRIDE_S, &mut observers);
-            let log = &mut observers.0;
-            if log.bytes() >= LOG_PART_BYTES || simulation.is_done() {
-                out.write_all(log.take().as_bytes())?;
-            }
+    let mut observers = (Decisions::default(), has_goals.then(|| Recorder::new(&simulation)));
+    let (parts, to_write) = mpsc::sync_channel(WAITING_PARTS);
+    let writer = std::thread::spawn(move || {
+        let mut log = LogWriter::default();
+        io::print(|out| to_write.iter().try_for_each(|part| out.write_all(log.write(part).as_bytes())))
+    });
+    while !simulation.is_done() {
+        simulation.run_until(simulation.next_s() + LOG_STRIDE_S, &mut observers);
+        let is_due = observers.0.count() >= PART_DECISIONS || simulation.is_done();
+        // The writer hangs up only when it has failed.
+        if is_due && parts.send(observers.0.take()).is_err() {
+            break;
         }
-        Ok(())
-    })?;
+    }
+    drop(parts);
+    writer.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
     warn_of_limit(file, &simulation);
     let goals =
         observers.1.map_or(Vec::new(), |recorder| GoalReport::of_run(simulation.scenario(), recorder.run()));
+    // The process is about to end, which is quicker than freeing a cluster piece by piece.
+    std::mem::forget(simulation);
     write_goals(&mut std::io::stderr(), &goals)?;
     hold_to(&goals)
 }

@@ -78,7 +78,9 @@ impl<'a> Books<'a> {
                 self.enter(slot, container, node.partition);
             }
             if node.is_live {
-                let size_of = |ids: &[ContainerId]| ids.iter().map(|&id| scheduler.container(id).size).sum();
+                let size_of = |ids: &[ContainerId]| {
+                    ids.iter().map(|&id| *scheduler.size_of(scheduler.container(id))).sum()
+                };
                 assert_eq!(node.free + size_of(&node.containers), node.size, "the room of {id:?}");
                 assert_eq!(node.killable_size, size_of(&node.killable), "the killable room of {id:?}");
                 // Only lazy preemption overfills a node: it hands room out before the victims are gone.
@@ -93,11 +95,11 @@ impl<'a> Books<'a> {
         let key = (container.app, partition);
         match container.state {
             ContainerState::Reserved => {
-                self.entries.entry(key).or_default().reserved += container.size;
+                self.entries.entry(key).or_default().reserved += *self.scheduler.size_of(container);
                 self.reserved_nodes.insert((container.app, container.node));
             }
             ContainerState::Granted | ContainerState::Running => {
-                self.entries.entry(key).or_default().used += container.size;
+                self.entries.entry(key).or_default().used += *self.scheduler.size_of(container);
                 self.containers.entry(container.app).or_default().insert(id);
             }
             ContainerState::Dying => {}

@@ -16,7 +16,7 @@ impl Observer for Stir {
 }
 
 /// The stamp of each container and reservation, with its app.
-fn holdings(scheduler: &Scheduler) -> Vec<(u64, AppId, bool)> {
+fn holdings(scheduler: &Scheduler) -> Vec<(u32, AppId, bool)> {
     let held = scheduler.nodes().iter().flat_map(|node| {
         node.containers.iter().map(|&id| (id, false)).chain(node.reservation.map(|id| (id, true)))
     });
@@ -54,7 +54,7 @@ fn check(mut simulation: Simulation) -> (u64, Option<String>) {
             (scheduler.version(), scheduler.nodes().iter().any(|node| !node.killable.is_empty()));
         simulation.run_until(at_s, &mut stir);
         let after = holdings(simulation.scheduler());
-        let has_gone = |old: &(u64, AppId, bool)| after.iter().all(|new| new.0 != old.0);
+        let has_gone = |old: &(u32, AppId, bool)| after.iter().all(|new| new.0 != old.0);
         if stir.0 || changes_s.contains(&at_s) || revision != simulation.scheduler().tree().revision() {
             continue;
         }

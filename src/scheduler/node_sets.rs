@@ -1,0 +1,75 @@
+//! The nodes whose heartbeats may matter, a bit each.
+
+use super::NodeId;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Set {
+    Reserved,
+    /// Open, without a reservation, and with room for the smallest container.
+    Roomy,
+    /// With containers to report in this second.
+    Reporting,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct NodeSets {
+    /// For each 64 nodes, by [`Set`].
+    words: Vec<[u64; 3]>,
+}
+
+impl NodeSets {
+    pub fn grow(&mut self, nodes: usize) {
+        self.words.resize(nodes.div_ceil(64), [0; 3]);
+    }
+
+    #[inline(always)]
+    pub fn file(&mut self, node: NodeId, is_reserved: bool, is_roomy: bool) {
+        let ([reserved, roomy, _], bit) = (&mut self.words[node.index() / 64], 1 << (node.0 % 64));
+        *reserved = if is_reserved { *reserved | bit } else { *reserved & !bit };
+        *roomy = if is_roomy { *roomy | bit } else { *roomy & !bit };
+    }
+
+    #[inline(always)]
+    pub fn add_reporting(&mut self, node: NodeId) {
+        self.words[node.index() / 64][Set::Reporting as usize] |= 1 << (node.0 % 64);
+    }
+
+    pub fn clear_reporting(&mut self) {
+        self.words.iter_mut().for_each(|word| word[Set::Reporting as usize] = 0);
+    }
+
+    pub fn iter(&self, set: Set) -> impl Iterator<Item = NodeId> {
+        self.words.iter().enumerate().flat_map(move |(index, word)| members(index, word[set as usize]))
+    }
+
+    /// The nodes that are reserved or reporting among the 64 from `64 * word` on.
+    #[inline(always)]
+    pub fn busy_in(&self, word: usize) -> impl Iterator<Item = NodeId> {
+        members(word, self.words.get(word).map_or(0, |[reserved, _, reporting]| reserved | reporting))
+    }
+
+    /// The first node from `first` on that is reserved, reporting or, if room is wanted, roomy.
+    #[inline(always)]
+    pub fn next(&self, first: usize, is_room_wanted: impl Fn() -> bool) -> Option<NodeId> {
+        let (mut word, mut ahead) = (first / 64, u64::MAX << (first % 64));
+        loop {
+            let &[reserved, roomy, reporting] = self.words.get(word)?;
+            let busy = (reserved | reporting) & ahead;
+            let roomy_before = roomy & ahead & !busy & busy.wrapping_sub(1);
+            let bits = if roomy_before != 0 && is_room_wanted() { roomy_before } else { busy };
+            if bits != 0 {
+                return members(word, bits).next();
+            }
+            (word, ahead) = (word + 1, u64::MAX);
+        }
+    }
+}
+
+#[inline(always)]
+fn members(word: usize, mut bits: u64) -> impl Iterator<Item = NodeId> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros())?;
+        bits &= bits - 1;
+        Some(NodeId(word as u32 * 64 + lowest))
+    })
+}
