@@ -88,7 +88,7 @@ impl Amount for i64 {
     #[inline]
     fn round_down(self, _: Calculator, step: Self) -> Self {
         // The minimum allocation is nearly always a power of two, which spares a division.
-        if self >= 0 && step > 0 && step & (step - 1) == 0 {
+        if self >= 0 && step.cast_unsigned().is_power_of_two() {
             return self & -step;
         }
         calculator::round_down(self, step)

@@ -55,11 +55,11 @@ pub struct App {
     /// Whether it counts towards making its user active.
     pub(super) is_asking: bool,
     pub(super) needs_sorting: bool,
-    /// The most containers that it has held at once, which sizes Hadoop's hash table of them.
-    pub most_containers: usize,
     pub usage: ByPartition<AppUsage>,
     /// Granted or running, in no order.
     pub containers: Vec<ContainerId>,
+    /// The most containers that it has held at once, which sizes Hadoop's hash table of them.
+    pub most_containers: usize,
     /// Containers that its ApplicationMaster has yet to collect, oldest first.
     pub granted: Vec<ContainerId>,
     /// Ends that its ApplicationMaster has yet to learn of, oldest first.
@@ -91,8 +91,8 @@ pub struct Ask {
     pub priority: i32,
     pub partition: PartitionId,
     pub(super) size_id: SizeId,
-    /// In order.
-    pub reserved_nodes: Vec<NodeId>,
+    /// In order, each with its reservation.
+    pub reserved_nodes: Vec<(NodeId, ContainerId)>,
     pub(super) places: Option<Box<Places>>,
     /// The heartbeats at which one of its reservations still had no room, since they last changed.
     pub(super) renewals: u64,
@@ -114,6 +114,14 @@ pub struct Places {
     /// Racks that no node is in, which still count as places.
     pub unknown_racks: usize,
     pub strict: bool,
+}
+
+impl Ask {
+    /// Where a node is, or belongs, among those that it has reserved.
+    #[inline(always)]
+    pub(super) fn place_of(&self, node: NodeId) -> usize {
+        self.reserved_nodes.partition_point(|reserved| reserved.0 < node)
+    }
 }
 
 impl Places {

@@ -127,8 +127,8 @@ impl Scheduler {
             self.kill(container, Exit::ORPHANED);
         }
         for index in 0..self.apps[id].asks.len() {
-            while let Some(&node) = self.apps[id].asks[index].reserved_nodes.first() {
-                self.unreserve(self.nodes[node].reservation.expect("an ask lists only reserved nodes"));
+            while let Some(&(_, reservation)) = self.apps[id].asks[index].reserved_nodes.first() {
+                self.unreserve(reservation);
             }
         }
     }
@@ -143,6 +143,9 @@ impl Scheduler {
     pub fn start_master(&mut self, id: AppId) -> ContainerId {
         let app = &mut self.apps[id];
         app.phase = Phase::Running;
+        // Growing from nothing would take several allocations each.
+        app.containers.reserve(31);
+        app.granted.reserve(16);
         let master = app.master.expect("its container has been granted");
         self.start(master, 0);
         self.answer_master(id);

@@ -1,15 +1,19 @@
 //! The second check of a proposal, and the bookkeeping of a grant or a reservation.
 
-use super::amount::{Amount, Scale};
+use super::amount::Amount;
 use super::offer::{Fit, Nearness, Proposal};
-use super::{AppId, Container, ContainerId, ContainerState, Exit, Mode, NodeId, Phase, Scheduler, Sharers};
-use crate::config::{Calculator, Resources};
+use super::walk::Walk;
+use super::{
+    App, AppId, Ask, Container, ContainerId, ContainerState, Exit, Mode, NodeId, Phase, Scheduler, Sharers,
+};
+use crate::config::Resources;
 
 impl Scheduler {
     /// Applies a proposal, unless it would pass a limit. Agrees with Hadoop's `CapacityScheduler.tryCommit`.
-    pub(super) fn commit(&mut self, proposal: &Proposal) -> bool {
-        let &Proposal { app, ask, node, .. } = proposal;
-        let (size, partition) = (self.apps[app].asks[ask].size, self.nodes[node].partition);
+    #[inline(always)]
+    pub(super) fn commit<A: Amount>(&mut self, proposal: &Proposal, walk: &Walk<A>) -> bool {
+        let (&Proposal { app, ask, .. }, &Walk { node, partition, .. }) = (proposal, walk);
+        let &Ask { size, size_id, .. } = &self.apps[app].asks[ask];
         let (victims, gives_up) = match proposal.fit {
             Fit::Grant { kills, gives_up } => match self.victims(node, &size, kills) {
                 Some(victims) => (victims, gives_up),
@@ -17,11 +21,10 @@ impl Scheduler {
             },
             Fit::Reserve => (Vec::new(), None),
         };
-        let is_within_limits = match self.rules.calculator {
-            Calculator::Memory => self.is_within_limits::<i64>(proposal, &victims, gives_up),
-            _ => self.is_within_limits::<Resources>(proposal, &victims, gives_up),
-        };
-        if !is_within_limits {
+        let size_of = |&id: &ContainerId| A::of(self.containers.size(id));
+        let released =
+            victims.iter().map(size_of).fold(gives_up.as_ref().map_or(A::default(), size_of), A::add);
+        if !self.is_within_limits(proposal, (A::of(&size), released), walk) {
             return false;
         }
         let container = self.create(app, ask, node);
@@ -31,10 +34,21 @@ impl Scheduler {
             self.grant(container, ask, proposal.nearness);
         }
         self.kill_for(app, &victims);
-        if let Some(reservation) = gives_up {
-            self.unreserve(reservation);
+        let is_alike =
+            |held: &Container| held.size == size_id && self.nodes[held.node].partition == partition;
+        match gives_up {
+            // The queues would get back just what they then take.
+            Some(reservation) if is_alike(&self.containers[reservation]) => {
+                self.lift_reservation(reservation);
+                self.containers.remove(reservation);
+                self.add_user_use::<A>(app, partition, &(size * -1));
+                self.add_user_use::<A>(app, partition, &size);
+            }
+            _ => {
+                gives_up.into_iter().for_each(|reservation| self.unreserve(reservation));
+                self.add_use_in::<A>(app, partition, &size);
+            }
         }
-        self.add_use(app, partition, &size);
         if !self.containers.killable.is_empty() {
             self.enforce_maximums(self.apps[app].queue, partition);
         }
@@ -57,7 +71,7 @@ impl Scheduler {
     }
 
     /// The first `kills` of a node's killable containers, if none is already dying and they make room.
-    #[inline]
+    #[inline(always)]
     fn victims(&self, node: NodeId, size: &Resources, kills: u32) -> Option<Vec<ContainerId>> {
         let node = &self.nodes[node];
         if kills == 0 {
@@ -69,7 +83,7 @@ impl Scheduler {
     }
 
     /// Hadoop counts on the room of victims in the app's own queue, but never kills them.
-    #[inline]
+    #[inline(always)]
     fn kill_for(&mut self, app: AppId, victims: &[ContainerId]) {
         for &victim in victims {
             if self.apps[self.containers[victim].app].queue != self.apps[app].queue {
@@ -79,28 +93,26 @@ impl Scheduler {
     }
 
     /// Agrees with `accept` in Hadoop's `AbstractLeafQueue` and `AbstractCSQueue`.
-    #[inline]
+    #[inline(always)]
     fn is_within_limits<A: Amount>(
         &mut self,
         proposal: &Proposal,
-        victims: &[ContainerId],
-        gives_up: Option<ContainerId>,
+        (size, released): (A, A),
+        walk: &Walk<A>,
     ) -> bool {
-        let (queue, partition) = (self.apps[proposal.app].queue, self.nodes[proposal.node].partition);
-        let shared_limit = A::of(self.shared_user_limit(queue, partition, proposal.mode, Sharers::Active));
-        let (app, cluster) =
-            (&self.apps[proposal.app], Scale::new(self.rules.calculator, &self.rules.cluster));
-        let size_of = |&id: &ContainerId| A::of(self.containers.size(id));
-        let released =
-            victims.iter().map(size_of).fold(gives_up.as_ref().map_or(A::default(), size_of), A::add);
-        let seat = self.leaves[queue.index()].users.seat(app.seat);
-        let used = A::of(&seat.usage[partition].used);
-        if cluster.exceeds(used - released, self.rules.limit_of(seat, shared_limit)) {
-            return false;
+        let (&Walk { mode, partition, ref cluster, .. }, &App { queue, seat, .. }) =
+            (walk, &self.apps[proposal.app]);
+        if proposal.is_user_over {
+            let shared_limit = A::of(self.shared_user_limit(queue, partition, mode, Sharers::Active));
+            let seat = self.leaves[queue.index()].users.seat(seat);
+            let used = A::of(&seat.usage[partition].used);
+            if cluster.exceeds(used - released, self.rules.limit_of(seat, shared_limit)) {
+                return false;
+            }
         }
-        let (growth, mut next) = (A::of(&app.asks[proposal.ask].size) - released, Some(queue));
+        let (growth, mut next) = (size - released, Some(queue));
         while let Some(usage) = next.map(|queue| self.usage(queue, partition)) {
-            let maximum = match proposal.mode {
+            let maximum = match mode {
                 Mode::Own => &usage.maximum,
                 Mode::Lent => &self.nodes.partition_sizes[partition.index()],
             };
@@ -146,12 +158,12 @@ impl Scheduler {
         let container = &self.containers[id];
         let (node, size, app) = (container.node, *self.size_of(container), &mut self.apps[container.app]);
         let (partition, queue, ask) = (self.nodes[node].partition, app.queue, &mut app.asks[ask]);
-        ask.reserved_nodes.insert(ask.reserved_nodes.partition_point(|&other| other < node), node);
+        ask.reserved_nodes.insert(ask.place_of(node), (node, id));
         ask.renewals = 0;
         app.usage[partition].reserved += size;
         self.nodes[node].reservation = Some(id);
         self.nodes[node].reserved_for = (container.app, container.priority);
-        self.nodes.refile(node, &self.rules);
+        self.nodes.sets.file(node, true, false);
         self.change_usage(queue, partition, |usage| usage.reserved += size);
     }
 

@@ -153,7 +153,7 @@ pub struct ContainerEvent {
 }
 
 /// The place of a size in [`Sizes`].
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct SizeId(u32);
 
 /// Every size that has been asked for, once.

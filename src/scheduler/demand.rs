@@ -162,8 +162,8 @@ impl Scheduler {
     }
 
     pub fn reservations_of(&self, app: AppId) -> impl Iterator<Item = Holding> {
-        let nodes = self.apps[app].asks.iter().flat_map(|ask| &ask.reserved_nodes);
-        nodes.filter_map(|&node| self.reservation_on(node))
+        let reserved = self.apps[app].asks.iter().flat_map(|ask| &ask.reserved_nodes);
+        reserved.map(|&(_, id)| self.holding(id))
     }
 
     /// What a leaf holds in a labelled partition for requests without a label, newest app and container first.

@@ -1,8 +1,8 @@
 //! What is learnt from a node that nobody takes, so that others like it need not be offered.
 
+use super::Node;
 use super::amount::Amount;
 use super::walk::Walk;
-use super::{Leaf, Node, Scheduler, Usage};
 use crate::config::{Calculator, KINDS, Resources};
 
 /// The least that a node must have free to be granted from, and in all to be reserved.
@@ -70,43 +70,35 @@ impl Floors {
 /// of their containers are alike to them. So until the leaf changes they would do the same with any node below
 /// the floors, whatever happens in other queues.
 #[derive(Clone, Debug, Default)]
+#[repr(C)]
 pub(super) struct Lull {
-    /// The version of the leaf's user limits, and when its usage had last changed.
-    versions: Option<(u64, u64)>,
+    holds: bool,
     floors: Floors,
     largest: Resources,
 }
 
 impl Lull {
-    /// For the changes that move neither version: the apps that want more, and their leave to reserve.
+    #[inline(always)]
+    pub fn begin<A: Amount>(&mut self, walk: &Walk<A>) {
+        self.holds = true;
+        walk.floors.store(&mut self.floors);
+        walk.largest.store(&mut self.largest);
+    }
+
+    /// Called when the leaf's use, user limits, asks or active apps change, or an ask may reserve more.
     #[inline(always)]
     pub fn end(&mut self) {
-        self.versions = None;
+        self.holds = false;
     }
-}
 
-impl Leaf {
+    /// The leaf's floors, if its apps would let the walk's node go by.
     #[inline(always)]
-    pub(super) fn begin_lull<A: Amount>(&mut self, usage: &Usage, walk: &Walk<A>) {
-        self.lull.versions = Some((self.users.version, usage.changed_at));
-        walk.floors.store(&mut self.lull.floors);
-        walk.largest.store(&mut self.lull.largest);
-    }
-}
-
-impl Scheduler {
-    /// A leaf's floors, if its lull shows that its apps would let the node go by.
-    #[inline(always)]
-    pub(super) fn floors_of_lull<A: Amount>(
-        &self,
-        (leaf, usage): (&Leaf, &Usage),
-        headroom: A,
-        walk: &Walk<A>,
-    ) -> Option<Floors<A>> {
-        let lull = &leaf.lull;
-        let holds = lull.versions == Some((leaf.users.version, usage.changed_at))
-            && walk.cluster.fits(A::of(&lull.largest), headroom)
-            && lull.floors.rule_out(&self.nodes[walk.node], walk.cluster.calculator());
-        holds.then(|| Floors::of(&lull.floors))
+    pub fn floors<A: Amount>(&self, headroom: A, walk: &Walk<A>) -> Option<Floors<A>> {
+        let (floors, cluster) = (Floors::of(&self.floors), &walk.cluster);
+        let holds = self.holds
+            && cluster.fits(A::of(&self.largest), headroom)
+            && !cluster.fits(floors.free, walk.offered.free)
+            && !cluster.fits(floors.size, walk.offered.size);
+        holds.then_some(floors)
     }
 }

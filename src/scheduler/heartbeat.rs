@@ -1,7 +1,6 @@
 //! The nodes' heartbeats of one second. One that can change nothing is skipped.
 
-use std::hint::black_box;
-
+use super::fetch::MANY_NODES;
 use super::floors::Floors;
 use super::node_sets::Set;
 use super::offer::{Fit, Nearness, Trace};
@@ -12,21 +11,18 @@ use crate::scenario::Seconds;
 /// With no limit on assignments, Hadoop would repeat a local proposal that it then rejects for ever.
 const MOST_REJECTIONS: u32 = 100;
 
-/// With this many nodes, their state leaves the processor's cache between two heartbeats.
-const MANY_NODES: usize = 512;
-
 /// A walk that found no taker. Until something changes, another on this partition does the same, unless its
 /// node is up to the floors.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Failure {
     /// The scheduler's version, and the partition.
-    at: Option<(u64, PartitionId)>,
+    pub at: Option<(u64, PartitionId)>,
     pub floors: Floors,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Beats {
-    reports: Reports,
+    pub(super) reports: Reports,
     /// The nodes before this one have sent this second's heartbeat.
     cursor: usize,
     pub(super) last_failure: Failure,
@@ -86,7 +82,7 @@ impl Scheduler {
             let (app, priority) = self.nodes[node].reserved_for;
             let index = self.apps[app].ask_index(priority);
             let ask = &self.apps[app].asks[index];
-            if let Ok((_, Fit::Reserve)) = self.try_reserved(&self.apps[app], ask, node) {
+            if let Some((_, Fit::Reserve)) = self.try_reserved(&self.apps[app], ask, node) {
                 self.apps[app].asks[index].renewals += u64::from(seconds);
             }
         }
@@ -101,31 +97,20 @@ impl Scheduler {
         let mut fetched = if self.nodes.all.len() < MANY_NODES { usize::MAX } else { 0 };
         while let Some(node) = self.next_node() {
             if node.index() >= fetched {
-                fetched = self.fetch_ahead(node);
+                fetched = self.fetch_ahead(node, self.is_room_wanted());
             }
             self.beats.cursor = node.index() + 1;
             while let Some(report) = self.beats.reports.take_first(node) {
                 self.take_report(report);
             }
-            self.assign_on(node, &mut traces);
+            match self.nodes[node].reservation {
+                Some(reservation) => self.serve_reservation(node, reservation),
+                None if self.may_be_taken(node) => self.assign_on(node, &mut traces),
+                None => {}
+            }
             self.settle();
         }
         self.beats.cursor = usize::MAX;
-    }
-
-    /// Reads what the next heartbeats will, and returns the first node that it left out. In one tight loop the
-    /// processor fetches many lines at once, where it would else wait for each in turn.
-    #[inline(never)]
-    fn fetch_ahead(&self, from: NodeId) -> usize {
-        let word = from.index() / 64;
-        for id in self.nodes.sets.busy_in(word) {
-            let node = &self.nodes[id];
-            let ending = self.beats.reports.first(id).map(|report| report.container);
-            let serial = |id: Option<ContainerId>| self.containers[id.unwrap_or_default()].serial;
-            let ends = (node.containers.first().copied(), node.containers.last().copied());
-            black_box((ends, serial(ending), serial(node.reservation)));
-        }
-        (word + 1) * 64
     }
 
     /// The next node whose heartbeat may matter.
@@ -144,12 +129,15 @@ impl Scheduler {
     }
 
     /// Whether a walk would find no taker for any node of a partition, and would leave no trace.
-    #[inline]
+    #[inline(always)]
     fn is_hopeless(&self, partition: PartitionId) -> bool {
+        !self.is_wanted(partition) || self.floors(partition).is_some_and(Floors::are_out_of_reach)
+    }
+
+    #[inline(always)]
+    fn is_wanted(&self, partition: PartitionId) -> bool {
         let wants = |partition| self.usage(QueueId::ROOT, partition).pending.memory_mb() > 0;
-        let is_wanted =
-            wants(partition) || self.topology.is_shared(partition) && wants(PartitionId::UNLABELLED);
-        !is_wanted || self.floors(partition).is_some_and(Floors::are_out_of_reach)
+        wants(partition) || self.topology.is_shared(partition) && wants(PartitionId::UNLABELLED)
     }
 
     #[inline]
@@ -175,12 +163,19 @@ impl Scheduler {
         self.clear_from_node(id);
     }
 
+    /// Whether a node has room, and is not known to find no taker.
+    #[inline(always)]
+    fn may_be_taken(&self, id: NodeId) -> bool {
+        let node = &self.nodes[id];
+        let rules_out = |floors: &Floors| floors.rule_out(node, self.rules.calculator);
+        node.has_room(&self.rules)
+            && (self.is_wanted(node.partition) && !self.floors(node.partition).is_some_and(rules_out)
+                || self.beats.skips_nothing)
+    }
+
     /// Agrees with Hadoop's `CapacityScheduler.allocateContainersToNode`.
-    #[inline]
+    #[inline(never)]
     fn assign_on(&mut self, node: NodeId, traces: &mut Vec<Trace>) {
-        if let Some(reservation) = self.nodes[node].reservation {
-            return self.serve_reservation(node, reservation);
-        }
         let (mut assigned, mut off_switch, mut rejected) = (0, 0, 0);
         while let Some((nearness, was_accepted)) = self.assign_once(node, traces) {
             assigned += 1;
@@ -191,36 +186,15 @@ impl Scheduler {
                 || !config.multiple_assignments
                 || config.max_assignments != -1 && assigned >= config.max_assignments
                 || rejected >= MOST_REJECTIONS
+                || !self.may_be_taken(node)
             {
                 break;
             }
         }
     }
 
-    /// Offers a node once. If a container was proposed, says how local it was and whether it was granted.
-    #[inline]
-    fn assign_once(&mut self, id: NodeId, traces: &mut Vec<Trace>) -> Option<(Nearness, bool)> {
-        let (node, rules) = (&self.nodes[id], &self.rules);
-        let partition = node.partition;
-        let is_known_to_fail = || {
-            self.is_hopeless(partition)
-                || self.floors(partition).is_some_and(|floors| floors.rule_out(node, rules.calculator))
-        };
-        if !node.has_room(rules) || !self.beats.skips_nothing && is_known_to_fail() {
-            return None;
-        }
-        let version = self.version;
-        let Some(proposal) = self.walk(id, traces) else {
-            self.beats.last_failure.at = Some((version, partition));
-            return None;
-        };
-        self.beats.last_failure.at = None;
-        let was_accepted = self.commit(&proposal);
-        (proposal.fit != Fit::Reserve).then_some((proposal.nearness, was_accepted))
-    }
-
     /// Fills a node's reservation, renews it, or gives it up if it is no longer wanted.
-    #[inline]
+    #[inline(never)]
     fn serve_reservation(&mut self, node: NodeId, reservation: ContainerId) {
         let (id, priority) = self.nodes[node].reserved_for;
         let app = &self.apps[id];
@@ -234,9 +208,9 @@ impl Scheduler {
             self.count_offer(id, index);
         }
         match outcome {
-            Ok((_, Fit::Reserve)) => self.renew(id, index),
-            Ok((nearness, Fit::Grant { kills, .. })) => self.fill_reservation(reservation, nearness, kills),
-            Err(_) => {}
+            Some((_, Fit::Reserve)) => self.renew(id, index),
+            Some((nearness, Fit::Grant { kills, .. })) => self.fill_reservation(reservation, nearness, kills),
+            None => {}
         }
     }
 

@@ -11,6 +11,7 @@ mod attempt;
 mod commit;
 mod container;
 mod demand;
+mod fetch;
 mod floors;
 mod heartbeat;
 mod ids;

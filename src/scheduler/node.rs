@@ -136,6 +136,7 @@ impl Scheduler {
         let rack = self.nodes[id].rack;
         self.nodes[id] = Node { partition, rack, size, free: size, is_live: true, ..Node::default() };
         self.nodes[id].joined_s = self.now_s;
+        self.nodes[id].containers.reserve(14);
         self.nodes.refile(id, &self.rules);
         self.nodes.count_shape(partition, size, 1);
         self.nodes.partition_sizes[partition.index()] += size;

@@ -25,8 +25,8 @@ impl NodeSets {
     #[inline(always)]
     pub fn file(&mut self, node: NodeId, is_reserved: bool, is_roomy: bool) {
         let ([reserved, roomy, _], bit) = (&mut self.words[node.index() / 64], 1 << (node.0 % 64));
-        *reserved = if is_reserved { *reserved | bit } else { *reserved & !bit };
-        *roomy = if is_roomy { *roomy | bit } else { *roomy & !bit };
+        *reserved ^= (*reserved ^ u64::from(is_reserved).wrapping_neg()) & bit;
+        *roomy ^= (*roomy ^ u64::from(is_roomy).wrapping_neg()) & bit;
     }
 
     #[inline(always)]
@@ -42,10 +42,16 @@ impl NodeSets {
         self.words.iter().enumerate().flat_map(move |(index, word)| members(index, word[set as usize]))
     }
 
-    /// The nodes that are reserved or reporting among the 64 from `64 * word` on.
+    /// The nodes that are reserved, reporting or, if room is wanted, roomy, among the 64 from `64 * word` on.
     #[inline(always)]
-    pub fn busy_in(&self, word: usize) -> impl Iterator<Item = NodeId> {
-        members(word, self.words.get(word).map_or(0, |[reserved, _, reporting]| reserved | reporting))
+    pub fn busy_in(&self, word: usize, is_room_wanted: bool) -> impl Iterator<Item = NodeId> {
+        let [reserved, roomy, reporting] = self.words.get(word).copied().unwrap_or_default();
+        members(word, reserved | reporting | if is_room_wanted { roomy } else { 0 })
+    }
+
+    #[inline(always)]
+    pub fn reporting_in(&self, word: usize) -> impl Iterator<Item = NodeId> {
+        members(word, self.words.get(word).map_or(0, |sets| sets[Set::Reporting as usize]))
     }
 
     /// The first node from `first` on that is reserved, reporting or, if room is wanted, roomy.

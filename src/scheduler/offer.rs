@@ -3,10 +3,11 @@
 
 use super::amount::{Amount, Scale};
 use super::app::Places;
+use super::fetch::fetch;
 use super::floors::Floors;
 use super::walk::{Answer, Walk};
 use super::{App, AppId, Ask, ContainerId, Mode, Node, NodeId, PartitionId, Phase, QueueId, Scheduler};
-use crate::config::{Calculator, Resources, java};
+use crate::config::{Resources, java};
 
 /// How near a node is to the places that an ask names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,15 +28,23 @@ pub(super) enum Fit {
     Reserve,
 }
 
+impl Fit {
+    /// A grant if there is room after some number of kills, and else a reservation.
+    #[inline(always)]
+    fn of(kills: Option<u32>) -> Self {
+        kills.map_or(Self::Reserve, |kills| Self::Grant { kills, gives_up: None })
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Proposal {
     pub app: AppId,
     /// The place of the ask in the app's.
     pub ask: usize,
-    pub node: NodeId,
-    pub mode: Mode,
     pub nearness: Nearness,
     pub fit: Fit,
+    /// Whether its user holds more than the limit.
+    pub is_user_over: bool,
 }
 
 /// Why an ask lets a node go by.
@@ -66,59 +75,85 @@ pub(super) enum Trace {
 }
 
 impl Scheduler {
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn offer_to_app<A: Amount>(
         &self,
         (id, app): (AppId, &App),
         room: Room<A>,
         walk: &mut Walk<A>,
     ) -> Answer<A> {
-        let looks_on = self.rules.continue_looking;
-        if walk.mode == Mode::Lent && app.phase == Phase::Waiting && !self.config().masters_on_shared_labels {
-            return Answer::Passes;
-        }
         for (index, ask) in app.asks.iter().enumerate() {
-            if ask.count == 0 || ask.partition != walk.asked || !looks_on && !self.wants_more_nodes(app, ask)
+            if ask.count > 0
+                && ask.partition == walk.asked
+                && let Some(answer) = self.offer_to_ask((id, index), (app, ask), room, walk)
             {
-                continue;
-            }
-            let size = A::of(&ask.size);
-            let could_give_up =
-                if looks_on { A::of(&app.usage[walk.partition].reserved) } else { A::default() };
-            if !walk.cluster.fits(size, room.headroom + could_give_up) {
-                return Answer::Blocked(room.headroom);
-            }
-            walk.largest = walk.largest.pairwise(size, i64::max);
-            if self.topology.has_shared_labels() && ask.partition == PartitionId::UNLABELLED {
-                walk.traces.push(Trace::OfferedUnlabelled(id, index));
-                // It takes a shared label's node only once it has been offered as many nodes as there are.
-                if walk.mode == Mode::Lent && ask.offers_since_unlabelled + 1 < self.nodes.live {
-                    return Answer::Passes;
-                }
-            }
-            let fit = self.fit_within_limits(app, ask, room, walk);
-            let outcome = self.try_node(ask, walk.node, fit, false);
-            if ask.places.is_some() {
-                walk.floors = Floors::none();
-                walk.traces.extend((outcome != Err(Pass::Barred)).then_some(Trace::Offered(id, index)));
-            }
-            match outcome {
-                Err(Pass::Barred) => {}
-                Err(Pass::Waits) => return Answer::Passes,
-                Ok((nearness, fit)) => {
-                    let (node, mode) = (walk.node, walk.mode);
-                    walk.proposal = Some(Proposal { app: id, ask: index, node, mode, nearness, fit });
-                    return Answer::Takes;
-                }
+                return answer;
             }
         }
         Answer::Passes
     }
 
+    /// The app's answer, unless this ask leaves that to the next.
+    #[inline(never)]
+    fn offer_to_ask<A: Amount>(
+        &self,
+        (id, index): (AppId, usize),
+        (app, ask): (&App, &Ask),
+        room: Room<A>,
+        walk: &mut Walk<A>,
+    ) -> Option<Answer<A>> {
+        let (size, looks_on) = (A::of(&ask.size), self.rules.continue_looking);
+        if walk.mode == Mode::Lent && app.phase == Phase::Waiting && !self.config().masters_on_shared_labels {
+            return Some(Answer::Passes);
+        }
+        if !looks_on && !self.wants_more_nodes(app, ask) {
+            return None;
+        }
+        let could_give_up =
+            || if looks_on { A::of(&app.usage[walk.partition].reserved) } else { A::default() };
+        if !walk.cluster.fits(size, room.headroom)
+            && !walk.cluster.fits(size, room.headroom + could_give_up())
+        {
+            return Some(Answer::Blocked(room.headroom));
+        }
+        walk.largest = walk.largest.pairwise(size, i64::max);
+        if self.topology.has_shared_labels() && ask.partition == PartitionId::UNLABELLED {
+            walk.trace(Trace::OfferedUnlabelled(id, index));
+            // It takes a shared label's node only once it has been offered as many nodes as there are.
+            if walk.mode == Mode::Lent && ask.offers_since_unlabelled + 1 < self.nodes.live {
+                return Some(Answer::Passes);
+            }
+        }
+        let fit = self.fit_within_limits(app, ask, room, walk);
+        let mut nearness = Nearness::Anywhere;
+        if let Some(places) = &ask.places {
+            walk.floors = Floors::none();
+            let outcome = self.try_places(ask, places, walk.node, fit.is_some(), false);
+            if outcome == Err(Pass::Barred) {
+                return None;
+            }
+            walk.trace(Trace::Offered(id, index));
+            let Ok(found) = outcome else { return Some(Answer::Passes) };
+            nearness = found;
+        }
+        let Some(fit) = fit else { return Some(Answer::Passes) };
+        let is_user_over = walk.cluster.any_positive(room.user_excess);
+        walk.proposal = Some(Proposal { app: id, ask: index, nearness, fit, is_user_over });
+        Some(Answer::Takes)
+    }
+
     /// What an ask makes of a node that it has reserved. No limit is checked again.
     #[inline(always)]
-    pub(super) fn try_reserved(&self, app: &App, ask: &Ask, node: NodeId) -> Result<(Nearness, Fit), Pass> {
-        self.try_node(ask, node, self.fit(app, ask, &self.nodes[node], self.rules.calculator), true)
+    pub(super) fn try_reserved(&self, app: &App, ask: &Ask, id: NodeId) -> Option<(Nearness, Fit)> {
+        let node = &self.nodes[id];
+        let fit = self.rules.fits(&ask.size, &node.size).then(|| match node.has_killable {
+            false => Fit::of(self.rules.fits(&ask.size, &node.free).then_some(0)),
+            true => Fit::of(self.kills_to_fit(app.queue, &ask.size, id)),
+        })?;
+        match &ask.places {
+            None => Some((Nearness::Anywhere, fit)),
+            Some(places) => Some((self.try_places(ask, places, id, true, true).ok()?, fit)),
+        }
     }
 
     /// Whether an ask has fewer reservations than it wants containers, or has waited long enough to take more.
@@ -151,39 +186,33 @@ impl Scheduler {
         walk: &mut Walk<A>,
     ) -> Option<Fit> {
         let (size, cluster) = (A::of(&ask.size), &walk.cluster);
-        let fit = self.fit(app, ask, &self.nodes[walk.node], cluster.calculator());
+        let is_large_enough = cluster.fits(size, walk.offered.size);
+        let kills = match walk.has_killable {
+            false => cluster.fits(size, walk.offered.free).then_some(0),
+            true => self.kills_to_fit(app.queue, &ask.size, walk.node),
+        };
         let excess = cluster.max(size - room.headroom, room.user_excess);
         let is_over = cluster.any_positive(excess);
         if !self.rules.continue_looking || !is_over && self.wants_more_nodes(app, ask) {
             walk.floors.lower_to(Floors { free: size, size });
-            return fit;
+            return is_large_enough.then(|| Fit::of(kills));
         }
         if !ask.reserved_nodes.is_empty() {
             walk.floors.free = walk.floors.free.pairwise(size, i64::min);
         }
-        let Some(Fit::Grant { kills, .. }) = fit else { return None };
+        let kills = kills.filter(|_| is_large_enough)?;
         let gives_up = self.reservation_of(ask, if is_over { excess } else { size }, cluster)?;
         Some(Fit::Grant { kills, gives_up: Some(gives_up) })
     }
 
     /// The first of an ask's reservations that holds as much as is `needed`.
     fn reservation_of<A: Amount>(&self, ask: &Ask, needed: A, cluster: &Scale<A>) -> Option<ContainerId> {
-        let mut reservations = ask.reserved_nodes.iter().filter_map(|&node| self.nodes[node].reservation);
-        reservations.find(|&id| cluster.fits(needed, A::of(self.containers.size(id))))
-    }
-
-    #[inline(always)]
-    fn try_node(
-        &self,
-        ask: &Ask,
-        node: NodeId,
-        fit: Option<Fit>,
-        is_reserved: bool,
-    ) -> Result<(Nearness, Fit), Pass> {
-        match &ask.places {
-            None => fit.map(|fit| (Nearness::Anywhere, fit)).ok_or(Pass::Waits),
-            Some(places) => self.try_places(ask, places, node, fit, is_reserved),
-        }
+        let (node, id) = *ask
+            .reserved_nodes
+            .iter()
+            .find(|held| cluster.fits(needed, A::of(self.containers.size(held.1))))?;
+        fetch(&self.nodes[node].partition);
+        Some(id)
     }
 
     /// Takes a node that an ask names at once, and any other only after the locality delay.
@@ -192,16 +221,16 @@ impl Scheduler {
         ask: &Ask,
         places: &Places,
         node: NodeId,
-        fit: Option<Fit>,
+        fits: bool,
         is_reserved: bool,
-    ) -> Result<(Nearness, Fit), Pass> {
+    ) -> Result<Nearness, Pass> {
         let (config, nodes) = (self.config(), i64::from(self.nodes.live));
         let (offers, node_delay) = (i64::from(ask.offers) + 1, i64::from(config.node_locality_delay));
         let rack = places.rack(self.nodes[node].rack);
-        match (fit, rack) {
-            (Some(fit), Some(_)) if places.has_node(node) => return Ok((Nearness::Node, fit)),
-            (_, Some(false)) => return Err(Pass::Barred),
-            (Some(fit), Some(true)) if offers > node_delay.min(nodes) => return Ok((Nearness::Rack, fit)),
+        match rack {
+            Some(_) if fits && places.has_node(node) => return Ok(Nearness::Node),
+            Some(false) => return Err(Pass::Barred),
+            Some(true) if fits && offers > node_delay.min(nodes) => return Ok(Nearness::Rack),
             _ if places.strict => return Err(Pass::Barred),
             _ => {}
         }
@@ -213,25 +242,14 @@ impl Scheduler {
                 offers as f32 > (ask.count as f32 * spread).min(nodes as f32)
             }
         };
-        fit.filter(|_| has_waited).map(|fit| (Nearness::Anywhere, fit)).ok_or(Pass::Waits)
-    }
-
-    /// What an ask would make of a node, limits aside.
-    #[inline(always)]
-    fn fit(&self, app: &App, ask: &Ask, node: &Node, calculator: Calculator) -> Option<Fit> {
-        if !calculator.fits_in(&ask.size, &node.size) {
-            return None;
-        }
-        let kills = match node.has_killable {
-            false => calculator.fits_in(&ask.size, &node.free).then_some(0),
-            true => self.kills_to_fit(app.queue, &ask.size, node),
-        };
-        Some(kills.map_or(Fit::Reserve, |kills| Fit::Grant { kills, gives_up: None }))
+        if fits && has_waited { Ok(Nearness::Anywhere) } else { Err(Pass::Waits) }
     }
 
     /// How many of a node's killable containers must go for one of `size`. Only a queue under its guarantee
     /// may kill them.
-    fn kills_to_fit(&self, queue: QueueId, size: &Resources, node: &Node) -> Option<u32> {
+    #[cold]
+    fn kills_to_fit(&self, queue: QueueId, size: &Resources, node: NodeId) -> Option<u32> {
+        let node = &self.nodes[node];
         match self.rules.calculator.containers_in(&node.free, size) {
             1.. => return Some(0),
             0 if !node.killable.is_empty() => {}

@@ -126,6 +126,7 @@ impl Scheduler {
         for queue in (0..self.leaves.len() as u32).map(QueueId) {
             let leaf = &mut self.leaves[queue.index()];
             leaf.counts_killable = true;
+            leaf.lull.end();
             leaf.users.reweigh(&self.tree[queue].config, &self.users.names);
             self.sort_apps_anew(queue);
         }
@@ -179,6 +180,7 @@ impl Scheduler {
     }
 
     fn note_quotas(&mut self, queue: QueueId) {
+        self.leaves[queue.index()].lull.end();
         self.version += 1;
         for partition in self.partitions() {
             let index = self.usage_index(queue, partition);

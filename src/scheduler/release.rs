@@ -1,6 +1,7 @@
 //! How containers and reservations end, and what their queues get back.
 
 use super::amount::Amount;
+use super::fetch::fetch;
 use super::{App, AppId, ContainerId, ContainerState, Exit, NodeId, PartitionId, Phase, QueueId, Scheduler};
 use crate::config::{Calculator, Resources};
 
@@ -135,10 +136,15 @@ impl Scheduler {
         let (node, size, app) = (container.node, *self.size_of(container), &mut self.apps[container.app]);
         let (partition, queue, index) =
             (self.nodes[node].partition, app.queue, app.ask_index(container.priority));
-        if let Ok(place) = app.asks[index].reserved_nodes.binary_search(&node) {
-            app.asks[index].reserved_nodes.remove(place);
+        let ask = &mut app.asks[index];
+        // It is most often the first that is given up, and then the next.
+        let place = if ask.reserved_nodes[0].0 == node { 0 } else { ask.place_of(node) };
+        ask.reserved_nodes.remove(place);
+        ask.renewals = 0;
+        if let Some(&(node, id)) = ask.reserved_nodes.first() {
+            fetch(&self.nodes[node].partition);
+            fetch(&self.containers[id].app);
         }
-        app.asks[index].renewals = 0;
         app.usage[partition].reserved -= size;
         self.nodes[node].reservation = None;
         self.nodes.refile(node, &self.rules);
@@ -152,9 +158,9 @@ impl Scheduler {
         container.has_moved = true;
         let app = &mut self.apps[container.app];
         let index = app.ask_index(container.priority);
-        let nodes = &mut app.asks[index].reserved_nodes;
-        nodes.retain(|&other| other != from);
-        nodes.insert(nodes.partition_point(|&other| other < to), to);
+        let ask = &mut app.asks[index];
+        ask.reserved_nodes.remove(ask.place_of(from));
+        ask.reserved_nodes.insert(ask.place_of(to), (to, id));
         self.nodes[to].reserved_for = self.nodes[from].reserved_for;
         for (node, reservation) in [(from, None), (to, Some(id))] {
             self.nodes[node].reservation = reservation;
@@ -173,7 +179,19 @@ impl Scheduler {
     }
 
     #[inline(never)]
-    fn add_use_in<A: Amount>(&mut self, id: AppId, partition: PartitionId, amount: &Resources) {
+    pub(super) fn add_use_in<A: Amount>(&mut self, id: AppId, partition: PartitionId, amount: &Resources) {
+        let queue = self.add_user_use::<A>(id, partition, amount);
+        self.add_queue_use::<A>(queue, partition, amount);
+    }
+
+    /// Returns the app's leaf.
+    #[inline]
+    pub(super) fn add_user_use<A: Amount>(
+        &mut self,
+        id: AppId,
+        partition: PartitionId,
+        amount: &Resources,
+    ) -> QueueId {
         let &App { queue, seat, .. } = &self.apps[id];
         if self.leaves[queue.index()].users.is_miscounted {
             self.seat_user(id);
@@ -183,7 +201,7 @@ impl Scheduler {
         self.leaves[queue.index()].users.add_use(seat, partition, *amount, calculator, whole);
         self.outdate_user_limits(queue);
         self.unsort(id, queue);
-        self.add_queue_use::<A>(queue, partition, amount);
+        queue
     }
 
     /// Kills killable containers until the parents of a leaf that has grown are within their maximums again.

@@ -199,6 +199,7 @@ impl Scheduler {
         let app = &mut self.apps[id];
         app.usage[partition].pending += amount;
         let queue = app.queue;
+        self.leaves[queue.index()].lull.end();
         self.change_usage(queue, partition, |usage| usage.pending += amount);
     }
 

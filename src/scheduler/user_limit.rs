@@ -177,6 +177,7 @@ impl Scheduler {
     pub(super) fn outdate_user_limits(&mut self, queue: QueueId) {
         let leaf = &mut self.leaves[queue.index()];
         leaf.users.version += 1;
+        leaf.lull.end();
         if !std::mem::replace(&mut leaf.is_stale, true) {
             self.stale_leaves.push(queue);
         }

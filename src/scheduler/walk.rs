@@ -2,13 +2,16 @@
 
 use super::amount::{Amount, Scale};
 use super::floors::Floors;
-use super::offer::{Proposal, Room, Trace};
-use super::{App, AppId, Leaf, Mode, NodeId, PartitionId, QueueId, Scheduler, Sharers, Usage};
+use super::offer::{Fit, Nearness, Proposal, Room, Trace};
+use super::{App, Leaf, Mode, NodeId, PartitionId, QueueId, Scheduler, Sharers, Usage};
 use crate::config::{Calculator, Resources};
 
 /// A node on its way down the queues.
 pub(super) struct Walk<'a, A> {
     pub node: NodeId,
+    /// What it has free, and in all.
+    pub offered: Floors<A>,
+    pub has_killable: bool,
     pub mode: Mode,
     /// The node's partition, in which use is counted.
     pub partition: PartitionId,
@@ -19,10 +22,17 @@ pub(super) struct Walk<'a, A> {
     pub floors: Floors<A>,
     /// The most of each resource in the containers that the last leaf tried.
     pub largest: A,
-    pub traces: &'a mut Vec<Trace>,
+    traces: &'a mut Vec<Trace>,
     pub proposal: Option<Proposal>,
     /// Whether leaves' lulls are kept and used.
     heeds_lulls: bool,
+}
+
+impl<A> Walk<'_, A> {
+    #[cold]
+    pub fn trace(&mut self, trace: Trace) {
+        self.traces.push(trace);
+    }
 }
 
 /// What a queue or an app makes of a node.
@@ -34,20 +44,32 @@ pub(super) enum Answer<A> {
     Blocked(A),
 }
 
+/// What its parents leave a leaf, what it holds, and the most that it may.
+#[derive(Clone, Copy)]
+struct Bounds<A> {
+    left: A,
+    used: A,
+    limit: A,
+}
+
 impl Scheduler {
-    /// Finds who takes a node. If nobody does, it leaves the floors that another node would need.
-    #[inline]
-    pub(super) fn walk(&mut self, node: NodeId, traces: &mut Vec<Trace>) -> Option<Proposal> {
+    /// Offers a node once. If a container was proposed, says how local it was and whether it was granted.
+    #[inline(always)]
+    pub(super) fn assign_once(&mut self, node: NodeId, traces: &mut Vec<Trace>) -> Option<(Nearness, bool)> {
         match self.rules.calculator {
-            Calculator::Memory => self.walk_in::<i64>(node, traces),
-            _ => self.walk_in::<Resources>(node, traces),
+            Calculator::Memory => self.assign_once_in::<i64>(node, traces),
+            _ => self.assign_once_in::<Resources>(node, traces),
         }
     }
 
-    fn walk_in<A: Amount>(&mut self, node: NodeId, traces: &mut Vec<Trace>) -> Option<Proposal> {
-        let partition = self.nodes[node].partition;
+    #[inline(never)]
+    fn assign_once_in<A: Amount>(&mut self, id: NodeId, traces: &mut Vec<Trace>) -> Option<(Nearness, bool)> {
+        let (node, version) = (&self.nodes[id], self.version);
+        let partition = node.partition;
         let walk = &mut Walk {
-            node,
+            node: id,
+            offered: Floors { free: A::of(&node.free), size: A::of(&node.size) },
+            has_killable: node.has_killable,
             mode: Mode::Own,
             partition,
             asked: partition,
@@ -56,18 +78,24 @@ impl Scheduler {
             largest: A::default(),
             traces,
             proposal: None,
-            heeds_lulls: partition == PartitionId::UNLABELLED && !self.beats.skips_nothing,
+            heeds_lulls: partition == PartitionId::UNLABELLED
+                && !node.has_killable
+                && !self.beats.skips_nothing,
         };
         self.offer_to_root(walk);
         if walk.proposal.is_none() && self.topology.is_shared(partition) {
             (walk.mode, walk.asked) = (Mode::Lent, PartitionId::UNLABELLED);
             self.offer_to_root(walk);
         }
-        match &walk.proposal {
-            Some(proposal) => self.restart_counts(proposal, partition),
-            None => walk.floors.store(&mut self.beats.last_failure.floors),
-        }
-        walk.proposal
+        let Some(proposal) = &walk.proposal else {
+            self.beats.last_failure.at = Some((version, partition));
+            walk.floors.store(&mut self.beats.last_failure.floors);
+            return None;
+        };
+        self.beats.last_failure.at = None;
+        self.restart_counts(proposal, partition);
+        let was_accepted = self.commit(proposal, walk);
+        (proposal.fit != Fit::Reserve).then_some((proposal.nearness, was_accepted))
     }
 
     #[inline(always)]
@@ -104,6 +132,7 @@ impl Scheduler {
     }
 
     /// Agrees with Hadoop's `AbstractParentQueue.assignContainers`.
+    #[inline(never)]
     fn offer_to_parent<A: Amount>(&mut self, queue: QueueId, left: A, walk: &mut Walk<A>) -> Answer<A> {
         let index = self.usage_index(queue, walk.partition);
         let usage = &self.usage[index];
@@ -130,7 +159,10 @@ impl Scheduler {
             let left = (room + A::of(&usage.used)).round_down(walk.cluster.calculator(), step);
             let answer = match usage.is_parent {
                 true => self.offer_to_parent(child, left, walk),
-                false => self.offer_to_leaf(child, left, walk),
+                false => {
+                    let (used, limit) = (A::of(&usage.used), self.queue_limit(usage, left, walk));
+                    self.offer_to_leaf(child, Bounds { left, used, limit }, walk)
+                }
             };
             match answer {
                 Answer::Takes => return answer,
@@ -147,65 +179,78 @@ impl Scheduler {
 
     /// Agrees with Hadoop's `AbstractLeafQueue.assignContainers`.
     #[inline(always)]
-    fn offer_to_leaf<A: Amount>(&mut self, queue: QueueId, left: A, walk: &mut Walk<A>) -> Answer<A> {
-        self.sort_apps(queue);
-        let index = self.usage_index(queue, walk.partition);
-        let (leaf, usage) = (&self.leaves[queue.index()], &self.usage[index]);
-        let (used, limit) = (A::of(&usage.used), self.queue_limit(usage, left, walk));
-        // A queue at its limit serves its apps only as far as each has reservations to give up.
-        let is_at_limit = !walk.cluster.exceeds(limit, used);
-        let mut turns = leaf.active.len();
-        if is_at_limit {
-            let reserved = |id| A::of(&self.apps[id].usage[PartitionId::UNLABELLED].reserved);
-            let could_swap = |&&id: &&_| self.could_swap(used, limit, reserved(id), &walk.cluster);
-            turns = leaf.active.iter().take_while(could_swap).count();
+    fn offer_to_leaf<A: Amount>(
+        &mut self,
+        queue: QueueId,
+        bounds: Bounds<A>,
+        walk: &mut Walk<A>,
+    ) -> Answer<A> {
+        let Bounds { left, used, limit } = bounds;
+        if !walk.cluster.exceeds(limit, used) {
+            // A queue at its limit serves its apps only as far as each has reservations to give up.
+            self.sort_apps(queue);
+            let could_swap = |reserved| self.could_swap(used, limit, A::of(reserved), &walk.cluster);
+            if !could_swap(&self.usage(queue, PartitionId::UNLABELLED).reserved) {
+                return Answer::Passes;
+            }
+            let reserved = |id| &self.apps[id].usage[PartitionId::UNLABELLED].reserved;
+            return match self.leaf(queue).active.iter().take_while(|&&id| could_swap(reserved(id))).count() {
+                0 => Answer::Passes,
+                turns => self.offer_to_apps(queue, Some(turns), (left, limit - used), walk),
+            };
         }
-        if turns == 0 {
-            return Answer::Passes;
-        }
-        let (headroom, heeds_lull) = (limit - used, walk.heeds_lulls && !is_at_limit);
-        // A lull shows that the user limit is in its cache, too.
-        if heeds_lull && let Some(floors) = self.floors_of_lull((leaf, usage), headroom, walk) {
+        // In a lull, the apps are in order and the user limit is in its cache.
+        let leaf = &mut self.leaves[queue.index()];
+        if walk.heeds_lulls
+            && let Some(floors) = leaf.lull.floors(limit - used, walk)
+        {
             walk.floors.lower_to(floors);
-            left.store(&mut self.leaves[queue.index()].left_by_parents);
+            left.store(&mut leaf.left_by_parents);
             return Answer::Passes;
         }
-        left.store(&mut self.leaves[queue.index()].left_by_parents);
+        self.offer_to_apps(queue, None, (left, limit - used), walk)
+    }
+
+    /// Offers the node to the first `turns` of a leaf's active apps, or else to all that want anything.
+    #[inline(never)]
+    fn offer_to_apps<A: Amount>(
+        &mut self,
+        queue: QueueId,
+        turns: Option<usize>,
+        (left, headroom): (A, A),
+        walk: &mut Walk<A>,
+    ) -> Answer<A> {
+        self.sort_apps(queue);
+        let leaf = &mut self.leaves[queue.index()];
+        if leaf.active.is_empty() {
+            return Answer::Passes;
+        }
+        left.store(&mut leaf.left_by_parents);
         let shared_limit = A::of(self.shared_user_limit(queue, walk.partition, walk.mode, Sharers::Active));
         let (floors, traces) =
             (std::mem::replace(&mut walk.floors, Floors::out_of_reach()), walk.traces.len());
-        let leaf = &self.leaves[queue.index()];
-        let apps = if is_at_limit { &leaf.active[..turns] } else { &leaf.wanting };
-        let answer = self.offer_to_apps((leaf, apps), (headroom, shared_limit), walk);
-        let is_lull = matches!(answer, Answer::Passes) && walk.traces.len() == traces;
-        if is_lull && heeds_lull && walk.cluster.fits(walk.largest, headroom) {
-            self.leaves[queue.index()].begin_lull(&self.usage[index], walk);
-        }
-        walk.floors.lower_to(floors);
-        answer
-    }
-
-    #[inline(always)]
-    fn offer_to_apps<A: Amount>(
-        &self,
-        (leaf, apps): (&Leaf, &[AppId]),
-        (headroom, shared_limit): (A, A),
-        walk: &mut Walk<A>,
-    ) -> Answer<A> {
         walk.largest = A::default();
-        for &id in apps {
+        let leaf = &self.leaves[queue.index()];
+        for &id in turns.map_or(&leaf.wanting[..], |turns| &leaf.active[..turns]) {
             let app = &self.apps[id];
             if leaf.users.would_miss(app.seat) {
-                let is_asked = app.usage[walk.asked].pending.memory_mb() != 0;
-                walk.traces.extend(is_asked.then_some(Trace::Missed(id)));
+                if app.usage[walk.asked].pending.memory_mb() != 0 {
+                    walk.trace(Trace::Missed(id));
+                }
                 continue;
             }
             let Some(user_excess) = self.user_excess(leaf, app, shared_limit, walk) else { continue };
-            match self.offer_to_app((id, app), Room { headroom, user_excess }, walk) {
-                Answer::Passes => {}
-                answer => return answer,
+            let answer = self.offer_to_app((id, app), Room { headroom, user_excess }, walk);
+            if !matches!(answer, Answer::Passes) {
+                walk.floors.lower_to(floors);
+                return answer;
             }
         }
+        let is_lull = walk.heeds_lulls && turns.is_none() && walk.traces.len() == traces;
+        if is_lull && walk.cluster.fits(walk.largest, headroom) {
+            self.leaves[queue.index()].lull.begin(walk);
+        }
+        walk.floors.lower_to(floors);
         Answer::Passes
     }
 

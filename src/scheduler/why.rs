@@ -34,7 +34,7 @@ impl Scheduler {
 
     fn check_ask(&self, id: AppId, ask: &Ask, survey: &mut Survey) -> Result<(), Reason> {
         // A reservation is filled whatever the limits have become.
-        if ask.reserved_nodes.iter().any(|&node| self.rules.fits(&ask.size, &self.nodes[node].free)) {
+        if ask.reserved_nodes.iter().any(|&(node, _)| self.rules.fits(&ask.size, &self.nodes[node].free)) {
             return Ok(());
         }
         self.check_node_sizes(ask)?;
@@ -46,7 +46,7 @@ impl Scheduler {
             let stand = self.stand(id, partition, Mode::Lent, survey);
             let is_free = matches!(stand.bar, Bar::None | Bar::Reserved);
             if is_free && self.vacancy(self.apps[id].queue, partition, ask, survey) == Vacancy::Open {
-                if let Some(&node) = ask.reserved_nodes.first().filter(|_| stand.bar == Bar::Reserved) {
+                if let Some(&(node, _)) = ask.reserved_nodes.first().filter(|_| stand.bar == Bar::Reserved) {
                     return Err(Reason::Reservation { partition, node, holder: id });
                 }
                 let (offers, nodes) = (ask.offers_since_unlabelled, self.nodes.live);
@@ -105,7 +105,7 @@ impl Scheduler {
         match self.vacancy(app.queue, partition, ask, survey) {
             Vacancy::Open if stand.bar == Bar::None => self.check_turn(ask, partition, stand),
             Vacancy::Open if stand.bar == Bar::Reserved => {
-                ask.reserved_nodes.first().and_then(|&node| reserved(node)).map_or(Ok(()), Err)
+                ask.reserved_nodes.first().and_then(|&(node, _)| reserved(node)).map_or(Ok(()), Err)
             }
             Vacancy::Open => {
                 if let Some(ahead) = stand.blocker {

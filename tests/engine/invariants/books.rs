@@ -112,7 +112,7 @@ impl<'a> Books<'a> {
         for (id, app) in self.scheduler.apps() {
             for ask in &app.asks {
                 self.entries.entry((id, ask.partition)).or_default().pending += ask.size * ask.count.into();
-                reserved_nodes.extend(ask.reserved_nodes.iter().map(|&node| (id, node)));
+                reserved_nodes.extend(ask.reserved_nodes.iter().map(|&(node, _)| (id, node)));
             }
         }
         assert_eq!(reserved_nodes, self.reserved_nodes, "reservations by app and by node");
