@@ -10,6 +10,7 @@ pub const KINDS: usize = 6;
 
 /// Megabytes of memory, vcores, and then each custom resource in the order of `Config::resource_types`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[repr(align(16))]
 pub struct Resources(pub [i64; KINDS]);
 
 impl Resources {

@@ -94,10 +94,10 @@ pub struct Ask {
     /// In order, each with its reservation.
     pub reserved_nodes: Vec<(NodeId, ContainerId)>,
     pub(super) places: Option<Box<Places>>,
-    /// The heartbeats at which one of its reservations still had no room, since they last changed.
-    pub(super) renewals: u64,
     /// As it will be granted.
     pub size: Resources,
+    /// The heartbeats at which one of its reservations still had no room, since they last changed.
+    pub(super) renewals: u64,
     /// The nodes that it has been offered since it last took a local one.
     pub(super) offers: u32,
     /// The nodes that it has been offered since it last took an unlabelled one.

@@ -160,10 +160,14 @@ impl Scheduler {
         let (partition, queue, ask) = (self.nodes[node].partition, app.queue, &mut app.asks[ask]);
         ask.reserved_nodes.insert(ask.place_of(node), (node, id));
         ask.renewals = 0;
+        let is_first = app.usage[partition].reserved.memory_mb() == 0;
         app.usage[partition].reserved += size;
         self.nodes[node].reservation = Some(id);
         self.nodes[node].reserved_for = (container.app, container.priority);
         self.nodes.sets.file(node, true, false);
+        if is_first {
+            self.note_reserved(container.app);
+        }
         self.change_usage(queue, partition, |usage| usage.reserved += size);
     }
 

@@ -3,13 +3,13 @@
 //! A large cluster's nodes and containers leave the cache between two heartbeats, and waiting for each in
 //! turn would take longer than all the rules.
 
-use super::{Container, NodeId, Scheduler};
+use super::{App, AppId, NodeId, PartitionId, Scheduler};
 
 /// Smaller clusters stay in the cache.
 pub(super) const MANY_NODES: usize = 512;
 
 #[inline(always)]
-pub(super) fn fetch<T: Copy>(place: &T) {
+pub(crate) fn fetch<T: Copy>(place: &T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 has SSE, and a prefetch is only a hint.
     unsafe {
@@ -20,7 +20,24 @@ pub(super) fn fetch<T: Copy>(place: &T) {
     std::hint::black_box(*place);
 }
 
+/// What a grant or an end changes in an app.
+#[inline(always)]
+pub(super) fn fetch_books(app: &App) {
+    let usage = &app.usage[PartitionId::UNLABELLED];
+    fetch(&usage.pending.0[0]);
+    fetch(&usage.used.0[0]);
+    fetch(&app.most_containers);
+}
+
 impl Scheduler {
+    /// Prepares for an ApplicationMaster's heartbeat.
+    #[inline]
+    pub(crate) fn fetch_news(&self, app: AppId) {
+        let Some(app) = self.apps.get(app) else { return };
+        app.ended.first().map(|end| &end.tag).into_iter().for_each(fetch);
+        app.granted.iter().for_each(|&id| fetch(&self.containers[id].app));
+    }
+
     /// Prepares for the 64 nodes that `node` is among, and returns the first after them. What is fetched for
     /// a later group tells, when that is nearer, what else to fetch.
     #[inline(never)]
@@ -31,26 +48,27 @@ impl Scheduler {
             fetch(&self.nodes[id].most_containers);
         }
         for id in sets.reporting_in(group + 2) {
-            let Some(report) = reports.first(id) else { continue };
-            fetch(&self.containers[report.container].app);
-            fetch(&self.containers.places[report.container.index()]);
+            for report in reports.of(id) {
+                fetch(&self.containers[report.container].app);
+                fetch(&self.containers.places[report.container.index()]);
+            }
         }
-        let ending =
-            |id| reports.first(id).map(|report| (report.container, &self.containers[report.container]));
         for id in sets.reporting_in(group + 1) {
             self.nodes[id].containers.first().into_iter().for_each(fetch);
             self.nodes[id].containers.last().into_iter().for_each(fetch);
-            let Some(app) = ending(id).and_then(|(_, container)| self.apps.get(container.app)) else {
-                continue;
-            };
-            fetch(&app.queue);
-            fetch(&app.usage[Default::default()].used.0[0]);
-            fetch(&app.most_containers);
+            for report in reports.of(id) {
+                let Some(app) = self.apps.get(self.containers[report.container].app) else { continue };
+                fetch(&app.queue);
+                fetch_books(app);
+            }
         }
-        for (id, &Container { app, .. }) in sets.reporting_in(group).filter_map(ending) {
-            let Some(app) = self.apps.get(app) else { continue };
-            app.containers.get(self.containers.places[id.index()] as usize).into_iter().for_each(fetch);
-            app.containers.last().into_iter().for_each(fetch);
+        for id in sets.reporting_in(group) {
+            for report in reports.of(id) {
+                let Some(app) = self.apps.get(self.containers[report.container].app) else { continue };
+                let place = self.containers.places[report.container.index()];
+                app.containers.get(place as usize).into_iter().for_each(fetch);
+                app.containers.last().into_iter().for_each(fetch);
+            }
         }
         (group + 1) * 64
     }

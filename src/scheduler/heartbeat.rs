@@ -97,7 +97,8 @@ impl Scheduler {
         let mut fetched = if self.nodes.all.len() < MANY_NODES { usize::MAX } else { 0 };
         while let Some(node) = self.next_node() {
             if node.index() >= fetched {
-                fetched = self.fetch_ahead(node, self.is_room_wanted());
+                fetched =
+                    self.fetch_ahead(node, self.partitions().any(|partition| self.is_wanted(partition)));
             }
             self.beats.cursor = node.index() + 1;
             while let Some(report) = self.beats.reports.take_first(node) {

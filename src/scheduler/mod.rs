@@ -11,7 +11,7 @@ mod attempt;
 mod commit;
 mod container;
 mod demand;
-mod fetch;
+pub(crate) mod fetch;
 mod floors;
 mod heartbeat;
 mod ids;

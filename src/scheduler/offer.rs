@@ -3,7 +3,7 @@
 
 use super::amount::{Amount, Scale};
 use super::app::Places;
-use super::fetch::fetch;
+use super::fetch::{fetch, fetch_books};
 use super::floors::Floors;
 use super::walk::{Answer, Walk};
 use super::{App, AppId, Ask, ContainerId, Mode, Node, NodeId, PartitionId, Phase, QueueId, Scheduler};
@@ -137,6 +137,7 @@ impl Scheduler {
             nearness = found;
         }
         let Some(fit) = fit else { return Some(Answer::Passes) };
+        fetch_books(app);
         let is_user_over = walk.cluster.any_positive(room.user_excess);
         walk.proposal = Some(Proposal { app: id, ask: index, nearness, fit, is_user_over });
         Some(Answer::Takes)

@@ -3,6 +3,7 @@
 use std::cmp::{Ordering, Reverse};
 
 use super::amount::{Amount, Scale};
+use super::queue::Wanting;
 use super::{App, AppId, PartitionId, QueueId, Scheduler, Usage};
 use crate::config::{AppOrdering, ChildOrdering, Resources};
 
@@ -141,26 +142,45 @@ impl Scheduler {
         }
     }
 
-    /// Where an app is, or belongs, in a list of its leaf's apps.
-    pub(super) fn turn_in(&self, apps: &[AppId], app: AppId) -> usize {
-        let ordering = self.tree[self.apps[app].queue].config.app_ordering;
-        apps.partition_point(|&other| self.compare_apps(ordering, other, app).is_lt())
+    /// Where an app is, or belongs, among its leaf's active apps.
+    pub(super) fn turn_of(&self, app: AppId) -> usize {
+        let queue = self.apps[app].queue;
+        let ordering = self.tree[queue].config.app_ordering;
+        self.leaf(queue).active.partition_point(|&other| self.compare_apps(ordering, other, app).is_lt())
     }
 
     /// Puts an app among its leaf's active apps, or takes it out.
     pub(super) fn set_active(&mut self, id: AppId, is_active: bool) {
-        let queue = self.apps[id].queue.index();
-        let turn = self.turn_in(&self.leaves[queue].active, id);
-        set_member(&mut self.leaves[queue].active, turn, id, is_active);
+        let turn = self.turn_of(id);
+        let active = &mut self.leaves[self.apps[id].queue.index()].active;
+        match (active.get(turn) == Some(&id), is_active) {
+            (false, true) => active.insert(turn, id),
+            (true, false) => _ = active.remove(turn),
+            _ => {}
+        }
         self.set_wanting(id, is_active && self.apps[id].first_ask().is_some());
     }
 
     /// Puts an active app among those that ask for something, or takes it out.
     pub(super) fn set_wanting(&mut self, id: AppId, is_wanting: bool) {
-        let queue = self.apps[id].queue.index();
-        let turn = self.turn_in(&self.leaves[queue].wanting, id);
-        set_member(&mut self.leaves[queue].wanting, turn, id, is_wanting);
-        self.leaves[queue].lull.end();
+        let app = &self.apps[id];
+        let (ordering, wanting) = (self.tree[app.queue].config.app_ordering, &self.leaf(app.queue).wanting);
+        let turn = wanting.partition_point(|other| self.compare_apps(ordering, other.app, id).is_lt());
+        let leaf = &mut self.leaves[app.queue.index()];
+        match (leaf.wanting.get(turn).is_some_and(|other| other.app == id), is_wanting) {
+            (false, true) => leaf.wanting.insert(turn, Wanting::of(id, app)),
+            (true, false) => _ = leaf.wanting.remove(turn),
+            _ => {}
+        }
+        leaf.lull.end();
+    }
+
+    /// Follows an app that has made its first reservation in a partition, or lost its last.
+    pub(super) fn note_reserved(&mut self, id: AppId) {
+        let app = &self.apps[id];
+        if let Some(entry) = self.leaves[app.queue.index()].wanting.iter_mut().find(|entry| entry.app == id) {
+            *entry = Wanting::of(id, app);
+        }
     }
 
     /// Notes that fair ordering must measure an app again. Hadoop does so only when it next needs the order.
@@ -199,7 +219,9 @@ impl Scheduler {
         }
         active.sort_by(|&left, &right| self.compare_apps(ordering, left, right));
         let leaf = &mut self.leaves[queue.index()];
-        leaf.wanting = active.iter().copied().filter(|&id| self.apps[id].first_ask().is_some()).collect();
+        let apps = active.iter().map(|&id| (id, &self.apps[id]));
+        leaf.wanting =
+            apps.filter(|(_, app)| app.first_ask().is_some()).map(|(id, app)| Wanting::of(id, app)).collect();
         leaf.active = active;
         leaf.unsorted.clear();
     }
@@ -218,14 +240,6 @@ fn retake_turn(order: &mut [(u64, QueueId)], (key, child): (u64, QueueId)) {
         place += 1;
     }
     order[place] = (key, child);
-}
-
-fn set_member(apps: &mut Vec<AppId>, turn: usize, app: AppId, is_member: bool) {
-    match (apps.get(turn) == Some(&app), is_member) {
-        (false, true) => apps.insert(turn, app),
-        (true, false) => _ = apps.remove(turn),
-        _ => {}
-    }
 }
 
 fn magnitude(app: &mut App, ordering: AppOrdering) -> f64 {

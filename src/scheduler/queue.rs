@@ -2,7 +2,7 @@
 
 use super::am_limit::MasterUsage;
 use super::floors::Lull;
-use super::{AppId, ByPartition, Mode, PartitionId, QueueId, Scheduler, Sharers, Users};
+use super::{App, AppId, ByPartition, Mode, PartitionId, QueueId, Scheduler, Sharers, Users};
 use crate::config::Resources;
 use crate::scenario::{Problem, Properties, Seconds};
 
@@ -26,13 +26,30 @@ pub struct Usage {
     pub(super) standing: super::ordering::Standing,
 }
 
+/// An app that asks for something, with all that a walk needs to pass it over for its user's limit.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Wanting {
+    pub app: AppId,
+    pub seat: u32,
+    /// Whether it has reserved any unlabelled node.
+    pub has_reserved: bool,
+}
+
+impl Wanting {
+    #[inline(always)]
+    pub fn of(id: AppId, app: &App) -> Self {
+        let has_reserved = app.usage[PartitionId::UNLABELLED].reserved.memory_mb() > 0;
+        Self { app: id, seat: app.seat, has_reserved }
+    }
+}
+
 /// The apps and users of a leaf queue.
 #[derive(Clone, Debug, Default)]
 pub struct Leaf {
     /// The apps that may be given containers, in the order in which they were last served.
     pub active: Vec<AppId>,
     /// Those of them that ask for anything, in the same order.
-    pub wanting: Vec<AppId>,
+    pub(super) wanting: Vec<Wanting>,
     /// The apps that wait for the limit on ApplicationMasters, by priority and then age.
     pub pending: Vec<(i32, AppId)>,
     /// The apps that `max-parallel-apps` holds back, oldest attempt first.

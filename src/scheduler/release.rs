@@ -146,6 +146,9 @@ impl Scheduler {
             fetch(&self.containers[id].app);
         }
         app.usage[partition].reserved -= size;
+        if app.usage[partition].reserved.memory_mb() == 0 {
+            self.note_reserved(container.app);
+        }
         self.nodes[node].reservation = None;
         self.nodes.refile(node, &self.rules);
         self.change_usage(queue, partition, |usage| usage.reserved -= size);

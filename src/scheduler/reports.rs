@@ -92,14 +92,16 @@ impl Reports {
         }
     }
 
-    /// The one of a node's due reports whose container started first.
+    /// A node's due reports, in the order in which their containers started.
     #[inline(always)]
-    pub fn first(&self, node: NodeId) -> Option<Report> {
-        self.due.get(self.firsts[node.index()] as usize).copied()
+    pub fn of(&self, node: NodeId) -> impl Iterator<Item = &Report> {
+        let mut next = self.firsts[node.index()];
+        std::iter::from_fn(move || self.due.get(next as usize).inspect(|report| next = report.next))
     }
 
     #[inline(always)]
     pub fn take_first(&mut self, node: NodeId) -> Option<Report> {
-        self.first(node).inspect(|report| self.firsts[node.index()] = report.next)
+        let first = self.of(node).next().copied();
+        first.inspect(|report| self.firsts[node.index()] = report.next)
     }
 }

@@ -95,11 +95,7 @@ impl Scheduler {
         });
         let queue = self.apps[id].queue;
         let start = survey.walks[index].1[queue.index()];
-        survey
-            .stands
-            .get(start.saturating_add(self.turn_in(&self.leaf(queue).active, id)))
-            .copied()
-            .unwrap_or_default()
+        survey.stands.get(start.saturating_add(self.turn_of(id))).copied().unwrap_or_default()
     }
 
     fn limit_in(&self, queue: QueueId, left: Resources, walk: &DryWalk) -> Resources {

@@ -3,7 +3,8 @@
 use super::amount::{Amount, Scale};
 use super::floors::Floors;
 use super::offer::{Fit, Nearness, Proposal, Room, Trace};
-use super::{App, Leaf, Mode, NodeId, PartitionId, QueueId, Scheduler, Sharers, Usage};
+use super::queue::Wanting;
+use super::{Leaf, Mode, NodeId, PartitionId, QueueId, Scheduler, Sharers, Usage};
 use crate::config::{Calculator, Resources};
 
 /// A node on its way down the queues.
@@ -231,16 +232,20 @@ impl Scheduler {
             (std::mem::replace(&mut walk.floors, Floors::out_of_reach()), walk.traces.len());
         walk.largest = A::default();
         let leaf = &self.leaves[queue.index()];
-        for &id in turns.map_or(&leaf.wanting[..], |turns| &leaf.active[..turns]) {
-            let app = &self.apps[id];
-            if leaf.users.would_miss(app.seat) {
-                if app.usage[walk.asked].pending.memory_mb() != 0 {
+        for turn in 0..turns.unwrap_or(leaf.wanting.len()) {
+            let entry = match turns {
+                Some(_) => Wanting::of(leaf.active[turn], &self.apps[leaf.active[turn]]),
+                None => leaf.wanting[turn],
+            };
+            let id = entry.app;
+            if leaf.users.would_miss(entry.seat) {
+                if self.apps[id].usage[walk.asked].pending.memory_mb() != 0 {
                     walk.trace(Trace::Missed(id));
                 }
                 continue;
             }
-            let Some(user_excess) = self.user_excess(leaf, app, shared_limit, walk) else { continue };
-            let answer = self.offer_to_app((id, app), Room { headroom, user_excess }, walk);
+            let Some(user_excess) = self.user_excess(leaf, entry, shared_limit, walk) else { continue };
+            let answer = self.offer_to_app((id, &self.apps[id]), Room { headroom, user_excess }, walk);
             if !matches!(answer, Answer::Passes) {
                 walk.floors.lower_to(floors);
                 return answer;
@@ -258,16 +263,23 @@ impl Scheduler {
     /// A user at the limit is within it, and so may pass it by one container. Agrees with Hadoop's
     /// `canAssignToUser`.
     #[inline(always)]
-    fn user_excess<A: Amount>(&self, leaf: &Leaf, app: &App, shared_limit: A, walk: &Walk<A>) -> Option<A> {
-        let seat = leaf.users.seat(app.seat);
+    fn user_excess<A: Amount>(
+        &self,
+        leaf: &Leaf,
+        entry: Wanting,
+        shared_limit: A,
+        walk: &Walk<A>,
+    ) -> Option<A> {
+        let seat = leaf.users.seat(entry.seat);
         let (used, limit) =
             (A::of(&seat.usage[walk.partition].used), self.rules.limit_of(seat, shared_limit));
         if !walk.cluster.exceeds(used, limit) {
             return Some(A::default());
         }
-        let (unlabelled, of_app) =
-            (&seat.usage[PartitionId::UNLABELLED], &app.usage[PartitionId::UNLABELLED]);
-        let unreserved = A::of(&unlabelled.used) - A::of(&of_app.reserved);
+        let mut unreserved = A::of(&seat.usage[PartitionId::UNLABELLED].used);
+        if entry.has_reserved {
+            unreserved = unreserved - A::of(&self.apps[entry.app].usage[PartitionId::UNLABELLED].reserved);
+        }
         (!walk.cluster.exceeds(unreserved, limit) && self.rules.continue_looking).then(|| used - limit)
     }
 }

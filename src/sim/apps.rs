@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Event, Outcome, Setup, Simulation};
 use crate::scenario::{Scenario, Seconds};
+use crate::scheduler::fetch::fetch;
 use crate::scheduler::{AppId, Exit, InvalidRequest, Phase, Window};
 use crate::workload::{self, Arrival, Dependents, Link, Master, Turn};
 
@@ -94,9 +95,24 @@ impl Simulation {
         awake.extend(std::iter::from_fn(|| pop_due(&mut self.apps.alarms, now_s)));
         awake.sort_unstable();
         awake.dedup();
-        awake.drain(..).for_each(|app| self.beat_master(app, now_s));
+        for (turn, &app) in awake.iter().enumerate() {
+            self.fetch_masters(&awake[turn + 1..]);
+            self.beat_master(app, now_s);
+        }
+        awake.clear();
         self.apps.awake = awake;
         self.scheduler.answer_idle_masters();
+    }
+
+    /// Fetches into the processor's cache what the next few heartbeats read, each a step further.
+    #[inline(always)]
+    fn fetch_masters(&self, next: &[AppId]) {
+        let &[first, second, third, ..] = next else { return };
+        let entry = |app| self.apps.masters.get(app).map(|master| master.arrival.app(&self.setup.scenario));
+        self.apps.masters.get(third).into_iter().for_each(|master| fetch(&master.arrival));
+        entry(second).into_iter().for_each(|app| fetch(&app.submit_s));
+        entry(first).into_iter().flat_map(|app| app.stages.first()).for_each(|stage| fetch(&stage.count));
+        self.scheduler.fetch_news(first);
     }
 
     fn beat_master(&mut self, app: AppId, now_s: Seconds) {

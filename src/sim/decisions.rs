@@ -51,7 +51,7 @@ impl Decisions {
 
     /// Gives those noted so far.
     pub fn take(&mut self) -> Self {
-        let all = Vec::with_capacity(self.all.len() * 2);
+        let all = Vec::with_capacity(self.all.len() + self.all.len() / 4);
         std::mem::replace(self, Self { all, ..Self::default() })
     }
 
