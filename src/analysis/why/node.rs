@@ -42,7 +42,7 @@ impl Inquiry<'_> {
             (Some(reservation), _) => Explanation::new(format!(
                 "{name} is reserved for {}, which needs {} where {free} is free, and takes nothing else meanwhile.",
                 scene.app(reservation.app),
-                scene.size(reservation.size)
+                scene.size(*scheduler.size_of(reservation))
             )),
             _ if node.free.memory_mb() == 0 && is_overcommitted => {
                 scene.blame(format!("{name} is full."), CALCULATOR)

@@ -13,7 +13,7 @@ fn task(uses: Value, mut over: Value) -> Trial {
     trial(over)
 }
 
-fn first_kill(trial: &Trial) -> Option<(u32, i32)> {
+fn first_kill(trial: &Trial) -> Option<(u32, i16)> {
     let kill = trial.run.kills.first()?;
     let KillCause::Memory(numbers) = kill.cause else { panic!("{kill:?}") };
     Some((kill.at_s, numbers.exit().0))
