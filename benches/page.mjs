@@ -4,11 +4,13 @@ import { readFileSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { brotliCompressSync } from "node:zlib";
 
-import { DIST, ROOT, launch, link } from "../tests/browser/rig/browser.js";
+import { DIST, ROOT, launch } from "../tests/browser/rig/browser.js";
 import { serve } from "../tests/browser/rig/server.js";
 
 const LESSONS = join(ROOT, "src/ui/lessons");
-const EDITS = 21;
+/** At each step. It is even, so that the last puts the scenario back. */
+const EDITS = 6;
+const COUNT = '.editors [data-place="node_groups[0].count"] input';
 
 /** @param {number[]} times */
 const summary = (times) => {
@@ -32,12 +34,12 @@ async function firstLoad(context, site) {
 }
 
 /**
- * In the page: types `text` in the lesson's control, and gives the time until the frame after the new chart is drawn.
+ * In the page: types `text` in `input`, and gives the time until the frame after the new chart is drawn.
+ * @param {HTMLInputElement} input
  * @param {string} text
  */
-function timeEdit(text) {
+function timeEdit(input, text) {
   const results = document.querySelector(".results");
-  const input = document.querySelector(".lesson input");
   return new Promise((resolve) => {
     const started = performance.now();
     const observer = new MutationObserver(() => {
@@ -51,19 +53,24 @@ function timeEdit(text) {
   });
 }
 
-/** Edits the lesson's scenario back and forth, by a node more or less. */
+/** Plays the lesson, and at each step edits its scenario back and forth, by a node more or less. */
 async function edits(context, site, file) {
-  const scenario = JSON.parse(readFileSync(join(LESSONS, file), "utf8"));
-  const lesson = { steps: [{ title: "Edit", controls: [{ setting: "node_groups[0].count" }] }] };
-  const page = await context.newPage();
-  await page.goto(site.url + link({ ...scenario, lesson }));
-  await page.locator(".results[data-run=done]").waitFor();
-  const times = [];
-  for (let edit = 1; edit <= EDITS; edit++) {
-    await page.waitForTimeout(200);
-    times.push(await page.evaluate(timeEdit, String(scenario.node_groups[0].count + (edit % 2))));
+  const [name, page, times] = [basename(file, ".json"), await context.newPage(), []];
+  const button = (name) => page.locator(".lesson").getByRole("button", { name });
+  await page.goto(`${site.url}#lesson.${name}`);
+  await page.getByRole("tab", { name: "Nodes" }).click();
+  for (const step of JSON.parse(readFileSync(join(LESSONS, file), "utf8")).lesson.steps) {
+    if (step.predict) await page.locator(".choice").first().click();
+    if (step.controls) await button("Show me").click();
+    await button(/Next step|Finish/).waitFor();
+    const count = Number(await page.locator(COUNT).inputValue());
+    for (let edit = 1; edit <= EDITS; edit++) {
+      await page.waitForTimeout(200);
+      times.push(await page.locator(COUNT).evaluate(timeEdit, String(count + (edit % 2))));
+    }
+    await button(/Next step|Finish/).click();
   }
-  console.log(`Edit to chart, ${basename(file, ".json")}: ${summary(times)}`);
+  console.log(`Edit to chart, ${name}: ${times.length} edits, ${summary(times)}`);
   await page.close();
 }
 

@@ -1,5 +1,8 @@
 // axe-core on every view, light and dark, on a desk, a laptop and a phone; and the keyboard.
-import { PHONE, assert, assertAccessible, browserTest, link, readJson } from "./rig/index.js";
+import { join } from "node:path";
+
+import { expectFocus } from "./rig/editors.js";
+import { PHONE, ROOT, assert, assertAccessible, browserTest, link, readJson } from "./rig/index.js";
 import { assertFits, button, pick, settled } from "./rig/page.js";
 
 const SCREENS = { "a desk": {}, "a laptop": { viewport: { width: 1280, height: 720 } }, "a phone": PHONE };
@@ -56,6 +59,25 @@ async function menusAndDialogs({ open }) {
   }
 }
 
+async function outcomes({ open }) {
+  const refused = await open(readJson("tests/cases/mixed-capacity-modes.json"));
+  await refused.getByRole("button", { name: /^Apply/ }).waitFor();
+  await check(refused, "a refusal");
+  await refused.locator("#open-files").setInputFiles(join(ROOT, "tests/browser/files/capacity-scheduler.xml"));
+  await refused.locator(".import-summary").waitFor();
+  await check(refused, "a preview");
+
+  const page = await open({ ...readJson("src/ui/lessons/planning.json"), lesson: undefined });
+  await button(page, "Plan").click();
+  await button(page, "Find the cheapest").click();
+  await page.locator(".plan-report").waitFor();
+  await check(page, "the planner's answer");
+  await button(page, "Plan 1").click();
+  await page.getByText("Settings that differ").waitFor();
+  await settled(page);
+  await check(page, "a plan beside today's run");
+}
+
 async function lesson({ open }) {
   const page = await open("#lesson.masters");
   await check(page, "a question");
@@ -73,11 +95,13 @@ for (const [screen, options] of Object.entries(SCREENS)) {
   browserTest(`on ${screen}, the first screen and each tab of the editors are accessible`, editorsAndResults, options);
   browserTest(`on ${screen}, the results are accessible when scrolled, with something selected`, scrolledResults, options);
   browserTest(`on ${screen}, each menu and dialog is accessible`, menusAndDialogs, options);
+  browserTest(`on ${screen}, a refusal, a preview, an answer and a comparison are accessible`, outcomes, options);
   browserTest(`on ${screen}, a lesson is accessible before and after a prediction, in each of its views`, lesson, options);
 }
 
-/** Tabs once through the page. Gives the controls that it never reached, and those that had the focus out of sight. */
-async function tabThrough(page) {
+/** Tabs once round. Gives the controls within `scope` that it never reached, and those that had the focus out of sight. */
+async function tabThrough(page, scope = "body") {
+  await page.locator("[data-reached]").evaluateAll((all) => all.forEach((control) => delete control.dataset.reached));
   const hidden = [];
   const note = () => {
     const control = document.activeElement;
@@ -94,7 +118,7 @@ async function tabThrough(page) {
     isNew = wasNew;
   }
   // Within a list of tabs, a tree or a list of options, the arrows move.
-  const controls = page.locator(":is(button, a, input, select, textarea, summary):visible:not(:disabled, [tabindex='-1'], [data-reached])");
+  const controls = page.locator(scope).locator(":is(button, a, input, select, textarea, summary):visible:not(:disabled, [tabindex='-1'], [data-reached])");
   return { hidden, missed: await controls.evaluateAll((all) => all.map((control) => control.outerHTML.slice(0, 120))) };
 }
 
@@ -104,7 +128,20 @@ for (const screen of ["a laptop", "a phone"]) {
     await settled(page);
     await page.getByRole("button", { name: /^Apply/ }).first().waitFor();
     await page.getByText("Trying changes").last().waitFor({ state: "detached" });
-    assert.deepEqual(await tabThrough(page), { hidden: [], missed: [] });
+    const none = { hidden: [], missed: [] };
+    assert.deepEqual(await tabThrough(page), none);
+    if (await button(page, "Edit scenario").isVisible()) await button(page, "Edit scenario").press("Enter");
+    for (const tab of await page.locator(".editors-pane").getByRole("tab").all()) {
+      await tab.press("Enter");
+      assert.deepEqual(await tabThrough(page, ".editors-pane"), none);
+    }
+    for (const name of ["Import", "Export", "Plan", "Share"]) {
+      await button(page, name).press("Enter");
+      await page.getByRole("dialog", { name }).waitFor();
+      assert.deepEqual(await tabThrough(page, "dialog[open]"), none);
+      await page.keyboard.press("Escape");
+      await expectFocus(button(page, name));
+    }
   };
   browserTest(`on ${screen}, Tab reaches every control, and nothing covers the one with the focus`, tabbing, SCREENS[screen]);
 }

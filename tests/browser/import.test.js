@@ -127,16 +127,6 @@ browserTest("hostile names and values are exported as text", async ({ open }) =>
   assert.equal(await page.getByRole("dialog").locator("img").count(), 0);
 });
 
-browserTest("a file past the limit is refused unread", async ({ open }) => {
-  const page = await open();
-  await page.evaluate(() => {
-    const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File(Array(257).fill(new Blob([new Uint8Array(1 << 20)])), "huge.json"));
-    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-  });
-  await says(page, "over the limit of 256 MB");
-});
-
 browserTest(
   "on a phone the preview fits the screen",
   async ({ open }) => {

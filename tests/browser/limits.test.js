@@ -49,6 +49,19 @@ browserTest("a link that inflates past 16 MB is refused, and one just under open
   await shows(page, "Theirs");
 });
 
+browserTest("a file past 256 MB is refused unread, and one of that size opens", async ({ open }) => {
+  const dropPadded = ([json, bytes]) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([json, new Uint8Array(bytes - json.length).fill(32)], "padded.json"));
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+  };
+  const page = await open(MINE);
+  await page.evaluate(dropPadded, [JSON.stringify(EMPTY), (256 << 20) + 1]);
+  await page.getByRole("dialog").getByText("over the limit of 256 MB").waitFor();
+  await page.evaluate(dropPadded, [JSON.stringify(EMPTY), 256 << 20]);
+  await shows(page, "Theirs");
+});
+
 browserTest("the forms refuse too many apps and too long a time", async ({ open }) => {
   const apps = [{ ...greedy("job", "a"), repeat: { count: 2, every_s: 60 } }, greedy("other", "a")];
   const page = await open({ ...MINE, apps });

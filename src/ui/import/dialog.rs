@@ -9,7 +9,7 @@ use super::reading::Reading;
 use super::{choices, preview, sources};
 use crate::formats::{Choices, Found, Import, assemble};
 use crate::scenario::{Problem, Severity};
-use crate::ui::widgets::{Dialog, Disclosure};
+use crate::ui::widgets::{Dialog, Disclosure, focus};
 use crate::ui::{Store, use_store};
 
 thread_local! {
@@ -120,9 +120,14 @@ fn actions(draft: Draft) -> Option<AnyView> {
     let can_repair =
         import.remarks.iter().any(|remark| remark.problem.stops_run() && remark.problem.repair.is_some());
     let label = if import.has(Severity::Refused) { "Import as it is" } else { "Import" };
+    let repair = move |_| {
+        draft.choices.write().repairs = true;
+        // This button is about to go.
+        request_animation_frame(|| focus("dialog footer button:last-of-type"));
+    };
     let buttons = view! {
         <button type="button" class="button quiet" on:click=move |_| draft.store.panel.set(None)>"Cancel"</button>
-        <button type="button" class="button primary" hidden=!can_repair on:click=move |_| draft.choices.write().repairs = true>"Make the repairs"</button>
+        <button type="button" class="button primary" hidden=!can_repair on:click=repair>"Make the repairs"</button>
         <button type="button" class="button" class:primary=!can_repair disabled=import.has(Severity::Error) on:click=move |_| draft.confirm()>{label}</button>
     };
     Some(buttons.into_any())
