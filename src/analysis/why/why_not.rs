@@ -15,27 +15,26 @@ impl Scene<'_> {
         }
     }
 
+    fn failure(&self, failure: Failure) -> String {
+        match failure {
+            Failure::EmptyManagedParent { queue } => {
+                format!(" while {} has no leaves yet", self.queue(queue))
+            }
+            Failure::DebtsInTwoPartitions { queue, .. } => {
+                format!(", since {} owes in two partitions", self.queue(queue))
+            }
+            Failure::AmbiguousName { queue } => {
+                format!(", since another queue has the same name as {}", self.queue(queue))
+            }
+        }
+    }
+
     fn cause(&self, cause: Cause) -> String {
         let (size, seconds) = (|amount| self.size(amount), |ms: i64| duration(ms.max(0) as u64 / 1000));
         match cause {
             Cause::Off => "preemption is off".to_owned(),
-            Cause::Fails(Failure::EmptyManagedParent { queue }) => {
-                format!(
-                    "Hadoop's round fails with an exception while {} has no leaves yet",
-                    self.queue(queue)
-                )
-            }
-            Cause::Fails(Failure::DebtsInTwoPartitions { queue, .. }) => {
-                format!(
-                    "Hadoop's round fails with an exception, since {} owes in two partitions",
-                    self.queue(queue)
-                )
-            }
-            Cause::Fails(Failure::AmbiguousName { queue }) => {
-                format!(
-                    "Hadoop's round fails with an exception, since another queue has the same name as {}",
-                    self.queue(queue)
-                )
+            Cause::Fails(failure) => {
+                format!("Hadoop's round fails with an exception{}", self.failure(failure))
             }
             Cause::ObserveOnly { containers } => {
                 format!("the policy only observes, and would take {}", plural(containers, "container"))
@@ -46,30 +45,24 @@ impl Scene<'_> {
                 seconds(forgotten_after_ms)
             ),
             Cause::NothingPending => "no queue asks for more".to_owned(),
-            Cause::AppsNotStarted { app, asked } => {
-                format!(
-                    "the {} that it asks for is for apps that may not start yet, such as {}",
-                    size(asked),
-                    self.app(app)
-                )
-            }
-            Cause::UserLimit { app, asked } => {
-                format!(
-                    "the {} that it asks for is for users at their limit, such as {}",
-                    size(asked),
-                    self.user(app)
-                )
-            }
+            Cause::AppsNotStarted { app, asked } => format!(
+                "the {} that it asks for is for apps that may not start yet, such as {}",
+                size(asked),
+                self.app(app)
+            ),
+            Cause::UserLimit { app, asked } => format!(
+                "the {} that it asks for is for users at their limit, such as {}",
+                size(asked),
+                self.user(app)
+            ),
             Cause::AtMaximum { queue, used, maximum } => {
                 format!("{} holds {} of its maximum of {}", self.queue(queue), size(used), size(maximum))
             }
-            Cause::GuaranteeMet { used, guarantee } => {
-                format!(
-                    "with {} it has its guarantee of {}, and balancing beyond guarantees is off",
-                    size(used),
-                    size(guarantee)
-                )
-            }
+            Cause::GuaranteeMet { used, guarantee } => format!(
+                "with {} it has its guarantee of {}, and balancing beyond guarantees is off",
+                size(used),
+                size(guarantee)
+            ),
             Cause::ShareMet { used, ideal } => {
                 format!("with {} it has its ideal share of {}", size(used), size(ideal))
             }
@@ -80,24 +73,20 @@ impl Scene<'_> {
             Cause::WithinQueueOff { apps } => {
                 format!("its own {} hold its share, and preemption within it is off", plural(apps, "app"))
             }
-            Cause::WithinQueueThreshold { used, threshold } => {
-                format!(
-                    "it uses {} of its guarantee, and preemption within it begins at {}",
-                    percent(used.into()),
-                    decimal(threshold)
-                )
-            }
+            Cause::WithinQueueThreshold { used, threshold } => format!(
+                "it uses {} of its guarantee, and preemption within it begins at {}",
+                percent(used.into()),
+                decimal(threshold)
+            ),
             Cause::WithinQueueEven { apps } => {
                 format!("none of its {} holds a container that another has the right to", plural(apps, "app"))
             }
-            Cause::Protected { holder, used, guarantee } => {
-                format!(
-                    "{} holds {} on a guarantee of {}, but is never preempted",
-                    self.queue(holder),
-                    size(used),
-                    size(guarantee)
-                )
-            }
+            Cause::Protected { holder, used, guarantee } => format!(
+                "{} holds {} on a guarantee of {}, but is never preempted",
+                self.queue(holder),
+                size(used),
+                size(guarantee)
+            ),
             Cause::DeadZone { holder, used, guarantee, dead_zone_end } => format!(
                 "{} holds {} on a guarantee of {}, and is left alone up to {}",
                 self.queue(holder),
@@ -105,42 +94,32 @@ impl Scene<'_> {
                 size(guarantee),
                 size(dead_zone_end)
             ),
-            Cause::AlreadyKillable { holder, killable } => {
-                format!(
-                    "{} of {} is given up already, and dies when a container needs its room",
-                    size(killable),
-                    self.queue(holder)
-                )
-            }
-            Cause::RoundedToNothing { holder, excess } => {
-                format!(
-                    "the part that one round takes of the {} that {} owes comes to nothing",
-                    size(excess),
-                    self.queue(holder)
-                )
-            }
-            Cause::RoundTotal { holder, container, left } => {
-                format!(
-                    "the containers of {} are {}, and a round may take only {}",
-                    self.queue(holder),
-                    size(container),
-                    size(left)
-                )
-            }
-            Cause::DominantResource { holder, owed } => {
-                format!(
-                    "{} owes {}, and its containers would not lower that in the resources that count",
-                    self.queue(holder),
-                    size(owed)
-                )
-            }
-            Cause::OnlyMasters { holder, to_take } => {
-                format!(
-                    "{} owes {}, but has only ApplicationMasters left, which are spared",
-                    self.queue(holder),
-                    size(to_take)
-                )
-            }
+            Cause::AlreadyKillable { holder, killable } => format!(
+                "{} of {} is given up already, and dies when a container needs its room",
+                size(killable),
+                self.queue(holder)
+            ),
+            Cause::RoundedToNothing { holder, excess } => format!(
+                "the part that one round takes of the {} that {} owes comes to nothing",
+                size(excess),
+                self.queue(holder)
+            ),
+            Cause::RoundTotal { holder, container, left } => format!(
+                "the containers of {} are {}, and a round may take only {}",
+                self.queue(holder),
+                size(container),
+                size(left)
+            ),
+            Cause::DominantResource { holder, owed } => format!(
+                "{} owes {}, and its containers would not lower that in the resources that count",
+                self.queue(holder),
+                size(owed)
+            ),
+            Cause::OnlyMasters { holder, to_take } => format!(
+                "{} owes {}, but has only ApplicationMasters left, which are spared",
+                self.queue(holder),
+                size(to_take)
+            ),
         }
     }
 }

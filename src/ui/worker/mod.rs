@@ -11,14 +11,16 @@ mod simulate;
 
 cfg_if::cfg_if! {
     if #[cfg(target_arch = "wasm32")] {
+        mod answers;
         mod client;
         mod host;
         mod runs;
 
         pub use {
+            answers::Answer,
             client::{Client, Ticket},
             host::start,
-            runs::{Answer, Runs, Side, use_runs},
+            runs::{Runs, Side, use_runs},
         };
     }
 }

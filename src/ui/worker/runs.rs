@@ -1,16 +1,12 @@
 //! The page's view of its worker: each edit runs again, and components ask about the result.
 
-use std::any::Any;
-use std::cell::Cell;
-use std::marker::PhantomData;
-use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
 use gloo::render::AnimationFrame;
 use leptos::prelude::*;
 
-use super::job::{from_json, to_json};
+use super::answers::Awaited;
 use super::simulate::{Simulate, Stop};
 use super::{Client, Job, Overview, Status, Ticket};
 use crate::scenario::{Scenario, Seconds};
@@ -29,30 +25,14 @@ pub struct Runs {
     pub current: Side,
     pub pinned: Side,
     store: Store,
-    client: StoredValue<Option<Client>, LocalStorage>,
+    pub(super) client: StoredValue<Option<Client>, LocalStorage>,
     /// Counts the times that there was something new to draw. Zero while the worker has no run.
-    revision: RwSignal<u32>,
+    pub(super) revision: RwSignal<u32>,
     /// The queries in flight.
-    awaited: RwSignal<u32>,
+    pub(super) awaited: RwSignal<u32>,
     cursor_s: Memo<Seconds>,
     /// Whether the settled run has been drawn once.
     is_shown: RwSignal<bool>,
-}
-
-/// Counts as a query in flight until it is dropped.
-struct Awaited(RwSignal<u32>);
-
-impl Awaited {
-    fn new(count: RwSignal<u32>) -> Self {
-        count.update(|count| *count += 1);
-        Self(count)
-    }
-}
-
-impl Drop for Awaited {
-    fn drop(&mut self) {
-        self.0.update(|count| *count -= 1);
-    }
 }
 
 /// The state of the current run, or of the pinned one.
@@ -99,17 +79,7 @@ impl Runs {
             is_shown: RwSignal::new(false),
         };
         provide_context(runs);
-        // The effect's value is the wait for the frame, which is given up when it is dropped.
-        Effect::new(move |_: Option<Option<AnimationFrame>>| {
-            let was_shown = runs.is_shown.get_untracked();
-            if was_shown && !runs.is_settled() {
-                runs.is_shown.set(false);
-            }
-            let show = move |_| {
-                set_timeout(move || runs.is_shown.set(untrack(|| runs.is_settled())), Duration::ZERO)
-            };
-            (runs.is_drawn() && !was_shown).then(|| gloo::render::request_animation_frame(show))
-        });
+        runs.follow_drawing();
         for side in [current, pinned] {
             Effect::new(move || {
                 if side.is_pinned {
@@ -121,6 +91,20 @@ impl Runs {
                 untrack(|| runs.launch(side));
             });
         }
+    }
+
+    fn follow_drawing(self) {
+        // The effect's value is the wait for the frame, which is given up when it is dropped.
+        Effect::new(move |_: Option<Option<AnimationFrame>>| {
+            let was_shown = self.is_shown.get_untracked();
+            if was_shown && !self.is_settled() {
+                self.is_shown.set(false);
+            }
+            let show = move |_| {
+                set_timeout(move || self.is_shown.set(untrack(|| self.is_settled())), Duration::ZERO)
+            };
+            (self.is_drawn() && !was_shown).then(|| gloo::render::request_animation_frame(show))
+        });
     }
 
     /// The second at the cursor. Until someone moves it, it stands where there is something to see.
@@ -169,49 +153,6 @@ impl Runs {
         listener: impl Fn(Option<J::Answer>, bool) + 'static,
     ) -> Option<Ticket> {
         self.client.read_value().as_ref().map(|client| client.begin(job, listener))
-    }
-
-    /// Keeps an answer up to date with the run and with the signals that `request` reads. A query's
-    /// last answer stays until the next is there; a job's is cleared when the job begins again.
-    pub fn ask<J: Job>(self, request: impl Fn() -> Option<J> + Send + Sync + 'static) -> Answer<J::Answer> {
-        let request = Box::new(move || request().as_ref().map(to_json));
-        let answer = self.watch(J::NAME, J::IS_QUICK, request, |json| Arc::new(from_json::<J::Answer>(json)));
-        Answer(answer, PhantomData)
-    }
-
-    /// The part of [`Runs::ask`] that is the same for all types, and so is downloaded once.
-    fn watch(
-        self,
-        name: &'static str,
-        is_quick: bool,
-        request: Box<dyn Fn() -> Option<String> + Send + Sync>,
-        decode: fn(&str) -> Untyped,
-    ) -> RwSignal<Option<Untyped>> {
-        let (answer, retry) = (RwSignal::new(None), RwSignal::new(0u32));
-        let (request, is_outdated) = (Memo::new(move |_| request()), Rc::new(Cell::new(false)));
-        // The effect's value is its request in flight, which is cancelled when it is replaced or disposed of.
-        Effect::new(move |ticket: Option<Option<Ticket>>| {
-            retry.track();
-            let (revision, request) = (self.revision.get(), request.get());
-            if (request.is_none() || !is_quick) && answer.with_untracked(Option::is_some) {
-                answer.set(None);
-            }
-            let json = request.filter(|_| revision > 0)?;
-            let in_flight = ticket.flatten().filter(|ticket| is_quick && ticket.is_open());
-            is_outdated.set(in_flight.is_some());
-            let (is_outdated, awaited) = (is_outdated.clone(), is_quick.then(|| Awaited::new(self.awaited)));
-            let listener = Rc::new(move |json: Option<&str>, _| {
-                let _held_until_dropped = &awaited;
-                if json.is_some() || is_quick {
-                    answer.try_set(json.map(decode));
-                }
-                if is_outdated.take() {
-                    retry.try_update(|count| *count += 1);
-                }
-            });
-            in_flight.or_else(|| Some(self.client.read_value().as_ref()?.begin_json(name, json, listener)))
-        });
-        answer
     }
 
     fn scenario(self, side: Side) -> Option<Arc<Scenario>> {
@@ -277,23 +218,3 @@ impl Runs {
         self.current.status.set(Status::Crashed(cause));
     }
 }
-
-type Untyped = Arc<dyn Any + Send + Sync>;
-
-/// The latest answer to [`Runs::ask`].
-pub struct Answer<A>(RwSignal<Option<Untyped>>, PhantomData<fn() -> A>);
-
-impl<A: Send + Sync + 'static> Answer<A> {
-    /// Reads it as a signal is read.
-    pub fn get(self) -> Option<Arc<A>> {
-        self.0.try_get()??.downcast().ok()
-    }
-}
-
-impl<A> Clone for Answer<A> {
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<A> Copy for Answer<A> {}

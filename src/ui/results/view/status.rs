@@ -7,7 +7,7 @@ use super::save::save_decisions;
 use super::{Board, use_board};
 use crate::scenario::{Place, Problem, Severity, limits, units};
 use crate::ui::widgets::button;
-use crate::ui::worker::{Overview, Status, Ticket};
+use crate::ui::worker::{Overview, Side, Status, Ticket};
 
 /// How long a run may take to start before the page says that it is running.
 const PATIENCE_MS: u32 = 400;
@@ -89,26 +89,11 @@ pub fn Notes() -> impl IntoView {
         }
         _ => None,
     };
-    let warnings =
-        Memo::new(move |_| {
-            let mut warnings = warnings(&current.overview.get().unwrap_or_default());
-            match board.runs.pinned.status.get() {
-                Status::Refused(problems) => warnings.extend(
-                    problems
-                        .iter()
-                        .find(|problem| problem.stops_run())
-                        .map(|problem| format!("The pinned scenario cannot run: {problem}")),
-                ),
-                _ => {
-                    warnings.extend(
-                        board.runs.pinned.overview.get().filter(|run| run.until_s < run.duration_s).map(
-                            |run| format!("The pinned run reaches only to {}.", units::clock(run.until_s)),
-                        ),
-                    )
-                }
-            }
-            warnings
-        });
+    let warnings = Memo::new(move |_| {
+        let mut warnings = warnings(&current.overview.get().unwrap_or_default());
+        warnings.extend(pinned_warning(board.runs.pinned));
+        warnings
+    });
     view! {
         <div class="run-notes" role="status">
             {of_status}
@@ -137,6 +122,15 @@ fn warnings(run: &Overview) -> Vec<String> {
         ));
     }
     warnings
+}
+
+fn pinned_warning(pinned: Side) -> Option<String> {
+    if let Status::Refused(problems) = pinned.status.get() {
+        let problem = problems.iter().find(|problem| problem.stops_run())?;
+        return Some(format!("The pinned scenario cannot run: {problem}"));
+    }
+    let run = pinned.overview.get().filter(|run| run.until_s < run.duration_s)?;
+    Some(format!("The pinned run reaches only to {}.", units::clock(run.until_s)))
 }
 
 fn refusal(board: Board, problems: &[Problem]) -> AnyView {
