@@ -1,6 +1,6 @@
 //! Ready questions. Each is a plan to search, or a few scenarios to assess side by side.
 
-use super::{Assessment, vary};
+use super::vary;
 use crate::config::{self, Resources};
 use crate::nodes::Settings;
 use crate::scenario::catalogue::{INSTANCE_TYPES, Sizing};
@@ -82,16 +82,6 @@ pub fn growth(scenario: &Scenario) -> Vec<Case> {
         case(scenario, label, |plan| *plan.growth.entry("root".to_owned()).or_insert(1.0) *= factor)
     };
     GROWTH.into_iter().map(grown).collect()
-}
-
-/// The largest factor up to which every one of the [`growth`] cases meets its goals.
-pub fn growth_withstood(assessments: &[Assessment]) -> Option<f64> {
-    assessments
-        .iter()
-        .zip(GROWTH)
-        .take_while(|(assessment, _)| assessment.is_met)
-        .map(|(_, factor)| factor)
-        .last()
 }
 
 /// "What if a node, or a whole group, is lost at the peak?"

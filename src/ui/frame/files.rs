@@ -5,16 +5,12 @@ use wasm_bindgen::JsValue;
 
 use super::keeping::shelf;
 use crate::scenario::Scenario;
-use crate::ui::widgets::{Menu, download};
+use crate::ui::widgets::{Menu, download, file_name};
 use crate::ui::{Panel, Store, examples, use_store};
 
 /// Saves `scenario` as a file named after it.
 pub fn save(store: Store, scenario: &Scenario) {
-    let name = scenario.name.to_lowercase();
-    let words: Vec<_> =
-        name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(8).collect();
-    let file_name =
-        format!("{}.json", if words.is_empty() { "scenario".to_owned() } else { words.join("-") });
+    let file_name = file_name(&scenario.name, "json");
     download(&file_name, "application/json", scenario.to_json());
     store.notify(format!("Saved as {file_name}."));
 }

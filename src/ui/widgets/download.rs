@@ -57,3 +57,11 @@ pub fn CopyField(label: &'static str, text: String, #[prop(optional)] help: &'st
         </Field>
     }
 }
+
+/// A file's name, from the first words of a title.
+pub fn file_name(title: &str, extension: &str) -> String {
+    let title = title.to_lowercase();
+    let words: Vec<_> =
+        title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(8).collect();
+    format!("{}.{extension}", if words.is_empty() { "scenario".to_owned() } else { words.join("-") })
+}

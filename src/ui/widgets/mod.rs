@@ -17,7 +17,7 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
 pub use dialog::{Dialog, Disclosure};
-pub use download::{CopyField, copy_text, download, download_blob};
+pub use download::{CopyField, copy_text, download, download_blob, file_name};
 pub use field::{Field, ProblemNote};
 pub use icon::{Icon, IconButton};
 pub use inputs::{NumberField, SelectField, Switch, TextField};

@@ -98,7 +98,8 @@ fn load_may_grow_until_it_needs_a_second_wave() {
         .map(|case| plan::assess(case.scenario, false))
         .collect();
     // Eleven tasks fit beside the ApplicationMaster: 7 × 1.5 rounds up to 11, and 7 × 1.75 to 13.
-    assert_eq!(questions::growth_withstood(&assessments), Some(1.5));
+    let held = assessments.iter().take_while(|assessment| assessment.is_met).count();
+    assert_eq!(questions::growth(&read(&document))[held - 1].label, "+50%");
     let losses: Vec<_> = questions::losses(&read(&document))
         .into_iter()
         .map(|case| plan::assess(case.scenario, false).is_met)

@@ -18,7 +18,7 @@ use crate::ui::results::draw::legend;
 use crate::ui::results::draw::pen::{Pen, Rect};
 use crate::ui::results::draw::plot::{TIME_LABELS_PX, draw_time_labels};
 use crate::ui::results::draw::surface::Surface;
-use crate::ui::widgets::{download, download_blob};
+use crate::ui::widgets::{download, download_blob, file_name};
 use crate::ui::worker::looks::{Csv, Listing, Look};
 use crate::ui::worker::{Decisions, Ticket};
 
@@ -31,12 +31,6 @@ const PNG_SCALE: f64 = 2.0;
 pub enum Format {
     Png,
     Svg,
-}
-
-fn file_name(title: &str, extension: &str) -> String {
-    let words: Vec<_> =
-        title.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    format!("{}.{extension}", words.join("-").to_ascii_lowercase())
 }
 
 /// Saves a chart as it is on the page, with its title, key and time axis.
