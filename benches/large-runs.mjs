@@ -5,7 +5,7 @@
 //
 // $HEADROOM names a native release build; without it, one is made.
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 
@@ -59,12 +59,11 @@ function nativeMs(command, file) {
 function instrument() {
   const send = Worker.prototype.postMessage;
   Worker.prototype.postMessage = function (message) {
-    if (new TextDecoder().decode(message.subarray(0, 64)).includes("simulate")) {
+    if (message?.[1] === "simulate") {
       const run = (window.run = { began: performance.now(), longestTaskMs: 0, hadProgress: false });
       this.addEventListener("message", ({ data }) => {
-        const head = new TextDecoder().decode(data.subarray(0, 64));
         run.hadProgress ||= document.querySelector(".results progress").checkVisibility();
-        if (head.includes('["Done",{')) run.ms ??= performance.now() - run.began;
+        if (data?.[0] === message[0] && data[1]?.startsWith('["Done",{')) run.ms ??= performance.now() - run.began;
       });
     }
     send.call(this, message);
@@ -77,14 +76,22 @@ function instrument() {
 }
 
 /**
- * The most memory that a tab's process, with its workers, has held.
+ * Follows the most memory that a tab's process, with its workers, holds. Chromium resets the system's own peak
+ * now and then, so that is read often.
  * @param {import("playwright-core").Browser} browser
- * @returns {Promise<number>}
+ * @returns {Promise<() => number>} ends the watch, and gives megabytes
  */
-async function peakMb(browser) {
+async function watchMemory(browser) {
   const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
-  const peakKb = ({ id }) => Number(readFileSync(`/proc/${id}/status`, "utf8").match(/VmHWM:\s*(\d+)/)[1]);
-  return Math.max(...processInfo.filter(({ type }) => type === "renderer").map(peakKb)) / 1024;
+  const tabs = processInfo.filter(({ type }) => type === "renderer").map(({ id }) => `/proc/${id}/status`);
+  const peakKb = (status) => Number(readFileSync(status, "utf8").match(/VmHWM:\s*(\d+)/)?.[1] ?? 0);
+  let mostKb = 0;
+  const look = () => (mostKb = Math.max(mostKb, ...tabs.filter(existsSync).map(peakKb)));
+  const timer = setInterval(look, 200).unref();
+  return () => {
+    clearInterval(timer);
+    return look() / 1024;
+  };
 }
 
 /**
@@ -102,12 +109,13 @@ async function inBrowser(url, file) {
     await page.goto(url);
     await page.locator(".results[data-run=done]").waitFor();
     await page.evaluate(() => delete window.run);
+    const peakMb = await watchMemory(browser);
     await page.locator("input[type=file]").first().setInputFiles(file);
     const hasEnded = () => window.run && document.querySelector(".results").dataset.run !== "running";
     while (!(await page.evaluate(hasEnded))) await page.waitForTimeout(200);
     const measured = await page.evaluate(() => window.run);
     if (!measured.ms) throw new Error(await page.locator(".run-notes").innerText());
-    return { ...measured, mb: await peakMb(browser), run: await page.locator(".run-state:visible span").innerText() };
+    return { ...measured, mb: peakMb(), run: await page.locator(".run-state:visible span").innerText() };
   } finally {
     await browser.close();
   }

@@ -81,15 +81,19 @@ fn scaling(seed: u64) -> Fallible<()> {
 }
 
 fn against_hadoop(seed: u64) -> Fallible<()> {
+    // Headroom goes first, since a JVM keeps compiling and collecting for a while after its own run.
+    let mut timed = Vec::new();
+    for (nodes, _) in AGAINST_HADOOP {
+        let file = scenario_file(nodes, 600, seed)?;
+        timed.push((engines::headroom(&file, HEADROOM_RUNS)?, file));
+    }
     let mut hadoop = Hadoop::start()?;
     // These runs only warm the JVM.
     hadoop.run(&scenario_file(100, 600, seed)?, 0, 3)?;
     println!("\n| Nodes | Decisions | Hadoop | Headroom | Times faster | Logs |");
     println!("| ---: | ---: | ---: | ---: | ---: | --- |");
     let mut all_agree = true;
-    for (nodes, hadoop_runs) in AGAINST_HADOOP {
-        let file = scenario_file(nodes, 600, seed)?;
-        let ours = engines::headroom(&file, HEADROOM_RUNS)?;
+    for ((nodes, hadoop_runs), (ours, file)) in AGAINST_HADOOP.into_iter().zip(timed) {
         let theirs = hadoop.run(&file, 0, hadoop_runs)?;
         let logs = if ours.log == theirs.log {
             "identical"

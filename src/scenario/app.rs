@@ -31,7 +31,7 @@ pub struct App {
     #[serde(default, skip_serializing_if = "is_default")]
     pub am: Master,
     /// Its tasks. A stage starts when the one before is done.
-    #[serde(default, skip_serializing_if = "is_default")]
+    #[serde(default, skip_serializing_if = "is_default", deserialize_with = "without_spare_room")]
     pub stages: Vec<Stage>,
     /// Makes it a Spark app, in place of `am` and `stages`.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -57,6 +57,13 @@ pub struct App {
     /// What a real cluster reported of it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub observed: Option<Observed>,
+}
+
+/// A list grows to at least four places, and over many apps the empty ones would be a quarter of a scenario.
+fn without_spare_room<'de, D: serde::Deserializer<'de>>(reader: D) -> Result<Vec<Stage>, D::Error> {
+    let mut stages = Vec::deserialize(reader)?;
+    stages.shrink_to_fit();
+    Ok(stages)
 }
 
 fn default_queue() -> String {

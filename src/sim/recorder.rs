@@ -25,6 +25,8 @@ pub struct Recorder {
     memory_kills: BTreeMap<ContainerId, MemoryKill>,
     /// The apps that hold containers, with the memory and vcores that they hold.
     holders: Vec<(AppId, u64, u64)>,
+    /// By app, its last place among those. Another may have it by now.
+    places: Vec<u32>,
     next_inquiry_s: Seconds,
     /// The scheduler's version at the last inquiry.
     inquired: u64,
@@ -50,6 +52,7 @@ impl Recorder {
                     ..Default::default()
                 })
                 .collect(),
+            apps: Vec::with_capacity(simulation.setup.arrivals.len()),
             ..Run::default()
         };
         let (tracks, survey, memory_kills) = Default::default();
@@ -61,6 +64,7 @@ impl Recorder {
             keeper,
             memory_kills,
             holders: Vec::new(),
+            places: Vec::new(),
             next_inquiry_s: 0,
             inquired: 0,
         }
@@ -89,6 +93,7 @@ impl Recorder {
             Event::MemoryKill { container, kill } => _ = self.memory_kills.insert(*container, *kill),
             Event::Submitted { arrival, user, queue, .. } => {
                 let refusal = queue.as_ref().err();
+                self.places.push(0);
                 run.apps.push(AppRecord {
                     name: arrival.name(span.simulation.scenario()).into_owned(),
                     entry: arrival.entry,
@@ -123,23 +128,23 @@ impl Recorder {
 
     fn note_container(&mut self, event: &ContainerEvent, at_s: Seconds) {
         let &ContainerEvent { app, node, memory_mb, vcores, started_s, is_master, .. } = event;
-        let record = &mut self.run.apps[app.index()];
-        let place = self.holders.partition_point(|holder| holder.0 < app);
-        if self.holders.get(place).is_none_or(|holder| holder.0 != app) {
-            self.holders.insert(place, (app, 0, 0));
+        let place = &mut self.places[app.index()];
+        if self.holders.get(*place as usize).is_none_or(|holder| holder.0 != app) {
+            *place = self.holders.len() as u32;
+            self.holders.push((app, 0, 0));
         }
-        let held = &mut self.holders[place];
+        let (held, record) = (&mut self.holders[*place as usize], &mut self.run.apps[app.index()]);
         let Some(exit) = event.exit else {
             (held.1, held.2) = (held.1 + u64::from(memory_mb), held.2 + u64::from(vcores));
             if is_master { &mut record.master_s } else { &mut record.first_task_s }.get_or_insert(at_s);
             return;
         };
         (held.1, held.2) = (held.1 - u64::from(memory_mb), held.2 - u64::from(vcores));
-        let has_completed = record.end.as_ref().is_some_and(|end| end.outcome == Outcome::Completed);
+        let has_completed = || record.end.as_ref().is_some_and(|end| end.outcome == Outcome::Completed);
         let cause = match exit {
             Exit::PREEMPTED => KillCause::Preempted,
             Exit::ABORTED => KillCause::NodeLost,
-            Exit::ORPHANED if !has_completed => KillCause::MasterLost,
+            Exit::ORPHANED if !has_completed() => KillCause::MasterLost,
             Exit::SIGTERM => KillCause::ForMaps,
             _ if !exit.is_for_memory() => return,
             _ => match self.memory_kills.remove(&event.container) {
@@ -174,10 +179,13 @@ impl Observer for Recorder {
         span.events.iter().for_each(|event| self.note_event(event, span));
         span.containers.iter().for_each(|event| self.note_container(event, span.first_s));
         let seconds = u64::from(span.last_s - span.first_s + 1);
+        let mut kept = 0;
         self.holders.retain(|&(app, memory_mb, vcores)| {
             let record = &mut self.run.apps[app.index()];
             record.memory_mb_seconds += memory_mb * seconds;
             record.vcore_seconds += vcores * seconds;
+            self.places[app.index()] = kept;
+            kept += u32::from(memory_mb > 0);
             memory_mb > 0
         });
         self.tracks.observe(&mut self.run, span);

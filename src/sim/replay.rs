@@ -4,8 +4,9 @@ use super::Simulation;
 use crate::preemption::Round;
 use crate::scenario::Seconds;
 
-/// What the checkpoints may take together.
-const BUDGET_BYTES: usize = 192 << 20;
+/// What the checkpoints may take together. A large cluster gets room for a few, within the second figure.
+const BUDGET_BYTES: [usize; 2] = [64 << 20, 160 << 20];
+const FEW: usize = 8;
 /// The containers between two checkpoints at first, which replay in a few milliseconds.
 const FIRST_SPACING: u64 = 10_000;
 
@@ -29,11 +30,12 @@ impl Replay {
         let since =
             simulation.scheduler.containers_started().saturating_sub(last.scheduler.containers_started());
         // Cloning must cost less than running, however large the cluster.
-        if since < self.spacing.max(bytes(simulation) as u64 / 64) {
+        if since < self.spacing.max(bytes(simulation) as u64 / 32) {
             return;
         }
         self.checkpoints.push(simulation.clone());
-        if self.checkpoints.iter().map(bytes).sum::<usize>() > BUDGET_BYTES {
+        let budget_bytes = (FEW * bytes(simulation)).clamp(BUDGET_BYTES[0], BUDGET_BYTES[1]);
+        if self.checkpoints.iter().map(bytes).sum::<usize>() > budget_bytes {
             let mut keeps = false;
             self.checkpoints.retain(|_| {
                 keeps = !keeps;
@@ -71,8 +73,6 @@ impl Replay {
 /// Roughly what a clone takes.
 fn bytes(simulation: &Simulation) -> usize {
     let scheduler = &simulation.scheduler;
-    let rows = scheduler.nodes().len()
-        + scheduler.containers.slots()
-        + 4 * (scheduler.apps.len() + scheduler.usage.len());
-    rows * 256 + scheduler.apps.span() * 16
+    let rows = scheduler.nodes().len() + 3 * scheduler.apps.len() + 6 * scheduler.usage.len();
+    rows * 320 + scheduler.containers.slots() * 96 + scheduler.apps.span() * 16
 }

@@ -7,6 +7,8 @@ use crate::scheduler::{QueueId, Scheduler};
 
 /// About 64 MB of points. Past this, the resolution is halved.
 const MOST_POINTS: usize = 4_000_000;
+/// Steps with this many grow by a quarter: doubling would leave much of their memory unused.
+const MANY_POINTS: usize = 1024;
 
 /// What a queue's figures were when they last changed.
 #[derive(Clone, Copy, Default)]
@@ -74,6 +76,9 @@ impl Tracks {
             series.0.resize_with(kinds, Steps::default);
             for (steps, value) in series.0.iter_mut().zip(amount.0) {
                 let before = steps.points.len();
+                if before == steps.points.capacity() && before >= MANY_POINTS {
+                    steps.points.reserve_exact(before / 4);
+                }
                 steps.set(at_s, value);
                 self.points += steps.points.len().saturating_sub(before);
             }
@@ -118,8 +123,15 @@ fn all_steps(run: &mut Run) -> impl Iterator<Item = &mut Steps<i64>> {
 
 /// Keeps the last value of each stretch of `resolution_s`, and returns the number of points left.
 fn thin(steps: &mut Steps<i64>, resolution_s: Seconds) -> usize {
-    for (at_s, value) in std::mem::take(&mut steps.points) {
-        steps.set(at_s - at_s % resolution_s, value);
-    }
+    steps.points.iter_mut().for_each(|(at_s, _)| *at_s -= *at_s % resolution_s);
+    steps.points.dedup_by(|later, earlier| {
+        let is_same_stretch = later.0 == earlier.0;
+        if is_same_stretch {
+            *earlier = *later;
+        }
+        is_same_stretch
+    });
+    let mut last = 0;
+    steps.points.retain(|&(_, value)| std::mem::replace(&mut last, value) != value);
     steps.points.len()
 }

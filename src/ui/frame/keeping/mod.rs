@@ -14,7 +14,7 @@ use wasm_bindgen_futures::spawn_local;
 
 pub use route::{Arrival, first};
 
-use crate::scenario::link;
+use crate::scenario::link::{self, Link};
 use crate::ui::Store;
 use crate::ui::store::Work;
 
@@ -116,7 +116,10 @@ fn write(keeper: Shared, store: Store, push: bool) {
         {
             kept.clone()
         }
-        _ => link::encode(&work.link()).unwrap_or_else(|_| state.put_large(keeper, store, &work)),
+        _ => {
+            let link = work.link();
+            link::encode(&link).unwrap_or_else(|_| state.put_large(keeper, store, &work, link))
+        }
     };
     if work.is_own {
         shelf::put(&written, &work.scenario, state.shelved.as_deref());
@@ -139,12 +142,12 @@ fn write(keeper: Shared, store: Store, push: bool) {
 
 impl Keeper {
     /// Starts to store `work`, and gives the fragment that will open it.
-    fn put_large(&mut self, keeper: Shared, store: Store, work: &Work) -> String {
+    fn put_large(&mut self, keeper: Shared, store: Store, work: &Work, link: Link) -> String {
         let is_first = self.large.is_none();
         let kept = self.large.take().map_or_else(large::new_fragment, |(kept, _)| kept);
         self.large = Some((kept.clone(), work.clone()));
         self.large_writes_open += 1;
-        let (name, link) = (kept.clone(), work.link());
+        let name = kept.clone();
         spawn_local(async move {
             if large::put(&name, link).await.is_err() {
                 return store.warn(NOT_KEPT);
