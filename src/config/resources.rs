@@ -1,6 +1,5 @@
 //! An amount of memory, vcores and custom resources.
 
-use std::array::from_fn;
 use std::ops::{Add, AddAssign, Mul, Sub, SubAssign};
 
 use serde::{Deserialize, Serialize};
@@ -33,14 +32,23 @@ impl Resources {
         self.0[1]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn map(self, each: impl Fn(i64) -> i64) -> Self {
-        Self(from_fn(|kind| each(self.0[kind])))
+        self.zip(self, |amount, _| each(amount))
     }
 
-    #[inline]
+    /// It is written out, since a build for size would keep a loop and copy the amounts in and out of it.
+    #[inline(always)]
     pub fn zip(self, other: Self, each: impl Fn(i64, i64) -> i64) -> Self {
-        Self(from_fn(|kind| each(self.0[kind], other.0[kind])))
+        let (Self(a), Self(b)) = (self, other);
+        Self([
+            each(a[0], b[0]),
+            each(a[1], b[1]),
+            each(a[2], b[2]),
+            each(a[3], b[3]),
+            each(a[4], b[4]),
+            each(a[5], b[5]),
+        ])
     }
 
     /// The smaller amount of each kind.
@@ -76,7 +84,7 @@ impl Resources {
 // Sums wrap as Java's do: Hadoop uses the largest long for "no limit".
 impl Add for Resources {
     type Output = Self;
-    #[inline]
+    #[inline(always)]
     fn add(self, other: Self) -> Self {
         self.zip(other, i64::wrapping_add)
     }
@@ -84,7 +92,7 @@ impl Add for Resources {
 
 impl Sub for Resources {
     type Output = Self;
-    #[inline]
+    #[inline(always)]
     fn sub(self, other: Self) -> Self {
         self.zip(other, i64::wrapping_sub)
     }
@@ -92,21 +100,21 @@ impl Sub for Resources {
 
 impl Mul<i64> for Resources {
     type Output = Self;
-    #[inline]
+    #[inline(always)]
     fn mul(self, count: i64) -> Self {
         self.map(|amount| amount.wrapping_mul(count))
     }
 }
 
 impl AddAssign for Resources {
-    #[inline]
+    #[inline(always)]
     fn add_assign(&mut self, other: Self) {
         *self = *self + other;
     }
 }
 
 impl SubAssign for Resources {
-    #[inline]
+    #[inline(always)]
     fn sub_assign(&mut self, other: Self) {
         *self = *self - other;
     }

@@ -87,7 +87,7 @@ impl Scheduler {
         self.apps[id].phase = Phase::Ended;
         self.kill_containers_of(id);
         for ask in std::mem::take(&mut self.apps[id].asks) {
-            self.add_pending(id, ask.partition, ask.size * -i64::from(ask.count));
+            self.add_pending(id, ask.partition, &(ask.size * -i64::from(ask.count)));
         }
         self.seat_user(id);
         self.set_active(id, false);

@@ -14,16 +14,15 @@ impl Scheduler {
     pub(super) fn commit<A: Amount>(&mut self, proposal: &Proposal, walk: &Walk<A>) -> bool {
         let (&Proposal { app, ask, .. }, &Walk { node, partition, .. }) = (proposal, walk);
         let &Ask { size, size_id, .. } = &self.apps[app].asks[ask];
-        let (victims, gives_up) = match proposal.fit {
-            Fit::Grant { kills, gives_up } => match self.victims(node, &size, kills) {
-                Some(victims) => (victims, gives_up),
-                None => return false,
-            },
-            Fit::Reserve => (Vec::new(), None),
+        let (kills, gives_up) = match proposal.fit {
+            Fit::Grant { kills, .. } if !self.can_make_room(node, &size, kills) => return false,
+            Fit::Grant { kills, gives_up } => (kills, gives_up),
+            Fit::Reserve => (0, None),
         };
-        let size_of = |&id: &ContainerId| A::of(self.containers.size(id));
-        let released =
-            victims.iter().map(size_of).fold(gives_up.as_ref().map_or(A::default(), size_of), A::add);
+        let mut released = gives_up.map_or(A::default(), |id| A::of(self.containers.size(id)));
+        if kills > 0 {
+            released = released + A::of(&self.size_of_victims(node, kills));
+        }
         if !self.is_within_limits(proposal, (A::of(&size), released), walk) {
             return false;
         }
@@ -33,7 +32,9 @@ impl Scheduler {
         } else {
             self.grant(container, ask, proposal.nearness);
         }
-        self.kill_for(app, &victims);
+        if kills > 0 {
+            self.kill_for(app, node, kills);
+        }
         let is_alike =
             |held: &Container| held.size == size_id && self.nodes[held.node].partition == partition;
         match gives_up {
@@ -60,32 +61,46 @@ impl Scheduler {
         let container = &self.containers[id];
         let (app, node) = (container.app, container.node);
         let ask = self.apps[app].ask_index(container.priority);
-        if let Some(victims) = self.victims(node, &self.apps[app].asks[ask].size, kills) {
+        if self.can_make_room(node, &self.apps[app].asks[ask].size, kills) {
             self.lift_reservation(id);
             let container = &mut self.containers[id];
             container.was_reserved = true;
             container.has_ambiguous_queue = self.leaves[container.queue.index()].has_ambiguous_name;
             self.grant(id, ask, nearness);
-            self.kill_for(app, &victims);
+            if kills > 0 {
+                self.kill_for(app, node, kills);
+            }
         }
     }
 
-    /// The first `kills` of a node's killable containers, if none is already dying and they make room.
+    /// Whether a container fits as the node is or, if there are to be `kills`, no victim is already dying.
     #[inline(always)]
-    fn victims(&self, node: NodeId, size: &Resources, kills: u32) -> Option<Vec<ContainerId>> {
-        let node = &self.nodes[node];
-        if kills == 0 {
-            return self.rules.fits(size, &node.free).then(Vec::new);
+    fn can_make_room(&self, node: NodeId, size: &Resources, kills: u32) -> bool {
+        match kills {
+            0 => self.rules.fits(size, &self.nodes[node].free),
+            _ => {
+                self.victims(node, kills).iter().all(|&id| self.containers[id].state != ContainerState::Dying)
+            }
         }
-        let mut victims = self.killable_in_order(node);
+    }
+
+    /// The first `kills` of a node's killable containers.
+    #[cold]
+    fn victims(&self, node: NodeId, kills: u32) -> Vec<ContainerId> {
+        let mut victims = self.killable_in_order(&self.nodes[node]);
         victims.truncate(kills as usize);
-        victims.iter().all(|&id| self.containers[id].state != ContainerState::Dying).then_some(victims)
+        victims
+    }
+
+    #[cold]
+    fn size_of_victims(&self, node: NodeId, kills: u32) -> Resources {
+        self.victims(node, kills).iter().map(|&id| *self.containers.size(id)).sum()
     }
 
     /// Hadoop counts on the room of victims in the app's own queue, but never kills them.
-    #[inline(always)]
-    fn kill_for(&mut self, app: AppId, victims: &[ContainerId]) {
-        for &victim in victims {
+    #[cold]
+    fn kill_for(&mut self, app: AppId, node: NodeId, kills: u32) {
+        for victim in self.victims(node, kills) {
             if self.apps[self.containers[victim].app].queue != self.apps[app].queue {
                 self.kill(victim, Exit::PREEMPTED);
             }
@@ -206,6 +221,6 @@ impl Scheduler {
             self.set_asking(app_id, false);
         }
         self.nodes.refile(node_id, &self.rules);
-        self.add_pending(app_id, partition, size * -1);
+        self.add_pending(app_id, partition, &(size * -1));
     }
 }

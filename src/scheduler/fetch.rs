@@ -5,11 +5,14 @@
 
 use super::{App, AppId, NodeId, PartitionId, Scheduler};
 
-/// Smaller clusters stay in the cache.
-pub(super) const MANY_NODES: usize = 512;
+/// Whether a cluster gains by it. Small ones stay in the cache, and WebAssembly has no instruction for it.
+#[inline(always)]
+pub(crate) fn is_worthwhile(nodes: usize) -> bool {
+    cfg!(target_arch = "x86_64") && nodes >= 512
+}
 
 #[inline(always)]
-pub(crate) fn fetch<T: Copy>(place: &T) {
+pub(crate) fn fetch<T>(place: &T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 has SSE, and a prefetch is only a hint.
     unsafe {
@@ -17,7 +20,7 @@ pub(crate) fn fetch<T: Copy>(place: &T) {
         _mm_prefetch(std::ptr::from_ref(place).cast(), _MM_HINT_T0);
     }
     #[cfg(not(target_arch = "x86_64"))]
-    std::hint::black_box(*place);
+    let _ = place;
 }
 
 /// What a grant or an end changes in an app.

@@ -1,6 +1,6 @@
 //! The nodes' heartbeats of one second. One that can change nothing is skipped.
 
-use super::fetch::MANY_NODES;
+use super::fetch;
 use super::floors::Floors;
 use super::node_sets::Set;
 use super::offer::{Fit, Nearness, Trace};
@@ -94,9 +94,9 @@ impl Scheduler {
         self.share_out();
         self.beats.reports.open(self.now_s, self.nodes.all.len(), &mut self.nodes.sets);
         let mut traces = Vec::new();
-        let mut fetched = if self.nodes.all.len() < MANY_NODES { usize::MAX } else { 0 };
+        let (fetches, mut fetched) = (fetch::is_worthwhile(self.nodes.all.len()), 0);
         while let Some(node) = self.next_node() {
-            if node.index() >= fetched {
+            if fetches && node.index() >= fetched {
                 fetched =
                     self.fetch_ahead(node, self.partitions().any(|partition| self.is_wanted(partition)));
             }

@@ -106,9 +106,14 @@ impl Scheduler {
     pub(super) fn clear_from_node(&mut self, id: ContainerId) {
         let container = &self.containers[id];
         let (size, node) = (*self.size_of(container), &mut self.nodes[container.node]);
-        if let Some(place) = node.containers.iter().position(|&other| other == id) {
-            node.containers.remove(place);
+        // A node holds few, so a pass without branches is quicker than finding it and closing the gap.
+        let (held, mut kept) = (&mut node.containers[..], 0);
+        for place in 0..held.len() {
+            let other = held[place];
+            held[kept] = other;
+            kept += usize::from(other != id);
         }
+        node.containers.truncate(kept);
         node.free += size;
         if container.killable {
             node.killable.retain(|&other| other != id);

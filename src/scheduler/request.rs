@@ -183,9 +183,9 @@ impl Scheduler {
         let (old_partition, old_size, old_count) = (ask.partition, ask.size, ask.count);
         (ask.partition, ask.size, ask.count) = (partition, size, count);
         if old_count > 0 {
-            self.add_pending(id, old_partition, old_size * -i64::from(old_count));
+            self.add_pending(id, old_partition, &(old_size * -i64::from(old_count)));
         }
-        self.add_pending(id, partition, size * count.into());
+        self.add_pending(id, partition, &(size * count.into()));
         if count > 0 && old_count == 0 {
             self.set_asking(id, true);
         } else if self.apps[id].first_ask().is_none() {
@@ -195,12 +195,12 @@ impl Scheduler {
     }
 
     #[inline]
-    pub(super) fn add_pending(&mut self, id: AppId, partition: PartitionId, amount: Resources) {
+    pub(super) fn add_pending(&mut self, id: AppId, partition: PartitionId, amount: &Resources) {
         let app = &mut self.apps[id];
-        app.usage[partition].pending += amount;
+        app.usage[partition].pending += *amount;
         let queue = app.queue;
         self.leaves[queue.index()].lull.end();
-        self.change_usage(queue, partition, |usage| usage.pending += amount);
+        self.change_usage(queue, partition, |usage| usage.pending += *amount);
     }
 
     fn places(&self, locality: &Locality, count: u32) -> Box<Places> {

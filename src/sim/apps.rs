@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Event, Outcome, Setup, Simulation};
 use crate::scenario::{Scenario, Seconds};
-use crate::scheduler::fetch::fetch;
+use crate::scheduler::fetch::{self, fetch};
 use crate::scheduler::{AppId, Exit, InvalidRequest, Phase, Window};
 use crate::workload::{self, Arrival, Dependents, Link, Master, Turn};
 
@@ -96,7 +96,9 @@ impl Simulation {
         awake.sort_unstable();
         awake.dedup();
         for (turn, &app) in awake.iter().enumerate() {
-            self.fetch_masters(&awake[turn + 1..]);
+            if fetch::is_worthwhile(self.scheduler.nodes().len()) {
+                self.fetch_masters(&awake[turn + 1..]);
+            }
             self.beat_master(app, now_s);
         }
         awake.clear();

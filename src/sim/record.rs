@@ -52,6 +52,7 @@ impl<T: Copy + Default + PartialEq> Steps<T> {
     }
 
     /// Sets the value from `from_s` on, which is no earlier than the last point.
+    #[inline]
     pub fn set(&mut self, from_s: Seconds, value: T) {
         if self.points.last().is_some_and(|&(last_s, _)| last_s == from_s) {
             self.points.pop();

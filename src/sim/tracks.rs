@@ -23,6 +23,8 @@ struct Standing {
 pub struct Tracks {
     /// The scheduler's version at the last span.
     seen: u64,
+    /// The queues' revision then.
+    revision: Option<u32>,
     standings: Vec<Standing>,
     /// No fewer than the points in the record.
     points: usize,
@@ -71,9 +73,12 @@ impl Tracks {
     }
 
     fn take_points(&mut self, run: &mut Run, scheduler: &Scheduler, at_s: Seconds) {
-        let kinds = run.resource_names.len();
+        let (kinds, revision) = (run.resource_names.len(), scheduler.tree().revision());
+        let has_new_quotas = self.revision.replace(revision) != Some(revision);
         let mut set = |series: &mut Series, amount: Resources| {
-            series.0.resize_with(kinds, Steps::default);
+            if series.0.is_empty() {
+                series.0 = vec![Steps::default(); kinds];
+            }
             for (steps, value) in series.0.iter_mut().zip(amount.0) {
                 let before = steps.points.len();
                 if before == steps.points.capacity() && before >= MANY_POINTS {
@@ -101,8 +106,10 @@ impl Tracks {
                 set(&mut track.used, used);
                 set(&mut track.reserved, usage.reserved);
                 set(&mut track.pending, usage.pending);
-                set(&mut track.guarantee, quota.min);
-                set(&mut track.maximum, quota.max);
+                if has_new_quotas {
+                    set(&mut track.guarantee, quota.min);
+                    set(&mut track.maximum, quota.max);
+                }
                 standing.used += used;
                 standing.is_under_guarantee |=
                     usage.pending.memory_mb() > 0 && scheduler.rules().is_below(&used, &quota.min);
