@@ -59,7 +59,7 @@ function nativeMs(command, file) {
 function instrument() {
   const send = Worker.prototype.postMessage;
   Worker.prototype.postMessage = function (message) {
-    if (message?.[1] === "simulate") {
+    if (message?.[1] === "simulate" && !message[2].startsWith('{"scenario":null')) {
       const run = (window.run = { began: performance.now(), longestTaskMs: 0, hadProgress: false });
       this.addEventListener("message", ({ data }) => {
         run.hadProgress ||= document.querySelector(".results progress").checkVisibility();
@@ -114,7 +114,7 @@ async function inBrowser(url, file) {
     const hasEnded = () => window.run && document.querySelector(".results").dataset.run !== "running";
     while (!(await page.evaluate(hasEnded))) await page.waitForTimeout(200);
     const measured = await page.evaluate(() => window.run);
-    if (!measured.ms) throw new Error(await page.locator(".run-notes").innerText());
+    if (!measured.ms) throw new Error((await page.locator(".run-notes").allInnerTexts()).join("\n"));
     return { ...measured, mb: peakMb(), run: await page.locator(".run-state:visible span").innerText() };
   } finally {
     await browser.close();
