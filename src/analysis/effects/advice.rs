@@ -69,7 +69,7 @@ impl Effects {
             false => format!("One user can get {alone} alone, {two} with 2 users active, and {ten} with 10."),
         }];
         advice.extend(quota.largest_useful_factor().map(|factor| {
-            let [most, share] = [quota.absolute_max_capacity, quota.absolute_capacity].map(|share| percent(share.into()));
+            let [most, share] = [quota.absolute_max_capacity.min(1.0), quota.absolute_capacity].map(|share| percent(share.into()));
             let factor = number((factor * 100.0 - 1e-3).ceil() / 100.0, 2);
             format!("The largest useful user-limit-factor is {factor}: its maximum of {most} over its capacity of {share}.")
         }));

@@ -132,7 +132,7 @@ pub fn ladder(mut from: u64, to: u64) -> Vec<u64> {
     let mut values = Vec::new();
     while from < to {
         let step = if from < 200 { 1 } else { 10u64.pow(from.ilog10() - 1) };
-        from = ((from / step + 1) * step).min(to);
+        from = (from / step + 1).saturating_mul(step).min(to);
         values.push(from);
     }
     values

@@ -37,7 +37,9 @@ pub struct Quota {
 impl Quota {
     /// The `user-limit-factor` at which one user can reach the maximum. None without a guarantee.
     pub fn largest_useful_factor(&self) -> Option<f64> {
-        (self.absolute_capacity > 0.0).then(|| f64::from(self.absolute_max_capacity / self.absolute_capacity))
+        // Hadoop takes a maximum of over 100%, but there is no more to be had.
+        let most = self.absolute_max_capacity.min(1.0);
+        (self.absolute_capacity > 0.0).then(|| f64::from(most / self.absolute_capacity))
     }
 
     /// Takes on a queue's keys for this label, if it has any. What Hadoop does not clear stays.

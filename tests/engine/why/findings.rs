@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use headroom::analysis::effects::Effects;
 use headroom::analysis::findings::{Findings, Gravity, findings};
-use headroom::analysis::fixes::{Fixes, Goal, Reach, Search, apply};
+use headroom::analysis::fixes::{Aim, Fixes, Goal, Reach, Search, apply};
 use headroom::analysis::why::{Explanation, Inquiry};
 use headroom::scenario::Scenario;
 use headroom::scenario::link::Selection;
@@ -87,6 +87,30 @@ fn both_the_smallest_change_and_the_lasting_one_are_offered() {
     let factor = |index: usize| fixes[index].edits.values().flatten().next().unwrap().parse::<f64>().unwrap();
     assert_eq!((fixes[0].reach, fixes[1].reach, factor(1)), (Reach::Smallest, Reach::ForGood, 10.0));
     assert!(factor(0) <= 5.0 && fixes[0].cost.contains("Q1"), "{fixes:?}");
+}
+
+#[test]
+fn rounding_has_no_fix_where_the_steps_are_already_the_finest() {
+    let job = app("job", json!({ "count": 600, "memory_mb": 33, "duration_s": 100 }), json!({}));
+    let finest =
+        scenario(json!({ "apps": [job], "properties": { "yarn.scheduler.minimum-allocation-mb": "32" } }));
+    let found = search(&finest, Goal { aim: Aim::Rounding, ..Goal::for_app("job", 50) });
+    assert!(found.is_done && found.fixes.is_empty(), "{found:?}");
+}
+
+#[test]
+fn a_maximum_over_the_whole_cluster_makes_no_larger_factor_useful() {
+    let job = app("job", json!({ "count": 40, "memory_mb": 1024, "duration_s": 100 }), json!({}));
+    let absurd = scenario(json!({ "apps": [job], "properties": {
+        "yarn.scheduler.capacity.root.queues": "default,other",
+        "yarn.scheduler.capacity.root.default.capacity": "25",
+        "yarn.scheduler.capacity.root.default.maximum-capacity": "1e30",
+        "yarn.scheduler.capacity.root.other.capacity": "75",
+    } }));
+    let fixes = search(&absurd, Goal::for_app("job", 50)).fixes;
+    let factors =
+        fixes.iter().flat_map(|fix| fix.edits.values().flatten()).map(|value| value.parse().unwrap());
+    assert_eq!(factors.fold(0.0, f64::max), 100.0 / 25.0);
 }
 
 #[test]

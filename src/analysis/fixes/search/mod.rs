@@ -132,6 +132,9 @@ impl Bench {
     async fn pull(&mut self, mut lever: Lever, is_first: bool) {
         let (mut before, mut earlier) = (Change::default(), None);
         for _ in 0..if is_first || self.base.is_none() { MOST_LIMITS } else { 1 } {
+            if lever.rungs == 0 {
+                return;
+            }
             let mut others = self.climb(&lever, &before).await;
             let (mut least, reach) = others.remove(0);
             if least.gain.is_some() {
