@@ -5,10 +5,20 @@
 
 use super::{App, AppId, NodeId, PartitionId, Scheduler};
 
-/// Whether a cluster gains by it. Small ones stay in the cache, and WebAssembly has no instruction for it.
+/// Whether a cluster gains by it. Small ones stay in the cache, and plain reads cost more than hints.
 #[inline(always)]
 pub(crate) fn is_worthwhile(nodes: usize) -> bool {
-    cfg!(target_arch = "x86_64") && nodes >= 512
+    nodes >= if cfg!(target_arch = "x86_64") { 512 } else { 4096 }
+}
+
+/// As [`fetch`], in a tight loop. There plain reads overlap too, and so do where the processor takes no hint.
+#[inline(always)]
+fn fetch_now<T: Copy>(place: &T) {
+    if cfg!(target_arch = "x86_64") {
+        fetch(place);
+    } else {
+        std::hint::black_box(*place);
+    }
 }
 
 #[inline(always)]
@@ -47,21 +57,22 @@ impl Scheduler {
     pub(super) fn fetch_ahead(&self, node: NodeId, is_room_wanted: bool) -> usize {
         let (group, sets, reports) = (node.index() / 64, &self.nodes.sets, &self.beats.reports);
         for id in sets.busy_in(group + 2, is_room_wanted) {
-            fetch(&self.nodes[id].partition);
-            fetch(&self.nodes[id].most_containers);
+            fetch_now(&self.nodes[id].partition);
+            fetch_now(&self.nodes[id].most_containers);
         }
         for id in sets.reporting_in(group + 2) {
             for report in reports.of(id) {
-                fetch(&self.containers[report.container].app);
-                fetch(&self.containers.places[report.container.index()]);
+                fetch_now(&self.containers[report.container].app);
+                fetch_now(&self.containers.places[report.container.index()]);
             }
         }
         for id in sets.reporting_in(group + 1) {
-            self.nodes[id].containers.first().into_iter().for_each(fetch);
-            self.nodes[id].containers.last().into_iter().for_each(fetch);
+            self.nodes[id].containers.first().into_iter().for_each(fetch_now);
+            self.nodes[id].containers.last().into_iter().for_each(fetch_now);
             for report in reports.of(id) {
                 let Some(app) = self.apps.get(self.containers[report.container].app) else { continue };
-                fetch(&app.queue);
+                fetch_now(&app.queue);
+                fetch_now(&app.most_containers);
                 fetch_books(app);
             }
         }
@@ -69,8 +80,8 @@ impl Scheduler {
             for report in reports.of(id) {
                 let Some(app) = self.apps.get(self.containers[report.container].app) else { continue };
                 let place = self.containers.places[report.container.index()];
-                app.containers.get(place as usize).into_iter().for_each(fetch);
-                app.containers.last().into_iter().for_each(fetch);
+                app.containers.get(place as usize).into_iter().for_each(fetch_now);
+                app.containers.last().into_iter().for_each(fetch_now);
             }
         }
         (group + 1) * 64

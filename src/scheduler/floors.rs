@@ -5,7 +5,8 @@ use super::amount::Amount;
 use super::walk::Walk;
 use crate::config::{Calculator, KINDS, Resources};
 
-/// The least that a node must have free to be granted from, and in all to be reserved.
+/// The least that a node must have free to be granted from, and in all to be reserved. They may be too low,
+/// which costs only a walk.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Floors<A = Resources> {
     pub free: A,

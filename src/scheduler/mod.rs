@@ -1,7 +1,8 @@
 //! The Capacity Scheduler's rules, a file each.
 //!
 //! A node's heartbeat ([`heartbeat`]) walks down the queues ([`walk`]) until a request takes the node
-//! ([`offer`]), and the proposal is then checked again and applied ([`commit`]).
+//! ([`offer`]), and the proposal is then checked again and applied ([`commit`]). What is learnt from a node
+//! that nobody takes ([`floors`]) spares later walks.
 
 mod am_limit;
 pub(crate) mod amount;

@@ -30,7 +30,7 @@ impl Replay {
         let since =
             simulation.scheduler.containers_started().saturating_sub(last.scheduler.containers_started());
         // Cloning must cost less than running, however large the cluster.
-        if since < self.spacing.max(bytes(simulation) as u64 / 32) {
+        if since < self.spacing.max(bytes(simulation) as u64 / 96) {
             return;
         }
         self.checkpoints.push(simulation.clone());
@@ -43,6 +43,12 @@ impl Replay {
             });
             self.spacing = since * 2;
         }
+    }
+
+    /// The second nearest to `at_s` that needs no running, if there is any.
+    pub fn nearest_kept_s(&self, at_s: Seconds) -> Option<Seconds> {
+        let kept = self.checkpoints.iter().filter_map(|checkpoint| checkpoint.next_s().checked_sub(1));
+        kept.min_by_key(|kept_s| kept_s.abs_diff(at_s))
     }
 
     /// The simulation at the end of second `at_s`.

@@ -16,6 +16,8 @@ use super::{Desk, Reply, Request, Slice};
 
 /// Comes before the text of a panic.
 pub(super) const OWN_FAULT: &str = "The simulator met a fault of its own: ";
+/// More than a slice of work usually adds to the heap.
+const SLICE_BYTES: usize = 8 << 20;
 
 #[derive(Default)]
 struct Host {
@@ -59,8 +61,17 @@ fn answer(reply: Option<Reply>) {
     }
 }
 
+/// The allocator asks the browser for 64 KB at a time, which is slow. Memory that is never written costs nothing.
+fn grow_ahead(bytes: usize) {
+    let mut room = Vec::<u8>::new();
+    _ = std::hint::black_box(&mut room).try_reserve_exact(bytes);
+}
+
 impl Host {
     fn receive(self: &Rc<Self>, request: Request) {
+        if let Request::Begin(_, _, json) = &request {
+            grow_ahead(json.len() * 2);
+        }
         answer(self.desk.borrow_mut().take(request, &Slice::new(&js_sys::Date::now)));
         self.schedule();
     }
@@ -77,6 +88,7 @@ impl Host {
         // Browsers delay a timer by some milliseconds. Set before the slice, it runs out meanwhile.
         self.next_slice.take();
         self.schedule();
+        grow_ahead(SLICE_BYTES);
         answer(self.desk.borrow_mut().work(&Slice::new(&js_sys::Date::now)));
     }
 }

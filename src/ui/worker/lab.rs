@@ -61,6 +61,11 @@ impl Session {
         (run, self.replay.at(at_s.min(run.until_s)))
     }
 
+    /// While the run goes on, a second near `at_s` that can be shown without holding it up.
+    pub(super) fn handy_s(&self, at_s: Seconds) -> Seconds {
+        self.replay.nearest_kept_s(at_s).filter(|_| !self.simulation.is_done()).unwrap_or(at_s)
+    }
+
     /// The record and its moments, to be explained.
     pub fn inquiry(&mut self) -> why::Inquiry<'_> {
         why::Inquiry::new(self.recorder.run(), &mut self.replay)

@@ -73,7 +73,7 @@ impl Overview {
         Self {
             duration_s: session.scenario.duration_s,
             until_s: run.until_s,
-            busy_s: peak.filter(|_| !is_busy_midway).map_or(middle_s, |point| point.0),
+            busy_s: session.handy_s(peak.filter(|_| !is_busy_midway).map_or(middle_s, |point| point.0)),
             containers: run.containers,
             reached_container_limit: run.reached_container_limit,
             resources: run.resource_names.clone(),
