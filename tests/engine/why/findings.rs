@@ -108,8 +108,8 @@ fn a_maximum_over_the_whole_cluster_makes_no_larger_factor_useful() {
         "yarn.scheduler.capacity.root.other.capacity": "75",
     } }));
     let fixes = search(&absurd, Goal::for_app("job", 50)).fixes;
-    let factors =
-        fixes.iter().flat_map(|fix| fix.edits.values().flatten()).map(|value| value.parse().unwrap());
+    let key = "yarn.scheduler.capacity.root.default.user-limit-factor";
+    let factors = fixes.iter().filter_map(|fix| fix.edits.get(key)?.as_ref()?.parse().ok());
     assert_eq!(factors.fold(0.0, f64::max), 100.0 / 25.0);
 }
 
