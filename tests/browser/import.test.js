@@ -137,3 +137,17 @@ browserTest(
   },
   PHONE,
 );
+
+browserTest("a file that is dropped in the moment after Escape is read, and a cancelled picker closes nothing", async ({ open }) => {
+  const page = await open(cluster());
+  await openDialog(page, "Import");
+  await page.getByRole("dialog").locator("input[type=file]").dispatchEvent("cancel", { bubbles: true });
+  await page.getByRole("dialog").evaluate(async (dialog, json) => {
+    dialog.requestClose();
+    await Promise.resolve();
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([json], "next.json"));
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+  }, JSON.stringify({ ...cluster(), name: "Next" }));
+  await page.getByRole("heading", { name: "Next" }).waitFor();
+});

@@ -29,8 +29,23 @@ pub fn Dialog(
             request_animation_frame(move || _ = opener.unchecked_into::<web_sys::HtmlElement>().focus());
         }
     });
+    // Escape is taken at `cancel`, since `close` comes a frame later and would end whatever had been opened meanwhile.
+    let close = move || _ = on_close.try_run(());
+    let cancel = move |event: web_sys::Event| {
+        // A file picker's own `cancel` bubbles up to here.
+        if event.target() == event.current_target() {
+            close();
+        }
+    };
     view! {
-        <dialog node_ref=dialog class="dialog" class:wide=wide aria-labelledby=title_id.clone() on:close=move |_| on_close.run(())>
+        <dialog
+            node_ref=dialog
+            class="dialog"
+            class:wide=wide
+            aria-labelledby=title_id.clone()
+            on:cancel=cancel
+            on:close=move |_| close()
+        >
             <div class="dialog-title">
                 <h2 id=title_id.clone()>{title}</h2>
                 <IconButton icon="close" label="Close" on_click=on_close />
