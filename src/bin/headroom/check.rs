@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::PathBuf;
 
-use headroom::analysis::effects::{Effects, QueueLimits};
+use headroom::analysis::effects::{Effects, PartitionLimits, QueueLimits};
 use headroom::analysis::table::{Cell, Table, Unit};
 use headroom::config::{Checked, Resources};
 use headroom::scenario::{Place, Problem, Scenario, Severity, units};
@@ -57,7 +57,10 @@ pub fn run(args: &Args) -> Outcome {
     let outcome = io::check(&args.file, &problems);
     io::print(|out| match &effects {
         _ if args.json => write_json(out, &report(effects.as_ref(), &problems)),
-        Some(effects) => write_limits(out, effects).and_then(|()| write_advice(out, &scenario, effects)),
+        Some(effects) => {
+            let partitions = effects.limits();
+            write_limits(out, &partitions).and_then(|()| write_advice(out, &scenario, effects, &partitions))
+        }
         None => Ok(()),
     })?;
     outcome
@@ -85,7 +88,7 @@ fn report<'a>(effects: Option<&'a Effects>, problems: &'a [Problem]) -> Report<'
     report
 }
 
-fn write_limits(out: &mut dyn Write, effects: &Effects) -> std::io::Result<()> {
+fn write_limits(out: &mut dyn Write, partitions: &[PartitionLimits]) -> std::io::Result<()> {
     const COLUMNS: [(&str, Unit); 9] = [
         ("Queue", Unit::Text),
         ("Capacity", Unit::Percent),
@@ -98,8 +101,7 @@ fn write_limits(out: &mut dyn Write, effects: &Effects) -> std::io::Result<()> {
         ("Apps", Unit::Count),
     ];
     writeln!(out, "Hadoop loads this configuration. These are its limits while the cluster is idle.")?;
-    let partitions = effects.limits();
-    for partition in &partitions {
+    for partition in partitions {
         let nodes = match partition.label {
             "" if partitions.len() == 1 => "The cluster".to_owned(),
             "" => "Nodes without a label".to_owned(),
@@ -125,9 +127,14 @@ fn row(limits: &QueueLimits) -> Vec<Cell> {
     cells
 }
 
-fn write_advice(out: &mut dyn Write, scenario: &Scenario, effects: &Effects) -> std::io::Result<()> {
+fn write_advice(
+    out: &mut dyn Write,
+    scenario: &Scenario,
+    effects: &Effects,
+    partitions: &[PartitionLimits],
+) -> std::io::Result<()> {
     let shapes = effects.shapes(scenario);
-    for partition in effects.limits() {
+    for partition in partitions {
         let on = if partition.label.is_empty() { "" } else { " on " };
         for path in partition.queues.iter().map(|limits| &limits.queue.config.path) {
             let advice = effects.advice(path, partition.label, &shapes);
