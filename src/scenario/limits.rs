@@ -75,11 +75,9 @@ pub fn check_queues(properties: &Properties) -> Result<(), Problem> {
 }
 
 fn check_changed_queues(scenario: &Scenario) -> Result<(), Problem> {
-    let mut changes: Vec<_> = scenario.changes.iter().collect();
-    changes.retain(|change| change.properties.keys().any(|key| key.ends_with(".queues")));
-    changes.sort_by_key(|change| change.at_s);
+    let changes = scenario.change_order().into_iter().map(|index| &scenario.changes[index]);
     let mut in_force = None;
-    for change in changes {
+    for change in changes.filter(|change| change.properties.keys().any(|key| key.ends_with(".queues"))) {
         let properties = in_force.get_or_insert_with(|| scenario.properties.clone());
         apply_edits(properties, &change.properties);
         check_queues(properties)?;

@@ -120,6 +120,15 @@ impl Default for Scenario {
     }
 }
 
+impl Scenario {
+    /// The places of the changes in the order in which they apply: by time, and then as in the file.
+    pub fn change_order(&self) -> Vec<usize> {
+        let mut order: Vec<usize> = (0..self.changes.len()).collect();
+        order.sort_by_key(|&index| self.changes[index].at_s);
+        order
+    }
+}
+
 /// A change of properties, applied first in its second.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(not(target_arch = "wasm32"), derive(schemars::JsonSchema))]

@@ -19,9 +19,7 @@ pub struct Setup {
 
 impl Setup {
     pub(super) fn new(scenario: Arc<Scenario>, warnings: Vec<Problem>) -> Self {
-        let mut changes: Vec<usize> = (0..scenario.changes.len()).collect();
-        changes.sort_by_key(|&index| scenario.changes[index].at_s);
-        Self { arrivals: workload::arrivals(&scenario), changes, scenario, warnings }
+        Self { arrivals: workload::arrivals(&scenario), changes: scenario.change_order(), scenario, warnings }
     }
 }
 

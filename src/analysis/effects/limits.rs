@@ -87,11 +87,9 @@ impl Effects {
     /// Tries each of the scenario's changes in turn. With apps in the cluster, Hadoop may refuse more.
     pub fn refused_changes(&self, scenario: &Scenario) -> Vec<Problem> {
         let (mut tree, mut in_force) = (self.tree.clone(), scenario.properties.clone());
-        let mut changes: Vec<_> = scenario.changes.iter().enumerate().collect();
-        changes.sort_by_key(|(_, change)| change.at_s);
-        let refusals = changes.into_iter().filter_map(|(index, change)| {
+        let refusals = scenario.change_order().into_iter().filter_map(|index| {
             let mut properties = in_force.clone();
-            apply_edits(&mut properties, &change.properties);
+            apply_edits(&mut properties, &scenario.changes[index].properties);
             let cause = tree.refresh(&properties).map(|()| in_force = properties).err()?;
             let message = format!("Hadoop would refuse this change on an idle cluster: {cause}");
             Some(Problem::new(Severity::Warning, Place::Field(format!("changes[{index}]")), message))

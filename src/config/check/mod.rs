@@ -51,10 +51,8 @@ fn version(scenario: &Scenario, problems: &mut Vec<Problem>) -> Option<Version> 
 
 /// Calls `visit` with each change's place in the list, and the properties in force after it.
 fn after_each_change(scenario: &Scenario, visit: &mut dyn FnMut(usize, &Properties)) {
-    let mut order: Vec<_> = (0..scenario.changes.len()).collect();
-    order.sort_by_key(|&index| scenario.changes[index].at_s);
     let mut in_force = None;
-    for index in order {
+    for index in scenario.change_order() {
         let properties = in_force.get_or_insert_with(|| scenario.properties.clone());
         apply_edits(properties, &scenario.changes[index].properties);
         visit(index, properties);
