@@ -38,6 +38,18 @@ pub struct Run {
     pub modelled: Modelled,
 }
 
+impl Run {
+    /// A queue, and then each one above it, up to root.
+    pub fn lineage(&self, queue: QueueId) -> impl Iterator<Item = QueueId> {
+        std::iter::successors(Some(queue), |queue| self.queues[queue.index()].parent)
+    }
+
+    pub fn kills_at(&self, at_s: Seconds) -> impl Iterator<Item = &Kill> {
+        let first = self.kills.partition_point(|kill| kill.at_s < at_s);
+        self.kills[first..].iter().take_while(move |kill| kill.at_s == at_s)
+    }
+}
+
 /// A value that holds from each point's second until the next point's. It is the default before the first.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Steps<T> {
@@ -144,6 +156,22 @@ pub struct AppRecord {
     /// The sums over time of what its containers held.
     pub memory_mb_seconds: u64,
     pub vcore_seconds: u64,
+}
+
+impl AppRecord {
+    /// None while it is unfinished.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.end.as_ref().map(|end| end.outcome)
+    }
+
+    pub fn completed_s(&self) -> Option<Seconds> {
+        self.end.as_ref().filter(|end| end.outcome == Outcome::Completed).map(|end| end.at_s)
+    }
+
+    /// Its end, if it was rejected, failed or expired.
+    pub fn bad_end(&self) -> Option<&AppEnd> {
+        self.end.as_ref().filter(|end| end.outcome != Outcome::Completed)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
