@@ -164,6 +164,17 @@ impl Config {
         size.memory_mb() >= least.memory_mb() && size.vcores() >= least.vcores()
     }
 
+    /// A node's or a container's size. A custom resource that is not declared is left out, as in Hadoop.
+    pub fn resources(&self, memory_mb: u32, vcores: u32, custom: &BTreeMap<String, u32>) -> Resources {
+        let mut size = Resources::new(memory_mb.into(), vcores.into());
+        for (name, &amount) in custom {
+            if let Some(kind) = self.resource_kind(name) {
+                size.0[kind] = amount.into();
+            }
+        }
+        size
+    }
+
     /// The index in [`Resources`] of a resource type.
     pub fn resource_kind(&self, name: &str) -> Option<usize> {
         self.resource_types.iter().position(|known| known == name)

@@ -72,17 +72,6 @@ impl InvalidRequest {
 }
 
 impl Scheduler {
-    /// An amount in the cluster's resource types. Like Hadoop, it drops a resource that is not among them.
-    pub fn resources(&self, memory_mb: u32, vcores: u32, custom: &BTreeMap<String, u32>) -> Resources {
-        let mut size = Resources::new(memory_mb.into(), vcores.into());
-        for (name, &amount) in custom {
-            if let Some(kind) = self.config().resource_kind(name) {
-                size.0[kind] = amount.into();
-            }
-        }
-        size
-    }
-
     /// The largest request that is valid in a leaf, or in the cluster. Agrees with Hadoop's
     /// `getMaximumResourceCapability`.
     pub fn maximum_allocation(&self, queue: Option<QueueId>) -> Resources {
@@ -98,7 +87,7 @@ impl Scheduler {
     /// The size of a request that is not too large. Agrees with Hadoop's `SchedulerUtils`.
     pub fn valid_size(&self, queue: Option<QueueId>, request: &Request) -> Result<Resources, InvalidRequest> {
         let config = self.config();
-        let size = self.resources(request.memory_mb, request.vcores, request.resources);
+        let size = self.config().resources(request.memory_mb, request.vcores, request.resources);
         let most = self.maximum_allocation(queue);
         let Some(kind) = (0..config.resource_types.len()).find(|&kind| size.0[kind] > most.0[kind]) else {
             return Ok(size);

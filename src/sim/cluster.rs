@@ -85,7 +85,7 @@ impl Simulation {
         let group = &self.setup.scenario.node_groups[self.cluster.fleet.group_of(node)];
         let settings = *self.cluster.settings(node);
         self.cluster.hosts.join(node, settings);
-        let size = self.scheduler.resources(settings.memory_mb, settings.vcores, &group.resources);
+        let size = self.scheduler.config().resources(settings.memory_mb, settings.vcores, &group.resources);
         if self.scheduler.join(node, size) {
             self.events.push(Event::Node { node, is_live: true });
         }

@@ -1,6 +1,6 @@
 //! What a leaf's settings come to together. It needs no run.
 
-use super::{Effects, MasterLimits, resources};
+use super::{Effects, MasterLimits};
 use crate::config::Resources;
 use crate::scenario::Scenario;
 use crate::scenario::units::{count, number, percent, plural};
@@ -33,7 +33,7 @@ impl Effects {
             else {
                 continue;
             };
-            let asked = resources(config, master.memory_mb, master.vcores, &app.am.resources);
+            let asked = config.resources(master.memory_mb, master.vcores, &app.am.resources);
             let size = self.rules.calculator.normalize(
                 &asked,
                 &config.minimum_allocation,
@@ -68,11 +68,14 @@ impl Effects {
             ),
             false => format!("One user can get {alone} alone, {two} with 2 users active, and {ten} with 10."),
         }];
-        advice.extend(quota.largest_useful_factor().map(|factor| {
-            let [most, share] = [quota.absolute_max_capacity.min(1.0), quota.absolute_capacity].map(|share| percent(share.into()));
+        if let Some(factor) = quota.largest_useful_factor() {
             let factor = number((factor * 100.0 - 1e-3).ceil() / 100.0, 2);
-            format!("The largest useful user-limit-factor is {factor}: its maximum of {most} over its capacity of {share}.")
-        }));
+            let [most, share] =
+                [quota.reachable_maximum(), quota.absolute_capacity].map(|share| percent(share.into()));
+            advice.push(format!(
+                "The largest useful user-limit-factor is {factor}: its maximum of {most} over its capacity of {share}."
+            ));
+        }
         let least = self.rules.minimum_allocation;
         if !self.rules.fits(&least, &quota.min) {
             let (guarantee, least) = (self.say(quota.min), self.say(least));

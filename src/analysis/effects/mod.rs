@@ -6,7 +6,6 @@ mod limits;
 mod requests;
 mod settings;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use limits::{MasterLimits, PartitionLimits, QueueLimits};
@@ -35,7 +34,7 @@ impl Effects {
         let mut sizes = vec![Resources::NONE; topology.labels().len()];
         let mut largest_node = None;
         for group in offered(scenario) {
-            let node = resources(config, group.memory_mb, group.vcores, &group.resources);
+            let node = config.resources(group.memory_mb, group.vcores, &group.resources);
             if group.count == 0 || !config.admits_node(node) {
                 continue;
             }
@@ -74,14 +73,4 @@ impl Effects {
         }
         parts.join(", ")
     }
-}
-
-fn resources(config: &Config, memory_mb: u32, vcores: u32, custom: &BTreeMap<String, u32>) -> Resources {
-    let mut size = Resources::new(memory_mb.into(), vcores.into());
-    for (kind, amount) in
-        custom.iter().filter_map(|(name, amount)| Some((config.resource_kind(name)?, amount)))
-    {
-        size.0[kind] = (*amount).into();
-    }
-    size
 }

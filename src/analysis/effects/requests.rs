@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Effects, resources};
+use super::Effects;
 use crate::config::QueueConfig;
 use crate::scenario::App;
 use crate::scenario::units::count;
@@ -44,7 +44,7 @@ impl Effects {
     /// The size that is asked for beside the size that is granted, or why none is.
     pub fn grant(&self, request: &Request, arrival: &Arrival) -> String {
         let config = self.tree.config();
-        let asked = resources(config, request.memory_mb, request.vcores, request.resources);
+        let asked = config.resources(request.memory_mb, request.vcores, request.resources);
         let cluster = config.maximum_allocation;
         let queue = arrival.queue.as_ref().map_or(cluster, |queue| queue.maximum_allocation);
         let most = self.largest_node.unwrap_or(cluster).each_min(cluster).each_min(queue);

@@ -35,11 +35,14 @@ pub struct Quota {
 }
 
 impl Quota {
+    /// Its maximum as a share of the partition. Hadoop takes one of over 100%, but there is no more to be had.
+    pub fn reachable_maximum(&self) -> f32 {
+        self.absolute_max_capacity.min(1.0)
+    }
+
     /// The `user-limit-factor` at which one user can reach the maximum. None without a guarantee.
     pub fn largest_useful_factor(&self) -> Option<f64> {
-        // Hadoop takes a maximum of over 100%, but there is no more to be had.
-        let most = self.absolute_max_capacity.min(1.0);
-        (self.absolute_capacity > 0.0).then(|| f64::from(most / self.absolute_capacity))
+        (self.absolute_capacity > 0.0).then(|| f64::from(self.reachable_maximum() / self.absolute_capacity))
     }
 
     /// Takes on a queue's keys for this label, if it has any. What Hadoop does not clear stays.
