@@ -57,7 +57,7 @@ pub fn bar(lens: &Lens, index: usize, pinned: Option<&Run>) -> Bar {
         submit_s: app.submit_s,
         master_s: app.master_s,
         last_s: last_s(app, run.until_s),
-        outcome: app.end.as_ref().map(|end| end.outcome),
+        outcome: app.outcome(),
         waits: coarse_waits(app, run.until_s, lens.grid),
         marks: marks(lens, app.submit_s..last_s(app, run.until_s) + 2, &|killed| killed == index),
         pinned: pinned.and_then(namesake),

@@ -1,6 +1,7 @@
 //! Tests a run against a lesson's checks.
 
 use super::plan::{HOURS_IN_MONTH, dollars};
+use super::series::{hundredths, is_under};
 use crate::nodes::price_per_hour;
 use crate::scenario::lesson::{Check, Measure};
 use crate::scenario::{Scenario, Seconds, units};
@@ -49,7 +50,7 @@ fn cost_per_month(scenario: &Scenario, run: &Run, at_s: Seconds) -> Option<f64> 
             per_hour += price_per_hour(group, index)?;
         }
     }
-    Some((per_hour * HOURS_IN_MONTH * 100.0).round() / 100.0)
+    Some(hundredths(per_hour * HOURS_IN_MONTH))
 }
 
 /// A figure of the apps that `check` counts, in the queue at `path` or below it.
@@ -59,7 +60,7 @@ fn of_apps(check: &Check, scenario: &Scenario, run: &Run, path: &str, at_s: Seco
         let its_path = app.queue.map_or("root", |queue| &run.queues[queue.index()].path);
         app.submit_s <= at_s
             && (check.app.is_empty() || app.name == check.app || series == Some(&check.app))
-            && its_path.strip_prefix(path).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+            && is_under(its_path, path)
     };
     let apps = run.apps.iter().filter(counts);
     apps.clone().next()?;

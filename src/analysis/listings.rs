@@ -105,7 +105,7 @@ pub fn apps(run: &Run, apps: Vec<usize>) -> Table<'_> {
             Cell::number(app.master_s),
             Cell::number(app.queue.map(|_| first_wait_s(app, run.until_s))),
             Cell::number(end.map(|end| end.at_s)),
-            Cell::text(outcome_name(end.map(|end| end.outcome))),
+            Cell::text(outcome_name(app.outcome())),
             Cell::Number(waiting_s.iter().sum::<u64>() as f64),
             Cell::text(longest(&waiting_s).map_or("", wait_name)),
             Cell::Number(app.memory_mb_seconds as f64),

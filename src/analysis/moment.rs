@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::bars::queue_of;
-use super::series::{Lens, short_path};
+use super::series::{Lens, hundredths, short_path};
 use super::table::{Cell, Table, Unit};
 use crate::config::Resources;
 use crate::scenario::Seconds;
@@ -200,7 +200,8 @@ fn real_cells(simulation: &Simulation, node: NodeId) -> [Cell; 3] {
     [
         Cell::number(simulation.node_settings(node).memory.machine_mb),
         Cell::Number(tenants.clone().map(|tenant| f64::from(tenant.footprint.resident_mb(at_s))).sum()),
-        Cell::Number((tenants.map(|tenant| tenant.cores).sum::<f64>() * 100.0).round() / 100.0 + 0.0),
+        // A sum of no floats is -0, which adding 0 makes plain.
+        Cell::Number(hundredths(tenants.map(|tenant| tenant.cores).sum()) + 0.0),
     ]
 }
 

@@ -1,9 +1,10 @@
 //! Simulated against observed: how near a replay comes to what the real cluster reported.
 
+use super::summary::percentile;
 use super::table::{Cell, Row, Table, Unit};
 use crate::scenario::link::Selection;
 use crate::scenario::{Observed, Scenario, Seconds};
-use crate::sim::{AppRecord, Outcome, Run};
+use crate::sim::{AppRecord, Run};
 
 /// A simulated time counts as near if it is off by no more than this share, or than [`NEAR_S`].
 const NEAR: f64 = 0.25;
@@ -20,7 +21,7 @@ const TIMES: [(&str, Unit); 6] = [
 
 /// One app's times, in the order of [`TIMES`]. A wait ends when the ApplicationMaster starts.
 fn times(app: &AppRecord, observed: Observed) -> [Option<Seconds>; 6] {
-    let end_s = app.end.as_ref().filter(|end| end.outcome == Outcome::Completed).map(|end| end.at_s);
+    let end_s = app.completed_s();
     let between = |from_s: Option<Seconds>, to_s: Option<Seconds>| Some(to_s?.saturating_sub(from_s?));
     [
         observed.wait_s,
@@ -82,5 +83,5 @@ fn is_near((observed_s, simulated_s): (Seconds, Seconds)) -> bool {
 
 fn median(mut times: Vec<Seconds>) -> Option<Seconds> {
     times.sort_unstable();
-    times.get(times.len().checked_sub(1)? / 2).copied()
+    percentile(&times, 50)
 }

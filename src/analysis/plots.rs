@@ -189,7 +189,7 @@ pub fn track(lens: &Lens, queue: usize) -> Plot {
     let (held, wanted, maximum) = (stack_peak(&lines[..2]), stack_peak(&lines), lines[4].peak());
     let needed = held.max(lines[3].peak()).max(wanted.min(maximum));
     let top = if maximum <= needed * 4.0 { needed.max(maximum) } else { needed };
-    let marks = marks(lens, ALWAYS, &|app| is_within(lens.run, app, queue));
+    let marks = marks(lens, ALWAYS, &|app| runs_under(lens.run, app, queue));
     Plot {
         top: if top > 0.0 { top } else { wanted },
         marks,
@@ -197,9 +197,8 @@ pub fn track(lens: &Lens, queue: usize) -> Plot {
     }
 }
 
-fn is_within(run: &Run, app: usize, queue: usize) -> bool {
-    std::iter::successors(run.apps[app].queue, |queue| run.queues[queue.index()].parent)
-        .any(|above| above.index() == queue)
+fn runs_under(run: &Run, app: usize, queue: usize) -> bool {
+    run.apps[app].queue.is_some_and(|leaf| run.lineage(leaf).any(|above| above.index() == queue))
 }
 
 /// The kills in scope and `during_s` of the apps, by place in `Run::apps`, that `concerns` accepts.

@@ -57,7 +57,7 @@ impl Grid {
         steps.into_iter().for_each(|steps| self.add_areas(steps, &mut sums));
         for (index, sum) in sums.iter_mut().enumerate() {
             let (from_s, end_s) = self.span(index);
-            *sum = (*sum / f64::from(end_s - from_s) * 100.0).round() / 100.0;
+            *sum = hundredths(*sum / f64::from(end_s - from_s));
         }
         sums
     }
@@ -140,9 +140,29 @@ pub fn outline(run: &Run) -> Vec<usize> {
     order
 }
 
+/// The most vcores that containers hold at once in any partition, and what its nodes offer then.
+pub fn peak_vcores(run: &Run) -> Option<(Seconds, i64, i64)> {
+    let partitions = run.queues.first()?.tracks.iter().zip(&run.partitions);
+    let peaks = partitions.filter_map(|(track, partition)| {
+        let &(at_s, used) = track.used.0.get(1)?.points.iter().rev().max_by_key(|point| point.1)?;
+        Some((at_s, used, partition.size.at(at_s).vcores()))
+    });
+    peaks.max_by_key(|&(_, used, size)| used * 1000 / size.max(1))
+}
+
 /// A queue's path without the `root.` that all share.
 pub fn short_path(path: &str) -> &str {
     path.strip_prefix("root.").unwrap_or(path)
+}
+
+/// Whether `path` is `top`, or the path of a queue below it.
+pub fn is_under(path: &str, top: &str) -> bool {
+    path.strip_prefix(top).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+}
+
+/// Rounds to two decimals, which is as fine as charts, tables and prices go.
+pub fn hundredths(value: f64) -> f64 {
+    (value * 100.0).round() / 100.0
 }
 
 /// Whether `text` holds `filter`, whatever the case of its letters.

@@ -2,11 +2,11 @@
 
 use serde::{Serialize, Serializer};
 
-use super::series::{Grid, outline};
+use super::series::{Grid, hundredths, outline};
 use super::table::Unit;
 use super::waits::{WAITS, first_wait_s, seconds_by_reason};
 use crate::scenario::Seconds;
-use crate::sim::{KillCause, Outcome, Run};
+use crate::sim::{AppRecord, KillCause, Outcome, Run};
 
 /// The figures of a queue, with all below it. Root's are the cluster's, and count rejected apps too.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -63,15 +63,12 @@ pub const FIGURES: [Figure; 12] = [
 pub fn summarize(run: &Run) -> Vec<Figures> {
     let mut figures = use_by_queue(run);
     let mut waits = vec![Vec::new(); run.queues.len()];
-    let above = |app: usize| {
-        let leaf = run.apps[app].queue.unwrap_or_default();
-        std::iter::successors(Some(leaf), |queue| run.queues[queue.index()].parent).map(|queue| queue.index())
-    };
+    let above = |app: usize| run.lineage(run.apps[app].queue.unwrap_or_default()).map(|queue| queue.index());
     for (index, app) in run.apps.iter().enumerate() {
         let waiting_s = seconds_by_reason(app, run.until_s);
         for queue in above(index) {
-            figures[queue].count_app(app.end.as_ref().map(|end| (end.at_s, end.outcome)), &waiting_s);
-            if app.end.as_ref().is_none_or(|end| end.outcome != Outcome::Rejected) {
+            figures[queue].count_app(app, &waiting_s);
+            if app.outcome() != Some(Outcome::Rejected) {
                 waits[queue].push(first_wait_s(app, run.until_s));
             }
         }
@@ -92,16 +89,11 @@ pub fn summarize(run: &Run) -> Vec<Figures> {
 }
 
 impl Figures {
-    fn count_app(&mut self, end: Option<(Seconds, Outcome)>, waiting_s: &[u64; WAITS.len()]) {
+    fn count_app(&mut self, app: &AppRecord, waiting_s: &[u64; WAITS.len()]) {
         self.apps += 1;
-        match end {
-            Some((at_s, Outcome::Completed)) => {
-                self.completed += 1;
-                self.last_completed_s = self.last_completed_s.max(Some(at_s));
-            }
-            Some(_) => self.failed += 1,
-            None => {}
-        }
+        self.completed += u32::from(app.completed_s().is_some());
+        self.failed += u32::from(app.bad_end().is_some());
+        self.last_completed_s = self.last_completed_s.max(app.completed_s());
         self.waiting_s.iter_mut().zip(waiting_s).for_each(|(sum, seconds)| *sum += seconds);
     }
 }
@@ -111,7 +103,7 @@ fn use_by_queue(run: &Run) -> Vec<Figures> {
     let whole_run = Grid { from_s: 0, step_s: seconds, end_s: seconds };
     let size_mb = whole_run.means(run.partitions.iter().filter_map(|partition| partition.size.0.first()))[0];
     let mean = |sum: i64| sum as f64 / f64::from(seconds);
-    let hundredths = |value: f64| (value * 100.0).round() / 100.0;
+
     let figures = run.queues.iter().map(|queue| {
         let memory_mb = mean(queue.used_seconds.memory_mb());
         Figures {
@@ -127,6 +119,6 @@ fn use_by_queue(run: &Run) -> Vec<Figures> {
 }
 
 /// The least value that `percent` of `sorted` do not exceed: the nearest rank.
-fn percentile(sorted: &[Seconds], percent: usize) -> Option<Seconds> {
+pub(super) fn percentile(sorted: &[Seconds], percent: usize) -> Option<Seconds> {
     sorted.get((sorted.len() * percent).div_ceil(100).checked_sub(1)?).copied()
 }

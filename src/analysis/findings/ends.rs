@@ -42,7 +42,7 @@ fn deadlock(run: &Run, deadlock: &Deadlock) -> Lead {
 fn bad_ends(run: &Run) -> Vec<Lead> {
     const MOST_KINDS: usize = 16;
     let kind = |app: &AppRecord| {
-        let end = app.end.as_ref().filter(|end| end.outcome != Outcome::Completed)?;
+        let end = app.bad_end()?;
         Some((end.outcome, end.cause.replace(|letter: char| letter.is_ascii_digit(), "")))
     };
     let mut kinds: Vec<(_, &AppRecord, u64)> = Vec::new();
@@ -76,7 +76,7 @@ fn bad_ends(run: &Run) -> Vec<Lead> {
 
 /// Those of apps that fail are told with the failure.
 fn memory_kills(run: &Run) -> Option<Lead> {
-    let has_failed = |app: &AppRecord| app.end.as_ref().is_some_and(|end| end.outcome == Outcome::Failed);
+    let has_failed = |app: &AppRecord| app.outcome() == Some(Outcome::Failed);
     let kills = run.kills.iter().enumerate();
     let mut kills = kills.filter(|(_, kill)| {
         matches!(kill.cause, KillCause::Memory(_)) && !has_failed(&run.apps[kill.app.index()])

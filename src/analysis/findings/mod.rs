@@ -13,7 +13,7 @@ use crate::config::Calculator;
 use crate::scenario::Seconds;
 use crate::scenario::link::Selection;
 use crate::scenario::units::{count, plural};
-use crate::sim::{Outcome, Run};
+use crate::sim::{AppRecord, Run};
 
 /// More would not be read, and each costs a replay.
 const MOST_PROBLEMS: usize = 6;
@@ -87,11 +87,7 @@ pub fn findings(inquiry: &mut Inquiry) -> Findings {
 }
 
 fn health(run: &Run) -> String {
-    let completed = run
-        .apps
-        .iter()
-        .filter(|app| app.end.as_ref().is_some_and(|end| end.outcome == Outcome::Completed))
-        .count() as u64;
+    let completed = run.apps.iter().filter_map(AppRecord::completed_s).count() as u64;
     match run.apps.len() as u64 {
         0 => "No app is submitted in this run.".to_owned(),
         apps => format!(

@@ -1,10 +1,12 @@
 //! Containers that are not what was asked for: memory rounded up, and vcores that nobody counts.
 
 use super::{Finding, Gravity};
-use crate::analysis::fixes::{Aim, Goal, peak_vcores};
+use crate::analysis::fixes::{Aim, Goal};
+use crate::analysis::series::{hundredths, peak_vcores};
 use crate::analysis::waits::seconds_by_reason;
 use crate::analysis::why::{CALCULATOR, Explanation, Inquiry, MINIMUM_MB, Scene, Setting, exact_memory};
 use crate::config::Calculator;
+use crate::scenario::App;
 use crate::scenario::link::Selection;
 use crate::scenario::units::{count, percent};
 use crate::scheduler::AppId;
@@ -77,7 +79,7 @@ fn rounding(scene: &Scene) -> Option<(AppId, Finding)> {
     let [asked, granted, step] = [asked, granted, config.minimum_allocation.memory_mb()].map(exact_memory);
     let headline = format!(
         "Rounding requests up takes about {} of the memory that containers hold.",
-        percent((share * 100.0).round() / 100.0)
+        percent(hundredths(share))
     );
     let sentence =
         format!("{} asks for {asked} and is granted {granted}, the next multiple of {step}.", scene.app(app));
@@ -87,9 +89,7 @@ fn rounding(scene: &Scene) -> Option<(AppId, Finding)> {
 fn vcores(scene: &Scene) -> Option<Finding> {
     let (at_s, used, offered) =
         peak_vcores(scene.run).filter(|_| scene.scheduler.rules().calculator == Calculator::Memory)?;
-    let most = |app: &crate::scenario::App| {
-        parts(app).iter().map(|part| part.vcores).max().filter(|&vcores| vcores > 1)
-    };
+    let most = |app: &App| parts(app).iter().map(|part| part.vcores).max().filter(|&vcores| vcores > 1);
     let headline = match scene.scenario.apps.iter().find_map(|app| Some((&app.name, most(app)?))) {
         _ if used > offered * OVERCOMMIT => {
             format!(

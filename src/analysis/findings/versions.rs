@@ -4,9 +4,9 @@ use super::{Finding, Gravity};
 use crate::analysis::why::{Explanation, Inquiry, Scene, Setting};
 use crate::config::table::{Version, lookup};
 use crate::config::{Calculator, Resources};
-use crate::scenario::AmLimit;
-use crate::scheduler::{PartitionId, QueueId};
-use crate::sim::{KillCause, Wait};
+use crate::scenario::{AmLimit, Place};
+use crate::scheduler::{PartitionId, QueueId, Refusal};
+use crate::sim::{Kill, KillCause, Wait};
 
 pub(super) fn add(inquiry: &mut Inquiry, findings: &mut Vec<Finding>) {
     let scene = inquiry.scene(0);
@@ -22,7 +22,7 @@ pub(super) fn add(inquiry: &mut Inquiry, findings: &mut Vec<Finding>) {
     let setting = Setting {
         name: "hadoop_version".to_owned(),
         value: text.clone(),
-        place: crate::scenario::Place::Field("hadoop_version".to_owned()),
+        place: Place::Field("hadoop_version".to_owned()),
     };
     let sentence = "The rules here are those of Hadoop 3.4.2. These known differences bear on this run; there may be others.".to_owned();
     let explanation =
@@ -58,13 +58,12 @@ fn known(scene: &Scene, version: Version, text: &str) -> [(bool, &'static str); 
     let has_nodes = scheduler.rules().cluster != Resources::NONE;
     let has_locality =
         scene.scenario.apps.iter().flat_map(|app| &app.stages).any(|stage| stage.locality.is_some());
-    let is_polled = |kill: &crate::sim::Kill| {
+    let is_polled = |kill: &Kill| {
         matches!(kill.cause, KillCause::Memory(_))
             && scene.simulation.node_settings(kill.node).memory.meets_yarn_11967
     };
     let is_too_large = run.apps.iter().any(|app| {
-        app.invalid_request.is_some()
-            || matches!(app.refusal.as_deref(), Some(crate::scheduler::Refusal::Master(..)))
+        app.invalid_request.is_some() || matches!(app.refusal.as_deref(), Some(Refusal::Master(..)))
     });
     [
         (

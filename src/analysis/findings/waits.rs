@@ -2,11 +2,13 @@
 
 use super::{Gravity, Lead};
 use crate::analysis::fixes::Goal;
+use crate::analysis::modelled::lasts_at;
 use crate::analysis::series::short_path;
 use crate::analysis::waits::{WAITS, last_s, spans};
 use crate::scenario::Seconds;
 use crate::scenario::link::Selection;
 use crate::scenario::units::{duration, memory};
+use crate::scheduler::QueueId;
 use crate::sim::{AppRecord, Run, Series, Wait};
 
 /// The part of a partition that counts as idle capacity.
@@ -94,7 +96,7 @@ fn lacks_more_than_memory(run: &Run, queue: usize, at_s: Seconds) -> bool {
 
 fn is_deadlocked(run: &Run, queue: usize, at_s: Seconds) -> bool {
     let mut deadlocks = run.modelled.deadlocks.iter().filter(|deadlock| deadlock.queue.index() == queue);
-    deadlocks.any(|deadlock| deadlock.from_s <= at_s && deadlock.until_s.is_none_or(|until_s| at_s < until_s))
+    deadlocks.any(|deadlock| lasts_at(deadlock, at_s))
 }
 
 fn memory_mb(series: &Series, at_s: Seconds) -> i64 {
@@ -115,7 +117,7 @@ fn idle_mb(run: &Run, queue: usize, at_s: Seconds) -> (i64, i64) {
 /// A leaf, or a parent of it, that has too little in a partition in which the leaf asks for more; what it holds;
 /// and its guarantee.
 fn shortfall_mb(run: &Run, leaf: usize, at_s: Seconds) -> Option<(usize, i64, i64)> {
-    let above = std::iter::successors(Some(leaf), |&queue| Some(run.queues[queue].parent?.index()));
+    let above = run.lineage(QueueId(leaf as u32)).map(|queue| queue.index());
     above.take_while(|&queue| queue != 0).find_map(|queue| {
         let tracks = run.queues[queue].tracks.iter().zip(&run.queues[leaf].tracks);
         let asking = tracks.filter(|(_, own)| memory_mb(&own.pending, at_s) > 0);
@@ -166,13 +168,23 @@ fn lead(run: &Run, queue: usize, kind: usize, tally: &Tally, lives_s: u64) -> Op
         return None;
     }
     let path = &run.queues[queue].path;
-    let (name, idle, waits) = (
-        short_path(path),
-        memory(idle_mb(run, queue, at_s).0),
-        format!("“{}” waits {}", app.name, duration(own_s)),
-    );
+    let goal =
+        Goal { queue: Some(path.clone()).filter(|_| kind != SHUT_OUT), ..Goal::for_app(&app.name, at_s) };
+    Some(Lead {
+        gravity: Gravity::Waste,
+        weight: tally.seconds as f64 / f64::from(run.until_s + 1) / plenty(run, queue, at_s)
+            * if kind == SHUT_OUT { 0.25 } else { 1.0 },
+        headline: headline(run, queue, kind, &format!("“{}” waits {}", app.name, duration(own_s)), at_s),
+        example: (Selection::App(app.name.clone()), at_s),
+        goal: Some(goal),
+    })
+}
+
+/// `waits` says who waits, and for how long.
+fn headline(run: &Run, queue: usize, kind: usize, waits: &str, at_s: Seconds) -> String {
+    let (name, idle) = (short_path(&run.queues[queue].path), memory(idle_mb(run, queue, at_s).0));
     let beside = |limit: &str| format!("{waits} for {limit} while {idle} is idle.");
-    let headline = match WAITS.get(kind).map(|wait| wait.0) {
+    match WAITS.get(kind).map(|wait| wait.0) {
         Some(Wait::ParallelApps) => beside(&format!("the limit on parallel apps in {name}")),
         Some(Wait::MasterLimit) => beside(&format!("the ApplicationMaster limit of {name}")),
         Some(Wait::UserLimit) => beside(&format!("the user limit of {name}")),
@@ -196,15 +208,5 @@ fn lead(run: &Run, queue: usize, kind: usize, tally: &Tally, lives_s: u64) -> Op
             ),
             None => format!("{waits} for its first task, while other apps fill the cluster."),
         },
-    };
-    let goal =
-        Goal { queue: Some(path.clone()).filter(|_| kind != SHUT_OUT), ..Goal::for_app(&app.name, at_s) };
-    Some(Lead {
-        gravity: Gravity::Waste,
-        weight: tally.seconds as f64 / f64::from(run.until_s + 1) / plenty(run, queue, at_s)
-            * if kind == SHUT_OUT { 0.25 } else { 1.0 },
-        headline,
-        example: (Selection::App(app.name.clone()), at_s),
-        goal: Some(goal),
-    })
+    }
 }

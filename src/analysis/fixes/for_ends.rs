@@ -1,15 +1,15 @@
-//! What might keep an app from being rejected, from failing, or from being killed.
+//! What might keep an app from being rejected, from failing, or from expiring.
 
 use super::for_limits::label_access;
 use super::lever::{Change, Lever, ladder};
 use super::{is_property, requests};
-use crate::analysis::why::{Scene, exact_memory};
+use crate::analysis::why::Scene;
 use crate::config::edit::{Outline, add};
 use crate::config::{PREFIX, QueueState, queue_key};
-use crate::nodes::{MemoryLimit, Settings, key};
+
 use crate::scheduler::tree::Rejection;
 use crate::scheduler::{AppId, InvalidRequest, PartitionId, QueueId, Refusal};
-use crate::sim::{AppEnd, Kill, KillCause, Outcome};
+use crate::sim::{AppEnd, Outcome};
 use crate::workload::parts;
 
 /// The leaves that are tried for an app that has none.
@@ -54,39 +54,8 @@ pub fn levers(scene: &Scene, app: AppId, end: &AppEnd) -> Vec<Lever> {
 }
 
 fn for_placement(scene: &Scene, app: AppId, rejection: &Rejection) -> Vec<Lever> {
-    let (tree, key) = (scene.scheduler.tree(), rejection.property().unwrap_or_default());
-    let old = scene.scenario.properties.get(&key).map_or("", String::as_str);
-    let mut levers: Vec<Lever> = Vec::from_iter(
-        match rejection {
-            Rejection::UnknownQueue { queue } if queue != "default" => Some(new_queue(scene, queue)),
-            Rejection::Stopped { queue } => {
-                let stopped = tree.find(queue).into_iter().flat_map(|queue| scene.scheduler.lineage(queue));
-                let stopped = stopped.filter(|&queue| tree[queue].state != QueueState::Running);
-                let start = |queue: QueueId| {
-                    Change::set(&queue_key(&tree[queue].config.path, "state"), "RUNNING".to_owned())
-                };
-                Some(stopped.fold(Change::default(), |all, queue| all.and(&start(queue))))
-            }
-            Rejection::NotAllowed { user, queue } => {
-                let comma = if old.is_empty() || old.starts_with(' ') { "" } else { "," };
-                Some(Change::of(format!("let {user} submit to {queue}"), &key, format!("{user}{comma}{old}")))
-            }
-            Rejection::PriorityNotAllowed { user, priority, .. } => Some(Change::of(
-                format!("let {user} ask for priority {priority}"),
-                &key,
-                format!("{old}[user={user} max_priority={priority}]"),
-            )),
-            Rejection::CannotCreate { .. } => Some(Change::set(
-                &key,
-                match old.trim().parse::<u32>() {
-                    Ok(most) => most.saturating_mul(2).max(2).to_string(),
-                    Err(_) => (!old.trim().eq_ignore_ascii_case("true")).to_string(),
-                },
-            )),
-            _ => None,
-        }
-        .map(Lever::one),
-    );
+    let mut levers = Vec::from_iter(admission(scene, rejection).map(Lever::one));
+    let tree = scene.scheduler.tree();
     let mut leaves: Vec<QueueId> = (0..tree.queues().len() as u32).map(QueueId).collect();
     leaves.retain(|&queue| {
         tree[queue].config.is_leaf() && !tree[queue].gone && tree[queue].state == QueueState::Running
@@ -102,19 +71,49 @@ fn for_placement(scene: &Scene, app: AppId, rejection: &Rejection) -> Vec<Lever>
     for _ in 0..if levers.is_empty() { MOST_LEAVES } else { 1 } {
         let Some(best) = leaves.iter().copied().rev().max_by_key(merit) else { break };
         leaves.retain(|&leaf| leaf != best);
-        let (mapped, named) = (
-            requests::sent_to(scene, app, &tree[best].config.path),
-            requests::naming(scene, app, &tree[best].config.path),
-        );
+        let path = &tree[best].config.path;
+        let mut changes = vec![requests::sent_to(scene, app, path)];
         // A mapping can be shadowed by other rules, or be in a format that is not read.
-        let changes = if mapped.edits.keys().any(|name| is_property(name)) {
-            vec![mapped, named]
-        } else {
-            vec![mapped]
-        };
-        levers.push(Lever::new(changes.len(), move |rung| changes[rung].clone()));
+        if changes[0].edits.keys().any(|name| is_property(name)) {
+            changes.push(requests::naming(scene, app, path));
+        }
+        levers.push(Lever::among(changes));
     }
     levers
+}
+
+/// What would let an app into the queue that turned it away.
+fn admission(scene: &Scene, rejection: &Rejection) -> Option<Change> {
+    let (tree, key) = (scene.scheduler.tree(), rejection.property().unwrap_or_default());
+    let old = scene.scenario.properties.get(&key).map_or("", String::as_str);
+    Some(match rejection {
+        Rejection::UnknownQueue { queue } if queue != "default" => new_queue(scene, queue),
+        Rejection::Stopped { queue } => {
+            let stopped = tree.find(queue).into_iter().flat_map(|queue| scene.scheduler.lineage(queue));
+            let stopped = stopped.filter(|&queue| tree[queue].state != QueueState::Running);
+            let start = |queue: QueueId| {
+                Change::set(&queue_key(&tree[queue].config.path, "state"), "RUNNING".to_owned())
+            };
+            stopped.fold(Change::default(), |all, queue| all.and(&start(queue)))
+        }
+        Rejection::NotAllowed { user, queue } => {
+            let comma = if old.is_empty() || old.starts_with(' ') { "" } else { "," };
+            Change::of(format!("let {user} submit to {queue}"), &key, format!("{user}{comma}{old}"))
+        }
+        Rejection::PriorityNotAllowed { user, priority, .. } => Change::of(
+            format!("let {user} ask for priority {priority}"),
+            &key,
+            format!("{old}[user={user} max_priority={priority}]"),
+        ),
+        Rejection::CannotCreate { .. } => Change::set(
+            &key,
+            match old.trim().parse::<u32>() {
+                Ok(most) => most.saturating_mul(2).max(2).to_string(),
+                Err(_) => (!old.trim().eq_ignore_ascii_case("true")).to_string(),
+            },
+        ),
+        _ => return None,
+    })
 }
 
 fn new_queue(scene: &Scene, reference: &str) -> Change {
@@ -168,68 +167,4 @@ fn for_request(scene: &Scene, app: AppId, invalid: &InvalidRequest, leaf: Option
         _ => return vec![raise],
     };
     vec![raise, shrink]
-}
-
-/// More memory for the container, a looser limit, or a node that promises no more than it has.
-pub fn for_kill(scene: &Scene, kill: &Kill) -> Vec<Lever> {
-    let KillCause::Memory(memory) = kill.cause else { return Vec::new() };
-    let (config, step_mb) =
-        (scene.scheduler.config(), scene.scheduler.rules().minimum_allocation.memory_mb().max(32));
-    let is_it = |part: &crate::workload::Part| {
-        part.uses.is_some()
-            && (part.role == crate::nodes::Role::Master) == kill.is_master
-            && part.granted(config).is_none_or(|size| size.memory_mb() == i64::from(kill.memory_mb))
-    };
-    let most_mb = scene
-        .scheduler
-        .maximum_allocation(Some(scene.leaf(kill.app)))
-        .memory_mb()
-        .min(i64::from(memory.resident_mb.max(kill.memory_mb)) * 4);
-    let sizes_mb: Vec<i64> =
-        (i64::from(kill.memory_mb) / step_mb + 1..=most_mb / step_mb).map(|steps| steps * step_mb).collect();
-    let larger = parts(scene.entry(kill.app).1)
-        .into_iter()
-        .find(is_it)
-        .map(|part| requests::resized(scene, kill.app, part.role, sizes_mb));
-    let index = scene.run.nodes[kill.node.index()].group as usize;
-    let group = &scene.scenario.node_groups[index];
-    let mut levers = Vec::from_iter(larger);
-    match memory.limit {
-        MemoryLimit::Virtual => {
-            let ratio = f64::from(scene.simulation.node_settings(kill.node).memory.virtual_ratio);
-            let needed = f64::from(memory.virtual_mb) / f64::from(memory.granted_mb.max(1));
-            levers.insert(
-                0,
-                Lever { lasting: None, ..Lever::raise(key::VIRTUAL_RATIO, ratio, (needed * 4.0).ceil(), 10) },
-            );
-            levers.push(Lever::choices(key::VIRTUAL_CHECK, &["false"]));
-        }
-        MemoryLimit::Machine if group.misses_settings => {
-            let title = format!("give the nodes that join {} its settings", group.name);
-            levers.insert(
-                0,
-                Lever::one(Change::of(
-                    title,
-                    &format!("node_groups[{index}].misses_settings"),
-                    "false".to_owned(),
-                )),
-            );
-        }
-        MemoryLimit::Machine
-            if Settings::of_group(scene.scenario, group).memory_mb > memory.node_limit_mb =>
-        {
-            let memory_mb = memory.node_limit_mb.saturating_sub(2048).max(memory.node_limit_mb / 2);
-            let title = format!("let each node of {} offer {}", group.name, exact_memory(memory_mb.into()));
-            levers.insert(
-                0,
-                Lever::one(Change::of(
-                    title,
-                    &format!("node_groups[{index}].memory_mb"),
-                    memory_mb.to_string(),
-                )),
-            );
-        }
-        _ => {}
-    }
-    levers
 }

@@ -1,15 +1,14 @@
 //! What might lift a limit.
 
+use super::for_goal::for_wait;
+use super::for_room::own_queue;
 use super::lever::{Change, Lever, ladder, short_key};
-use super::requests;
-use crate::analysis::why::Scene;
+use super::{PLAIN, requests};
+use crate::analysis::why::{AM_SHARE, Scene};
 use crate::config::Resources;
 use crate::config::edit::{Capacity, Mode, Outline, grant_label, set_capacity};
 use crate::scheduler::{AppId, PartitionId, QueueId, Reason};
 use crate::sim::{Deadlock, DeadlockKind};
-
-const PLAIN: PartitionId = PartitionId::UNLABELLED;
-const AM_SHARE: &str = "maximum-am-resource-percent";
 
 /// None for a reason that is a matter of nodes or of order. `key` is the property that binds.
 pub fn levers(scene: &Scene, app: AppId, reason: &Reason, key: &str) -> Option<Vec<Lever>> {
@@ -81,11 +80,9 @@ pub fn for_deadlock(scene: &Scene, deadlock: &Deadlock) -> Vec<Lever> {
         ],
         DeadlockKind::Masters => Vec::new(),
         DeadlockKind::Launchers => {
-            let mut levers = super::lever::for_wait(scene, deadlock.blocked.0, "");
+            let mut levers = for_wait(scene, deadlock.blocked.0, "");
             levers.truncate(1);
-            levers.extend(
-                deadlock.holders.first().map(|&launcher| super::for_room::own_queue(scene, launcher)),
-            );
+            levers.extend(deadlock.holders.first().map(|&launcher| own_queue(scene, launcher)));
             levers
         }
     }
@@ -101,6 +98,7 @@ fn am_share(scene: &Scene, leaf: QueueId, partition: PartitionId) -> Lever {
         1.0,
         100,
     );
+    // The rungs are hundredths up to 1, so 50 of them lie above a half.
     Lever { lasting: lever.rungs.checked_sub(51).or(lever.lasting), ..lever }
 }
 
@@ -146,7 +144,7 @@ pub fn more_capacity(scene: &Scene, queue: QueueId, partition: PartitionId) -> L
     let (scenario, label) = (scene.simulation.scenario(), scene.label(partition).to_owned());
     let (outline, key) = (Outline::new(&scenario.properties), scene.own_key(queue, partition, "capacity"));
     let Some(index) = outline.find(&scene.run.queues[queue.index()].path) else {
-        return Lever::raise(&key, 0.0, 0.0, 1);
+        return Lever::none();
     };
     let capacities = outline.capacities(&scenario.properties, &label);
     let (now, others) = (capacities[index].clone(), outline.others(index));

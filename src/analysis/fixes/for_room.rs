@@ -1,16 +1,15 @@
 //! What might get an app room on a node, or its turn.
 
+use super::for_goal::for_wait;
 use super::for_limits::more_capacity;
-use super::lever::{Change, Lever, for_wait, ladder};
-use super::requests;
-use crate::analysis::why::{MINIMUM_MB, PREEMPTION, PREEMPTION_SWITCH, Scene, asked_part};
+use super::lever::{Change, Lever, ladder};
+use super::{PLAIN, requests};
+use crate::analysis::why::{MINIMUM_MB, PREEMPTION, PREEMPTION_SWITCH, Scene, asked_part, lost_to_rounding};
 use crate::config::edit::{Capacity, Mode, Outline, capacity_key, maximum_key};
 use crate::config::{AppOrdering, PREFIX, queue_key};
 use crate::nodes::Role;
 use crate::scenario::units::{count, plural};
 use crate::scheduler::{AppId, PartitionId, Reason};
-
-const PLAIN: PartitionId = PartitionId::UNLABELLED;
 
 /// `key` is the property that binds, or empty.
 pub fn levers(scene: &Scene, app: AppId, reason: &Reason, key: &str) -> Vec<Lever> {
@@ -25,11 +24,11 @@ pub fn levers(scene: &Scene, app: AppId, reason: &Reason, key: &str) -> Vec<Leve
         }
         Reason::Locality { strict: false, .. } => {
             let no_delay = |suffix| Change::set(&[PREFIX, suffix].concat(), "0".to_owned());
-            let changes = [
+            let changes = vec![
                 no_delay("node-locality-delay"),
                 no_delay("node-locality-delay").and(&no_delay("rack-locality-additional-delay")),
             ];
-            return vec![Lever::new(2, move |rung| changes[rung].clone())];
+            return vec![Lever::among(changes)];
         }
         Reason::Locality { .. } => {
             let Some(Role::Stage(stage)) = asked_part(scene, app).map(|part| part.role) else {
@@ -52,7 +51,7 @@ pub fn levers(scene: &Scene, app: AppId, reason: &Reason, key: &str) -> Vec<Leve
         _ => levers.extend(for_key(scene, key)),
     }
     levers.extend(sharing(scene, app, partition));
-    if key != MINIMUM_MB && crate::analysis::why::is_rounded(scene, app).is_some() {
+    if key != MINIMUM_MB && lost_to_rounding(scene, app).is_some() {
         levers.push(finer_steps(scene));
     }
     if matches!(reason, Reason::Fragments { .. }) {
@@ -144,7 +143,7 @@ pub fn own_queue(scene: &Scene, app: AppId) -> Lever {
     let found = outline.find(path).and_then(|index| Some((index, outline.queues[index].parent?)));
     let now = found.map(|(index, _)| outline.capacities(properties, "").swap_remove(index));
     let (Some((index, parent)), Some(now)) = (found, now.filter(|now| now.mode() != Mode::Absolute)) else {
-        return Lever::new(0, |_| Change::default());
+        return Lever::none();
     };
     let name = (2..)
         .map(|number| format!("{}{number}", outline.queues[index].name))

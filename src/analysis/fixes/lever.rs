@@ -3,14 +3,12 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::{Aim, Goal};
 use crate::analysis::series::short_path;
-use crate::analysis::why::{CALCULATOR, Inquiry, PREEMPTION, Scene};
+use crate::analysis::why::PREEMPTION;
+use crate::config::PREFIX;
 use crate::config::table::lookup;
-use crate::config::{DOMINANT_CALCULATOR, PREFIX};
 use crate::scenario::units::number;
 use crate::scenario::{PropertyEdits, Scenario};
-use crate::sim::Outcome;
 
 /// Edits, and what they do in a few words.
 #[derive(Clone, Default)]
@@ -85,8 +83,17 @@ impl Lever {
         Self { rungs, rung: Rc::new(rung), lasting: None }
     }
 
+    /// There is nothing to try.
+    pub fn none() -> Self {
+        Self::among(Vec::new())
+    }
+
     pub fn one(change: Change) -> Self {
-        Self::new(1, move |_| change.clone())
+        Self::among(vec![change])
+    }
+
+    pub fn among(changes: Vec<Change>) -> Self {
+        Self::new(changes.len(), move |rung| changes[rung].clone())
     }
 
     pub fn choices(key: &str, values: &'static [&'static str]) -> Self {
@@ -136,59 +143,4 @@ pub fn ladder(mut from: u64, to: u64) -> Vec<u64> {
         values.push(from);
     }
     values
-}
-
-/// What might help towards a goal. The first is for the limit that binds.
-pub fn levers(inquiry: &mut Inquiry, goal: &Goal) -> Vec<Lever> {
-    if goal.aim == Aim::Vcores {
-        return vec![Lever::choices(CALCULATOR, &[DOMINANT_CALCULATOR])];
-    }
-    let (run, Some(app)) = (inquiry.run, inquiry.find_app(&goal.app)) else { return Vec::new() };
-    let bad_end = run.apps[app.index()].end.as_ref().filter(|end| end.outcome != Outcome::Completed);
-    let is_waiting = run.apps[app.index()].waits.at(goal.at_s).is_some()
-        || inquiry.scene(goal.at_s).scheduler.why(app).is_some();
-    let kill = inquiry
-        .last_memory_kill(app)
-        .filter(|_| bad_end.is_some() || !is_waiting || is_killed_at(inquiry, app, goal.at_s));
-    let mut levers = Vec::new();
-    if let Some(end) = bad_end.filter(|end| !is_waiting || end.at_s <= goal.at_s) {
-        levers = super::for_ends::levers(&inquiry.scene(end.at_s), app, end);
-    }
-    if let Some(kill) = kill {
-        levers.extend(super::for_ends::for_kill(&inquiry.scene(kill.at_s), kill));
-    }
-    if let Some(at_s) =
-        if is_waiting { Some(goal.at_s) } else { inquiry.longest_wait(app).map(|wait| wait.0) }
-    {
-        let (deadlock, explanation) = (inquiry.deadlock_of(app, at_s), inquiry.app(app, at_s));
-        let scene = inquiry.scene(at_s);
-        if goal.aim == Aim::Rounding {
-            return vec![super::for_room::finer_steps(&scene)];
-        }
-        levers.extend(
-            deadlock.into_iter().flat_map(|deadlock| super::for_limits::for_deadlock(&scene, deadlock)),
-        );
-        levers.extend(for_wait(
-            &scene,
-            deadlock.map_or(app, |deadlock| deadlock.blocked.0),
-            explanation.property().unwrap_or_default(),
-        ));
-    }
-    levers.retain(|lever| lever.rungs > 0);
-    levers
-}
-
-fn is_killed_at(inquiry: &Inquiry, app: crate::scheduler::AppId, at_s: u32) -> bool {
-    let kills = &inquiry.run.kills;
-    kills[kills.partition_point(|kill| kill.at_s < at_s)..]
-        .iter()
-        .take_while(|kill| kill.at_s == at_s)
-        .any(|kill| kill.app == app)
-}
-
-/// `key` is the property that binds, or empty.
-pub(super) fn for_wait(scene: &Scene, app: crate::scheduler::AppId, key: &str) -> Vec<Lever> {
-    let Some(reason) = scene.scheduler.why(app) else { return Vec::new() };
-    super::for_limits::levers(scene, app, &reason, key)
-        .unwrap_or_else(|| super::for_room::levers(scene, app, &reason, key))
 }

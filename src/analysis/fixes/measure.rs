@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::Goal;
 use super::trial::Trial;
 use crate::analysis::bars::queue_of;
-use crate::analysis::series::short_path;
+use crate::analysis::series::{is_under, short_path};
 use crate::analysis::waits::{first_wait_s, last_s};
 use crate::scenario::Seconds;
 use crate::scenario::units::{clock, count, duration, memory, plural};
@@ -44,8 +44,7 @@ impl Fortune {
         let Some(index) = app else { return self.delay += 3.0 * length_s };
         let (record, progress) =
             (&trial.run.apps[index], trial.tally.apps.get(index).copied().unwrap_or_default());
-        let (outcome, life_s) =
-            (record.end.as_ref().map(|end| end.outcome), last_s(record, until_s) - record.submit_s);
+        let (outcome, life_s) = (record.outcome(), last_s(record, until_s) - record.submit_s);
         let (spent_s, usual_s) =
             (f64::from(life_s + first_wait_s(record, until_s)), length_s.max(usual_task_s as f64));
         self.delay += match outcome {
@@ -56,7 +55,7 @@ impl Fortune {
         self.submit_s += u64::from(record.submit_s);
         self.started += u64::from(record.master_s.is_some());
         self.completed += u64::from(outcome == Some(Outcome::Completed));
-        self.failed += u64::from(outcome.is_some_and(|outcome| outcome != Outcome::Completed));
+        self.failed += u64::from(record.bad_end().is_some());
         self.wait_s += u64::from(record.master_s.map_or(life_s, |at_s| at_s - record.submit_s));
         self.life_s += u64::from(life_s);
         (self.task_s, self.tasks, self.memory_mb) =
@@ -65,9 +64,10 @@ impl Fortune {
         self.is_overdue |= life_s > 5;
     }
 
-    /// Whether it differs from `before` by more than chance would make it.
-    pub fn is_clearly(&self, sign: f64, before: &Self) -> bool {
-        (self.delay - before.delay) * sign > (before.delay * 0.002).max(0.2)
+    /// The delay that it has beyond that of `before`; 0 if chance could make the difference.
+    pub fn added_delay(&self, before: &Self) -> f64 {
+        let added = self.delay - before.delay;
+        if added.abs() > (before.delay * 0.002).max(0.2) { added } else { 0.0 }
     }
 
     /// Whether no task runs, even if the apps are now let in or started.
@@ -140,12 +140,7 @@ impl Comparison {
         all.others = listed.run.queues.iter().map(|queue| (queue.path.clone(), Default::default())).collect();
         for (index, app) in listed.run.apps.iter().enumerate() {
             let is_subject = match &goal.queue {
-                Some(path) => {
-                    path == "root"
-                        || queue_of(&listed.run, app)
-                            .strip_prefix(path)
-                            .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-                }
+                Some(path) => path == "root" || is_under(queue_of(&listed.run, app), path),
                 None => goal.app.is_empty() || goal.app == app.name,
             };
             let sides = if is_subject {
@@ -158,7 +153,7 @@ impl Comparison {
             base.into_iter().for_each(|base| sides[0].add(base, &kills[0], Some(index), usual_task_s));
             sides[1].add(trial, &kills[1], places.get(app.name.as_str()).copied(), usual_task_s);
         }
-        all.others.retain(|(_, [before, after])| before.apps > 0 && after.is_clearly(1.0, before));
+        all.others.retain(|(_, [before, after])| before.apps > 0 && after.added_delay(before) > 0.0);
         all
     }
 
@@ -198,14 +193,4 @@ fn kills_by_app(run: &Run) -> Vec<u64> {
     let mut kills = vec![0; run.apps.len()];
     run.kills.iter().for_each(|kill| kills[kill.app.index()] += 1);
     kills
-}
-
-/// The most vcores that containers hold at once in any partition, and what its nodes offer then.
-pub fn peak_vcores(run: &Run) -> Option<(Seconds, i64, i64)> {
-    let partitions = run.queues.first()?.tracks.iter().zip(&run.partitions);
-    let peaks = partitions.filter_map(|(track, partition)| {
-        let &(at_s, used) = track.used.0.get(1)?.points.iter().rev().max_by_key(|point| point.1)?;
-        Some((at_s, used, partition.size.at(at_s).vcores()))
-    });
-    peaks.max_by_key(|&(_, used, size)| used * 1000 / size.max(1))
 }

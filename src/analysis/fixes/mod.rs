@@ -4,6 +4,8 @@
 //! and measures every rung that it tries against the scenario as it is.
 
 mod for_ends;
+mod for_goal;
+mod for_kills;
 mod for_limits;
 mod for_refusal;
 mod for_room;
@@ -16,10 +18,13 @@ mod trial;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-pub(super) use measure::peak_vcores;
 pub use search::Search;
 
 use crate::scenario::{Place, Problem, PropertyEdits, Scenario, Seconds, setting};
+use crate::scheduler::PartitionId;
+
+/// The nodes without a label, and so also the keys that name none.
+const PLAIN: PartitionId = PartitionId::UNLABELLED;
 
 /// What a fix should achieve. For a configuration that Hadoop refuses, that is first of all to load.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

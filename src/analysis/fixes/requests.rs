@@ -4,18 +4,19 @@ use super::lever::{Change, Lever};
 use crate::analysis::why::{Scene, asked_part, exact_memory};
 use crate::config::{PREFIX, Resources};
 use crate::nodes::Role;
-use crate::scenario::App;
+use crate::scenario::{App, Spark};
 use crate::scheduler::AppId;
 use crate::workload::{mapreduce, parts, spark};
 
-/// A step of memory that is fine enough for any request.
-const STEP_MB: i64 = 32;
+/// The step between the sizes that are tried: the minimum allocation, but 32 MB is fine enough for any request.
+pub fn step_mb(scene: &Scene) -> i64 {
+    scene.scheduler.rules().minimum_allocation.memory_mb().max(32)
+}
 
 /// Smaller containers of the kind that an app waits for: within `most`, or else down to half.
 pub fn smaller(scene: &Scene, app: AppId, most: Option<Resources>) -> Lever {
-    let Some(part) = asked_part(scene, app) else { return resized(scene, app, Role::Master, Vec::new()) };
-    let (now_mb, step_mb) =
-        (i64::from(part.memory_mb), scene.scheduler.rules().minimum_allocation.memory_mb().max(STEP_MB));
+    let Some(part) = asked_part(scene, app) else { return Lever::none() };
+    let (now_mb, step_mb) = (i64::from(part.memory_mb), step_mb(scene));
     let sizes = match most {
         Some(most) if most.memory_mb() >= now_mb => return fewer_vcores(scene, app, most.vcores()),
         Some(most) => vec![most.memory_mb() / step_mb * step_mb],
@@ -30,7 +31,7 @@ pub fn smaller(scene: &Scene, app: AppId, most: Option<Resources>) -> Lever {
 /// For each size of node, the largest containers of which it holds one more.
 pub fn packed(scene: &Scene, app: AppId) -> Lever {
     let (part, ask) = (asked_part(scene, app), scene.scheduler.app(app).and_then(|state| state.first_ask()));
-    let (Some(part), Some(ask)) = (part, ask) else { return resized(scene, app, Role::Master, Vec::new()) };
+    let (Some(part), Some(ask)) = (part, ask) else { return Lever::none() };
     let (now_mb, step_mb) =
         (ask.size.memory_mb().max(1), scene.scheduler.rules().minimum_allocation.memory_mb().max(1));
     let nodes_mb = scene
@@ -85,7 +86,7 @@ pub fn with_memory(index: usize, entry: &App, role: Role, memory_mb: u32) -> Cha
 }
 
 /// A smaller container has a smaller heap, and a larger one more overhead.
-fn spark_memory(described: &crate::scenario::Spark, role: Role, memory_mb: u32) -> (String, u32) {
+fn spark_memory(described: &Spark, role: Role, memory_mb: u32) -> (String, u32) {
     let read = |properties: &_| {
         let settings = spark::Settings::new(properties);
         match (role, settings.is_cluster_mode) {

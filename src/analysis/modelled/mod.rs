@@ -5,6 +5,7 @@ pub mod tables;
 
 use super::series::short_path;
 use crate::nodes::NodeChange;
+use crate::scenario::Seconds;
 use crate::scenario::units::{clock, count};
 use crate::scheduler::AppId;
 use crate::sim::{Deadlock, DeadlockKind, Run};
@@ -25,6 +26,11 @@ pub fn change_name(change: NodeChange) -> &'static str {
         NodeChange::ScaledIn => "given up",
         NodeChange::Restarted => "restarted",
     }
+}
+
+/// Whether a deadlock has begun, and has not been broken, in second `at_s`.
+pub fn lasts_at(deadlock: &Deadlock, at_s: Seconds) -> bool {
+    deadlock.from_s <= at_s && deadlock.until_s.is_none_or(|until_s| at_s < until_s)
 }
 
 /// Who is in a deadlock, in a sentence or two.

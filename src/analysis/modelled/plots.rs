@@ -2,7 +2,7 @@
 
 use super::change_name;
 use crate::analysis::plots::{ALWAYS, Form, Line, Plot, Tint, marks};
-use crate::analysis::series::Lens;
+use crate::analysis::series::{Lens, hundredths};
 use crate::analysis::table::Unit;
 use crate::scenario::Seconds;
 use crate::scenario::units::plural;
@@ -18,7 +18,7 @@ fn real(lens: &Lens, part: fn(&RealUse) -> &Steps<i64>, per: f64) -> Vec<f64> {
     lens.grid
         .means(seen.map(|(_, real)| part(real)))
         .into_iter()
-        .map(|value| (value / per * 100.0).round() / 100.0)
+        .map(|value| hundredths(value / per))
         .collect()
 }
 
@@ -53,7 +53,7 @@ pub fn cpu(lens: &Lens) -> Option<Plot> {
         short
             .iter_mut()
             .zip(&busy)
-            .for_each(|(wanted, busy)| *wanted = ((*wanted - busy).max(0.0) * 100.0).round() / 100.0);
+            .for_each(|(wanted, busy)| *wanted = hundredths((*wanted - busy).max(0.0)));
         let lines = vec![
             Line::new("Cores busy", Form::Band, Tint::Grey, busy),
             Line::new("Wanted, not had", Form::PaleBand, Tint::Grey, short),
@@ -91,7 +91,7 @@ pub fn nodes(lens: &Lens) -> Option<Plot> {
         let mut live = lens.grid.means(&group.paid);
         live.iter_mut()
             .zip(lens.grid.means([&group.starting]))
-            .for_each(|(paid, starting)| *paid = ((*paid - starting) * 100.0).round() / 100.0);
+            .for_each(|(paid, starting)| *paid = hundredths(*paid - starting));
         lines.push(Line::new(&group.name, Form::Band, Tint::Series(FIRST_POOL_COLOR + index), live));
     }
     if groups(lens).any(|(_, group)| !group.starting.points.is_empty()) {

@@ -1,6 +1,7 @@
 //! The tables of containers' sizes, and of pools' hours and events.
 
 use super::change_name;
+use crate::analysis::series::hundredths;
 use crate::analysis::table::{Cell, Row, Table, Unit};
 use crate::scenario::{App, Scenario};
 use crate::sim::Run;
@@ -43,7 +44,7 @@ pub fn sizes<'a>(run: &'a Run, scenario: &'a Scenario, is_listed: fn(&App) -> bo
             Cell::number(uses.memory_mb.and(measured).map(|measured| measured.peak_mb)),
             Cell::Number(part.vcores.into()),
             Cell::number(granted.map(|(_, vcores)| vcores)),
-            Cell::number(cores.map(|cores| (cores * 100.0).round() / 100.0)),
+            Cell::number(cores.map(hundredths)),
         ];
         (None, cells)
     })

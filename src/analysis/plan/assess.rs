@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Reading, conditions, cost, goals};
-use crate::scenario::{Figure, GroupEvent, Plan, Scenario};
+use crate::scenario::{Figure, Goal, GroupEvent, Plan, Scenario};
 use crate::sim::{Recorder, Run, Simulation};
 
 const DEFAULT_SEEDS: u32 = 5;
@@ -39,12 +39,11 @@ pub struct Assessment {
 impl Assessment {
     /// How far it is from meeting its goals: up to 1 for each. None if it was not run to the end.
     pub fn shortfall(&self, plan: &Plan) -> Option<f64> {
-        let short =
-            |(spread, goal): (&Spread, &crate::scenario::Goal)| match (spread.worst.value, goal.bound()) {
-                _ if spread.worst.is_met => 0.0,
-                (Some(value), Some((_, most))) => (value - most) / (value + 1.0),
-                _ => 1.0,
-            };
+        let short = |(spread, goal): (&Spread, &Goal)| match (spread.worst.value, goal.bound()) {
+            _ if spread.worst.is_met => 0.0,
+            (Some(value), Some((_, most))) => (value - most) / (value + 1.0),
+            _ => 1.0,
+        };
         (self.seeds > 0).then(|| self.goals.iter().zip(&plan.goals).map(short).sum())
     }
 

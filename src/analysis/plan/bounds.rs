@@ -4,8 +4,8 @@
 //! between the two. Only work whose size and time are certain is counted, so the bound is never too high.
 
 use super::conditions;
-use super::goals::is_within;
-use crate::scenario::{App, Figure, Goal, Plan, Scenario};
+use super::goals::{all_apps, is_within};
+use crate::scenario::{App, Figure, Goal, Pattern, Plan, Scenario, Stage};
 use crate::workload::{self, Arrival, mapreduce};
 
 /// The most starts of windows that are tried.
@@ -51,8 +51,8 @@ pub fn least_memory_mb(scenario: &Scenario, plan: &Plan) -> f64 {
             .filter(is_about)
             .filter_map(|&arrival| Some((arrival, job(&grown, goal, arrival)?)))
             .collect();
-        let all_apps = grown.series_lengths().iter().map(|length| length.unwrap_or(1) as usize).sum();
-        match goal.misses_allowed(all_apps) {
+
+        match goal.misses_allowed(all_apps(&grown)) {
             0 => binding.append(&mut jobs),
             misses => least = densest(jobs.into_iter().map(|(_, job)| job).collect(), misses).max(least),
         }
@@ -70,8 +70,7 @@ fn job(scenario: &Scenario, goal: &Goal, arrival: Arrival) -> Option<Job> {
         (Figure::Run, most) if from_s + most <= scenario.duration_s.into() => from_s + most,
         _ => return None,
     };
-    let is_periodic =
-        app.repeat.as_ref().is_none_or(|repeat| repeat.pattern == crate::scenario::Pattern::Periodic);
+    let is_periodic = app.repeat.as_ref().is_none_or(|repeat| repeat.pattern == Pattern::Periodic);
     is_periodic.then(|| Job { from_s, until_s, mb_seconds: certain_work(app) })
 }
 
@@ -87,7 +86,7 @@ fn certain_work(app: &App) -> f64 {
     }
     let fixed = app.stages.iter().filter(|stage| stage.duration_spread.is_none() && app.spark.is_none());
     // Its ApplicationMaster runs for at least one task of each stage.
-    let with_master = |stage: &crate::scenario::Stage| {
+    let with_master = |stage: &Stage| {
         work(stage.count, stage.memory_mb, stage.duration_s)
             + work(stage.count.min(1), app.am.memory_mb, stage.duration_s)
     };

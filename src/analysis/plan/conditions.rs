@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
+use super::cost::loses_nodes;
 use super::goals::is_within;
 use crate::config;
 use crate::nodes::Settings;
@@ -97,7 +98,7 @@ pub fn has_chance(scenario: &Scenario) -> bool {
     };
     let arrives_by_chance =
         |app: &App| app.repeat.as_ref().is_some_and(|repeat| repeat.pattern != Pattern::Periodic);
-    let mut spots = scenario.node_groups.iter().filter_map(|group| group.spot);
+
     scenario.apps.iter().any(|app| has_spread(app) || arrives_by_chance(app))
-        || spots.any(|spot| spot.share > 0.0 && spot.losses_per_hour > 0.0)
+        || scenario.node_groups.iter().any(loses_nodes)
 }

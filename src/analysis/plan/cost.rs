@@ -1,5 +1,6 @@
 //! What nodes cost.
 
+use crate::analysis::series::hundredths;
 use crate::nodes::price_per_hour;
 use crate::scenario::{NodeGroup, Scenario, Seconds};
 use crate::sim::Run;
@@ -11,11 +12,14 @@ pub fn micros(cost: f64) -> u64 {
     (cost * 1e6).round() as u64
 }
 
+/// Whether a group has spot nodes that may be taken back.
+pub fn loses_nodes(group: &NodeGroup) -> bool {
+    group.spot.is_some_and(|spot| spot.share > 0.0 && spot.losses_per_hour > 0.0)
+}
+
 /// A group's cost for an hour, averaged over a run, or the least that it can be where only a run can tell.
 pub fn least_per_hour(group: &NodeGroup, duration_s: Seconds) -> f64 {
-    if group.spot.is_some_and(|spot| spot.share > 0.0 && spot.losses_per_hour > 0.0)
-        || !group.events.is_empty()
-    {
+    if loses_nodes(group) || !group.events.is_empty() {
         return 0.0;
     }
     let until_s =
@@ -51,5 +55,5 @@ pub fn added_per_month(scenario: &Scenario, per_hour: f64) -> f64 {
         Some(least_per_hour(&kept, scenario.duration_s))
     };
     let added = per_hour - scenario.node_groups.iter().filter_map(owned).sum::<f64>();
-    (added.max(0.0) * HOURS_IN_MONTH * 100.0).round() / 100.0
+    hundredths(added.max(0.0) * HOURS_IN_MONTH)
 }

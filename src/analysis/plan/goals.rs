@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::cost;
+use crate::analysis::series::is_under;
 use crate::analysis::waits::{self, WAITS};
 use crate::scenario::{Figure, Goal, Scenario, Seconds, units};
 use crate::scheduler::{AppId, QueueId};
@@ -40,12 +41,14 @@ pub fn suggested_goals(scenario: &Scenario, run: &Run) -> Vec<Goal> {
 
 /// Whether a path is that of the queue that a goal or a condition names, or of one below it.
 pub fn is_within(path: &str, queue: &str) -> bool {
-    let is_below = |start: usize| {
-        path[start..].strip_prefix(queue).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-    };
     queue.is_empty()
-        || is_below(0)
-        || !queue.contains('.') && path.match_indices('.').any(|(dot, _)| is_below(dot + 1))
+        || is_under(path, queue)
+        || !queue.contains('.') && path.split('.').any(|name| name == queue)
+}
+
+/// The apps that a scenario lists, with each series counted in full.
+pub fn all_apps(scenario: &Scenario) -> usize {
+    scenario.series_lengths().iter().map(|length| length.unwrap_or(1) as usize).sum()
 }
 
 /// How an app stands with a time that it has yet to stop.
@@ -101,8 +104,7 @@ impl<'a> Subject<'a> {
     /// An app's time. There is none yet while it is still going and within the bound.
     fn time(&self, app: &AppRecord, figure: Figure, most: f64) -> Option<Time> {
         let from_s = if figure == Figure::DoneBy { 0 } else { app.submit_s };
-        let completed_s =
-            app.end.as_ref().filter(|end| end.outcome == Outcome::Completed).map(|end| end.at_s);
+        let completed_s = app.completed_s();
         let stopped_s = if figure == Figure::Wait { app.first_task_s.or(completed_s) } else { completed_s };
         let so_far = f64::from(self.run.until_s + 1 - from_s);
         match stopped_s {
@@ -130,9 +132,7 @@ impl<'a> Subject<'a> {
 
     /// No fewer than the apps that the goal will be about in the end.
     fn seen_and_to_come(&self) -> usize {
-        let all: usize =
-            self.scenario.series_lengths().iter().map(|length| length.unwrap_or(1) as usize).sum();
-        self.apps().count() + all.saturating_sub(self.run.apps.len())
+        self.apps().count() + all_apps(self.scenario).saturating_sub(self.run.apps.len())
     }
 
     fn reading(&self) -> Reading {
@@ -233,9 +233,7 @@ impl<'a> Subject<'a> {
 
     /// The apps that ended badly and the deadlocks, with the first of them.
     fn failures(&self) -> (usize, String) {
-        let ends = self
-            .apps()
-            .filter_map(|app| Some((app, app.end.as_ref().filter(|end| end.outcome != Outcome::Completed)?)));
+        let ends = self.apps().filter_map(|app| Some((app, app.bad_end()?)));
         let is_about = |&app: &AppId| self.is_about(&self.run.apps[app.index()]);
         let deadlocks = self
             .run

@@ -21,7 +21,9 @@ pub fn problems(scenario: &Scenario) -> Vec<Problem> {
         checks.goal(&format!("goals[{index}]"), goal);
     }
     checks.conditions(plan);
-    checks.choices(plan);
+    checks.counts(plan);
+    checks.purchases(plan);
+    checks.settings(plan);
     for group in &scenario.node_groups {
         checks.group(plan, group);
     }
@@ -108,7 +110,7 @@ impl Checks<'_> {
         }
     }
 
-    fn choices(&mut self, plan: &Plan) {
+    fn counts(&mut self, plan: &Plan) {
         for (field, ranges) in ranges(plan) {
             self.groups(field, ranges.keys().collect());
             self.require(
@@ -126,6 +128,9 @@ impl Checks<'_> {
         let cause =
             format!("{} nodes are over the limit of {}", units::count(nodes), units::count(limits::NODES));
         self.require(nodes <= limits::NODES.into(), "counts", &cause);
+    }
+
+    fn purchases(&mut self, plan: &Plan) {
         self.groups("instance_types", plan.instance_types.keys().collect());
         self.groups("spot_shares", plan.spot_shares.keys().collect());
         for (field, name) in plan
@@ -151,6 +156,9 @@ impl Checks<'_> {
             "spot_shares",
             "a share is from 0 to 1",
         );
+    }
+
+    fn settings(&mut self, plan: &Plan) {
         for (key, values) in &plan.properties {
             let field = &format!("properties.{key}");
             self.require(!values.is_empty(), field, "give at least one value");

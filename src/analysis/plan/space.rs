@@ -128,8 +128,36 @@ impl Space {
     }
 }
 
-/// All that the plan allows a group to be.
+/// All that the plan allows a group to be, cheapest first.
 fn forms(scenario: &Scenario, plan: &Plan, group: &NodeGroup) -> Vec<Form> {
+    let name = &group.name;
+    let has_own_count = plan.counts.contains_key(name);
+    let form = |mut group: NodeGroup| {
+        if let Some(autoscale) =
+            group.autoscale.filter(|_| !has_own_count && plan.autoscale_min.contains_key(name))
+        {
+            group.count = autoscale.min;
+        }
+        let missed = group.misses_settings.then(|| Settings::missed(scenario, &group).memory_mb);
+        let memory_mb = Settings::of_group(scenario, &group).memory_mb.max(missed.unwrap_or(0));
+        Form {
+            // Rounded down, so that the parts never add up to more than the whole.
+            least_micros: (cost::least_per_hour(&group, scenario.duration_s) * 1e6 + 1e-3) as u64,
+            most_memory_mb: f64::from(memory_mb) * f64::from(group.slots()),
+            group,
+        }
+    };
+    let is_sound = |group: &NodeGroup| group.autoscale.is_none_or(|autoscale| autoscale.min <= autoscale.max);
+    let mut forms: Vec<_> = variants(plan, group).into_iter().filter(is_sound).map(form).collect();
+    // Without nodes, one type is as good as another.
+    let mut has_empty = false;
+    forms.retain(|form| form.group.slots() > 0 || !std::mem::replace(&mut has_empty, true));
+    forms.sort_by_key(|form| (form.least_micros, form.most_memory_mb as u64));
+    forms
+}
+
+/// A group with each combination of the choices that the plan lists for it.
+fn variants(plan: &Plan, group: &NodeGroup) -> Vec<NodeGroup> {
     let mut groups = vec![group.clone()];
     let mut branch = |choices: usize, choose: &dyn Fn(&mut NodeGroup, usize)| {
         let chosen = |group: &NodeGroup, choice| {
@@ -171,28 +199,5 @@ fn forms(scenario: &Scenario, plan: &Plan, group: &NodeGroup) -> Vec<Form> {
     });
     let shares = plan.spot_shares.get(name).map_or(&[][..], Vec::as_slice);
     branch(shares.len(), &|group, choice| group.spot.iter_mut().for_each(|spot| spot.share = shares[choice]));
-
-    let has_own_count = plan.counts.contains_key(name);
-    let form = |mut group: NodeGroup| {
-        if let Some(autoscale) =
-            group.autoscale.filter(|_| !has_own_count && plan.autoscale_min.contains_key(name))
-        {
-            group.count = autoscale.min;
-        }
-        let missed = group.misses_settings.then(|| Settings::missed(scenario, &group).memory_mb);
-        let memory_mb = Settings::of_group(scenario, &group).memory_mb.max(missed.unwrap_or(0));
-        Form {
-            // Rounded down, so that the parts never add up to more than the whole.
-            least_micros: (cost::least_per_hour(&group, scenario.duration_s) * 1e6 + 1e-3) as u64,
-            most_memory_mb: f64::from(memory_mb) * f64::from(group.slots()),
-            group,
-        }
-    };
-    let is_sound = |group: &NodeGroup| group.autoscale.is_none_or(|autoscale| autoscale.min <= autoscale.max);
-    let mut forms: Vec<_> = groups.into_iter().filter(is_sound).map(form).collect();
-    // Without nodes, one type is as good as another.
-    let mut has_empty = false;
-    forms.retain(|form| form.group.slots() > 0 || !std::mem::replace(&mut has_empty, true));
-    forms.sort_by_key(|form| (form.least_micros, form.most_memory_mb as u64));
-    forms
+    groups
 }

@@ -1,6 +1,7 @@
 //! Goals and plans in words, for the page and the terminal.
 
 use super::Spread;
+use crate::config::PREFIX;
 use crate::scenario::{Figure, Goal, NodeGroup, Plan, Scenario, Seconds, units};
 use crate::workload::spark;
 
@@ -65,7 +66,7 @@ pub fn show_spread(goal: &Goal, spread: &Spread) -> String {
 }
 
 /// What a plan has and does, against the scenario that it was made from: a line for each group that has
-/// nodes or had them, and one for each setting that differs.
+/// nodes, and one for each setting that differs.
 pub fn changes(today: &Scenario, plan: &Scenario) -> Vec<String> {
     let owned = |group: &NodeGroup| {
         today.plan.as_ref().and_then(|plan| plan.owned.get(&group.name).copied()).unwrap_or(0)
@@ -74,9 +75,7 @@ pub fn changes(today: &Scenario, plan: &Scenario) -> Vec<String> {
     let mut lines: Vec<_> = groups.map(|group| group_line(group, owned(group))).collect();
     let differing = plan.properties.iter().filter(|(key, value)| today.properties.get(*key) != Some(value));
     lines.extend(
-        differing.map(|(key, value)| {
-            format!("{} = {value}", key.strip_prefix(crate::config::PREFIX).unwrap_or(key))
-        }),
+        differing.map(|(key, value)| format!("{} = {value}", key.strip_prefix(PREFIX).unwrap_or(key))),
     );
     let mut apps = plan.apps.iter().zip(&today.apps).filter(|(new, old)| new.spark != old.spark);
     if let Some(app) = apps.find_map(|(new, _)| new.spark.as_ref()) {

@@ -1,15 +1,15 @@
 //! An app at any second of its life, before it and after it.
 
-use super::scene::{CALCULATOR, Scene};
+use super::scene::{AM_SHARE, CALCULATOR, Scene};
 use super::{Explanation, Inquiry};
 use crate::analysis::fixes::{Aim, Goal};
-use crate::analysis::modelled::deadlocked_apps;
+use crate::analysis::modelled::{deadlocked_apps, lasts_at};
 use crate::analysis::waits::{longest, seconds_by_reason, spans, wait_name};
 use crate::config::Calculator;
 use crate::scenario::Seconds;
 use crate::scenario::units::{clock, duration, plural};
 use crate::scheduler::{AppId, PartitionId, Reason};
-use crate::sim::{AppRecord, Deadlock, DeadlockKind, Outcome, Wait};
+use crate::sim::{Deadlock, DeadlockKind, Outcome, Wait};
 use crate::workload::parts;
 
 impl<'a> Inquiry<'a> {
@@ -35,12 +35,12 @@ impl<'a> Inquiry<'a> {
                 Some(explanation) => {
                     return Explanation { goal: Some(Goal::for_app(name, at_s)), ..explanation };
                 }
-                None => self.scene(at_s).content(app, at_s),
+                None => self.scene(at_s).satisfied(app, at_s),
             },
         };
-        explanation.see = match &record.end {
-            Some(end) if end.outcome != Outcome::Completed => Some((end.at_s, "It ends badly".to_owned())),
-            _ => self.longest_wait(app).map(|(at_s, wait, seconds)| {
+        explanation.see = match record.bad_end() {
+            Some(end) => Some((end.at_s, "It ends badly".to_owned())),
+            None => self.longest_wait(app).map(|(at_s, wait, seconds)| {
                 (at_s, format!("It waits {} in all for this: {}", duration(seconds), wait_name(wait)))
             }),
         };
@@ -60,16 +60,15 @@ impl<'a> Inquiry<'a> {
 
     /// The second that says most about an app: its bad end, its longest wait, or its first task.
     pub fn telling_s(&self, app: AppId) -> Seconds {
-        let AppRecord { end, first_task_s, submit_s, .. } = &self.run.apps[app.index()];
-        let bad_end_s = end.as_ref().filter(|end| end.outcome != Outcome::Completed).map(|end| end.at_s);
-        bad_end_s.or(self.longest_wait(app).map(|wait| wait.0)).or(*first_task_s).unwrap_or(*submit_s)
+        let record = &self.run.apps[app.index()];
+        let trouble_s = record.bad_end().map(|end| end.at_s).or(self.longest_wait(app).map(|wait| wait.0));
+        trouble_s.or(record.first_task_s).unwrap_or(record.submit_s)
     }
 
     /// The deadlock that an app is part of in this second.
     pub(in crate::analysis) fn deadlock_of(&self, app: AppId, at_s: Seconds) -> Option<&'a Deadlock> {
         self.run.modelled.deadlocks.iter().find(|deadlock| {
-            (deadlock.from_s..deadlock.until_s.unwrap_or(Seconds::MAX)).contains(&at_s)
-                && (deadlock.holders.contains(&app) || deadlock.waiting.contains(&app))
+            lasts_at(deadlock, at_s) && (deadlock.holders.contains(&app) || deadlock.waiting.contains(&app))
         })
     }
 
@@ -92,7 +91,7 @@ impl<'a> Inquiry<'a> {
 
 impl Scene<'_> {
     /// A running app that asks for nothing more.
-    fn content(&self, app: AppId, at_s: Seconds) -> Explanation {
+    fn satisfied(&self, app: AppId, at_s: Seconds) -> Explanation {
         let name = self.app(app);
         if let Some(&child) = self.simulation.dependents().children_of(app).first() {
             return Explanation::new(format!(
@@ -140,10 +139,9 @@ impl Scene<'_> {
                 plural(holders, "launcher")
             ),
         };
-        explanation.steps.insert(0, std::mem::replace(&mut explanation.sentence, sentence));
+        explanation = explanation.led_by(sentence);
         if deadlock.kind == DeadlockKind::Masters && holders > 1 {
-            let key =
-                self.key_in_force(deadlock.queue, PartitionId::UNLABELLED, "maximum-am-resource-percent");
+            let key = self.key_in_force(deadlock.queue, PartitionId::UNLABELLED, AM_SHARE);
             explanation = explanation.bound_by(&key, self.simulation.properties());
         }
         let end = deadlock.until_s.map_or("the end of the run".to_owned(), clock);

@@ -1,10 +1,11 @@
 //! Apps that were rejected, failed, or outlived their lifetime.
 
-use super::scene::{Scene, exact_memory};
+use super::scene::{Scene, decimal, exact_memory};
 use super::{Explanation, Inquiry, Setting};
+use crate::analysis::waits::first_wait_s;
 use crate::config::{PREFIX, queue_key};
-use crate::scenario::Place;
 use crate::scenario::units::{clock, count, duration, percent};
+use crate::scenario::{Place, setting};
 use crate::scheduler::{AppId, InvalidRequest, PartitionId, QueueId, Refusal};
 use crate::sim::{AppEnd, Kill, KillCause, Outcome};
 
@@ -72,8 +73,7 @@ impl Scene<'_> {
         }
         if is_users {
             let (config, all) = (&tree[queue].config, tree[queue].max_applications);
-            let [share, factor] =
-                [config.user_limit_percent, config.user_limit_factor].map(super::scene::decimal);
+            let [share, factor] = [config.user_limit_percent, config.user_limit_factor].map(decimal);
             explanation = explanation
                 .step(format!("One user: {all} × {share}% × user-limit-factor {factor} = {limit}."));
         }
@@ -144,9 +144,8 @@ impl Scene<'_> {
         let record = &self.run.apps[app.index()];
         let lifetime_s = end.at_s - record.submit_s;
         let name = self.lifetime_setting(app, lifetime_s);
-        let setting =
-            Setting { place: crate::scenario::setting::place(&name), name, value: lifetime_s.to_string() };
-        let waited = duration(crate::analysis::waits::first_wait_s(record, end.at_s));
+        let setting = Setting { place: setting::place(&name), name, value: lifetime_s.to_string() };
+        let waited = duration(first_wait_s(record, end.at_s));
         Explanation { setting: Some(setting), ..Explanation::default() }
             .step(format!("A lifetime counts from submission, and it waited {waited} for its first task."))
     }

@@ -3,9 +3,11 @@
 //! The numbers are those that the engine's rules reported. Nothing here decides what holds an app.
 
 mod app;
+mod asks;
 mod ends;
 mod kill;
 mod limits;
+mod masters;
 mod node;
 mod queue;
 mod refused;
@@ -16,11 +18,13 @@ mod why_not;
 
 use serde::{Deserialize, Serialize};
 
+pub(super) use asks::{asked_part, lost_to_rounding};
 pub use refused::refused;
 pub(super) use refused::zero_children;
-pub(super) use room::{asked_part, is_rounded};
 pub use round::OpenRound;
-pub(super) use scene::{CALCULATOR, MINIMUM_MB, PREEMPTION, PREEMPTION_SWITCH, Scene, exact_memory};
+pub(super) use scene::{
+    AM_SHARE, CALCULATOR, MINIMUM_MB, PREEMPTION, PREEMPTION_SWITCH, Scene, exact_memory,
+};
 
 use super::bars::queue_of;
 use super::effects::Effects;
@@ -61,6 +65,15 @@ impl Explanation {
 
     fn step(mut self, step: impl Into<String>) -> Self {
         self.steps.push(step.into());
+        self
+    }
+
+    /// The same with `sentence` first, and its own as the first step.
+    fn led_by(mut self, sentence: String) -> Self {
+        let cause = std::mem::replace(&mut self.sentence, sentence);
+        if !cause.is_empty() {
+            self.steps.insert(0, cause);
+        }
         self
     }
 

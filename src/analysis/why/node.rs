@@ -1,13 +1,13 @@
 //! A node at one second: why its free room is not used.
 
-use super::scene::{CALCULATOR, MINIMUM_MB};
+use super::scene::{CALCULATOR, MINIMUM_MB, Scene};
 use super::{Explanation, Inquiry};
 use crate::analysis::fixes::Goal;
 use crate::analysis::moment::Demand;
 use crate::config::Resources;
 use crate::scenario::Seconds;
 use crate::scenario::units::{clock, plural};
-use crate::scheduler::{Admission, NodeId, PartitionId};
+use crate::scheduler::{Admission, AppId, Node, NodeId, PartitionId};
 
 impl Inquiry<'_> {
     pub(super) fn node(&mut self, index: usize, at_s: Seconds) -> Explanation {
@@ -19,14 +19,6 @@ impl Inquiry<'_> {
         }
         let [size, free, least] = [node.size, node.free.each_max(Resources::NONE), rules.minimum_allocation]
             .map(|amount| scene.size(amount));
-        let may_borrow = scheduler.topology().is_shared(node.partition);
-        let asks = scheduler.apps().filter_map(|(id, app)| Some((id, app, app.first_ask()?)));
-        let asks = asks.filter(|(_, _, ask)| {
-            ask.partition == node.partition || may_borrow && ask.partition == PartitionId::UNLABELLED
-        });
-        let smallest = asks
-            .min_by_key(|(_, app, ask)| (app.admission != Admission::Active, ask.size.memory_mb()))
-            .map(|(id, _, ask)| (id, ask.size));
         let mut steps = vec![format!(
             "It offers {size}, and runs {}.",
             plural(node.containers.len() as u64, "container")
@@ -35,7 +27,10 @@ impl Inquiry<'_> {
         if is_overcommitted {
             steps.push(format!("Its free vcores are {}: only memory is counted.", node.free.vcores()));
         }
-        let mut explanation = match (node.reservation.map(|id| scheduler.container(id)), smallest) {
+        let mut explanation = match (
+            node.reservation.map(|id| scheduler.container(id)),
+            scene.smallest_ask(node),
+        ) {
             _ if node.is_closed => {
                 Explanation::new(format!("{name} is being decommissioned, and takes no new containers."))
             }
@@ -61,8 +56,7 @@ impl Inquiry<'_> {
                     ),
                     false => format!("{name} has {free} free while {} waits.", scene.app(app)),
                 };
-                let mut explanation = self.waiting(app, at_s).unwrap_or_default();
-                explanation.steps.insert(0, std::mem::replace(&mut explanation.sentence, sentence));
+                let explanation = self.waiting(app, at_s).unwrap_or_default().led_by(sentence);
                 Explanation { goal: Some(Goal::for_app(&run.apps[app.index()].name, at_s)), ..explanation }
             }
         };
@@ -78,7 +72,7 @@ impl Inquiry<'_> {
             scene.scheduler.rules().minimum_allocation,
         );
         let offered = Resources::new(settings.memory_mb.into(), settings.vcores.into());
-        if offered.memory_mb() < least.memory_mb() || offered.vcores() < least.vcores() {
+        if !scene.scheduler.config().admits_node(offered) {
             let key = if offered.memory_mb() < least.memory_mb() {
                 MINIMUM_MB
             } else {
@@ -94,5 +88,18 @@ impl Inquiry<'_> {
                 _ => format!("{name} does not join in this run."),
             },
         )
+    }
+}
+
+impl Scene<'_> {
+    /// The smallest container that waits for a node like this one, of an app that may start if there is one.
+    fn smallest_ask(&self, node: &Node) -> Option<(AppId, Resources)> {
+        let may_borrow = self.scheduler.topology().is_shared(node.partition);
+        let asks = self.scheduler.apps().filter_map(|(id, app)| Some((id, app, app.first_ask()?)));
+        let asks = asks.filter(|(_, _, ask)| {
+            ask.partition == node.partition || may_borrow && ask.partition == PartitionId::UNLABELLED
+        });
+        asks.min_by_key(|(_, app, ask)| (app.admission != Admission::Active, ask.size.memory_mb()))
+            .map(|(id, _, ask)| (id, ask.size))
     }
 }

@@ -1,46 +1,14 @@
 //! Waits for room on a node, or for a turn.
 
-use super::scene::{MINIMUM_MB, PREEMPTION_SWITCH, Scene, exact_memory};
-use super::{Explanation, Inquiry, Setting};
+use super::asks::lost_to_rounding;
+use super::scene::{MINIMUM_MB, Scene, exact_memory};
+use super::{Explanation, Setting};
 use crate::config::{AppOrdering, PREFIX, Resources};
-use crate::nodes::{Role, key};
-use crate::preemption::Cause;
+use crate::nodes::{Settings, key};
+
+use crate::scenario::Place;
 use crate::scenario::units::{count, plural};
-use crate::scenario::{Place, Seconds};
-use crate::scheduler::{AppId, PartitionId, Phase, QueueId, Reason};
-use crate::workload::{Part, parts};
-
-/// The kind of container that an app waits for, as it was asked for.
-pub fn asked_part(scene: &Scene, app: AppId) -> Option<Part> {
-    let state = scene.scheduler.app(app)?;
-    let (ask, rules) = (state.first_ask()?, scene.scheduler.rules());
-    let is_asked = |part: &Part| match part.role {
-        Role::Stage(stage) => {
-            state.phase != Phase::Waiting && i64::from(stage) + 1 == i64::from(ask.priority)
-        }
-        role => {
-            let size = Resources::new(part.memory_mb.into(), part.vcores.into());
-            let granted = rules.calculator.round_up(&size, &rules.minimum_allocation);
-            (role == Role::Master) == (state.phase == Phase::Waiting)
-                && granted.memory_mb() >= ask.size.memory_mb()
-                && size.memory_mb() <= ask.size.memory_mb()
-        }
-    };
-    parts(scene.entry(app).1).into_iter().find(is_asked)
-}
-
-/// If a node would hold more of an app's containers but for rounding: the node's size, and the size asked for.
-pub fn is_rounded(scene: &Scene, app: AppId) -> Option<(i64, i64)> {
-    let ask = scene.scheduler.app(app)?.first_ask()?;
-    let asked_mb = i64::from(asked_part(scene, app)?.memory_mb).max(1);
-    let (calculator, mut exact) = (scene.scheduler.rules().calculator, ask.size);
-    exact.0[0] = asked_mb;
-    let holds_more =
-        |size: &Resources| calculator.containers_in(size, &exact) > calculator.containers_in(size, &ask.size);
-    let mut sizes =
-        scene.scheduler.nodes.shapes.iter().filter(|shape| shape.0 == ask.partition).map(|shape| shape.1);
-    Some((sizes.find(holds_more)?.memory_mb(), asked_mb))
-}
+use crate::scheduler::{App, AppId, PartitionId, QueueId, Reason};
 
 impl Scene<'_> {
     pub(super) fn room(&self, app: AppId, reason: &Reason) -> Explanation {
@@ -150,7 +118,9 @@ impl Scene<'_> {
 
     fn with_rounding(&self, explanation: Explanation, app: AppId) -> Explanation {
         let ask = self.scheduler.app(app).and_then(|state| state.first_ask());
-        let (Some((node_mb, asked_mb)), Some(ask)) = (is_rounded(self, app), ask) else { return explanation };
+        let (Some((node_mb, asked_mb)), Some(ask)) = (lost_to_rounding(self, app), ask) else {
+            return explanation;
+        };
         let [asked, granted, step, node] =
             [asked_mb, ask.size.memory_mb(), self.scheduler.rules().minimum_allocation.memory_mb(), node_mb]
                 .map(exact_memory);
@@ -175,11 +145,7 @@ impl Scene<'_> {
         let group = &self.scenario.node_groups[index];
         Some(Setting {
             name: key::MEMORY_MB.to_owned(),
-            value: format!(
-                "{} in {}",
-                crate::nodes::Settings::of_group(self.scenario, group).memory_mb,
-                group.name
-            ),
+            value: format!("{} in {}", Settings::of_group(self.scenario, group).memory_mb, group.name),
             place: Place::Field(format!("node_groups[{index}].memory_mb")),
         })
     }
@@ -200,7 +166,7 @@ impl Scene<'_> {
     }
 
     fn holders(&self, partition: PartitionId) -> String {
-        let held = |app: &(AppId, &crate::scheduler::App)| app.1.usage[partition].used.memory_mb();
+        let held = |app: &(AppId, &App)| app.1.usage[partition].used.memory_mb();
         match self.scheduler.apps().max_by_key(held) {
             Some((id, app)) => format!(
                 "{} in {} holds most: {}.",
@@ -249,64 +215,6 @@ impl Scene<'_> {
             self.size(asked)
         );
         let reason = self.scheduler.why(ahead).filter(|reason| !matches!(reason, Reason::Blocked { .. }));
-        let mut explanation = reason.map(|reason| self.reason(ahead, &reason)).unwrap_or_default();
-        let cause = std::mem::replace(&mut explanation.sentence, sentence);
-        explanation.steps.splice(0..0, Some(cause).filter(|cause| !cause.is_empty()));
-        explanation
-    }
-}
-
-impl Inquiry<'_> {
-    /// Adds what preemption does for an app that lacks room. If a setting keeps it from helping, that binds.
-    pub(super) fn with_preemption(
-        &mut self,
-        mut explanation: Explanation,
-        app: AppId,
-        partition: PartitionId,
-        at_s: Seconds,
-    ) -> Explanation {
-        let round = self.replay.round_at(at_s);
-        let scene = self.scene(at_s);
-        let (leaf, scheduler, properties) = (scene.leaf(app), scene.scheduler, scene.simulation.properties());
-        let Some(borrower) = scene.borrower(partition).filter(|&borrower| borrower != leaf) else {
-            return explanation;
-        };
-        let standing =
-            |queue| (scheduler.usage(queue, partition).used, scheduler.tree().quota(queue, partition).min);
-        let [own, other] = [leaf, borrower].map(|queue| {
-            format!(
-                "{} holds {} of a guarantee of {}",
-                scene.queue(queue),
-                scene.size(standing(queue).0),
-                scene.size(standing(queue).1)
-            )
-        });
-        explanation = explanation.step(format!("{own}, and {other}."));
-        let is_short = |queue: QueueId| {
-            scheduler.rules().is_below(&standing(queue).0, &standing(queue).1)
-                && scheduler.lineage(borrower).all(|above| above != queue)
-        };
-        let is_owed = scheduler.lineage(leaf).any(is_short);
-        match round
-            .as_ref()
-            .map(|round| round.share(leaf, partition).and_then(|share| share.why_not.as_ref()))
-        {
-            None if is_owed => explanation
-                .step("Preemption is off, so what was lent comes back only as containers end.")
-                .bound_by(PREEMPTION_SWITCH, properties),
-            None => explanation,
-            Some(None) => explanation.step("Preemption is making room for its queue."),
-            Some(Some(why_not)) => {
-                let is_as_meant = matches!(
-                    why_not.cause,
-                    Cause::ShareMet { .. } | Cause::WithinQueueOff { .. } | Cause::AlreadyKillable { .. }
-                );
-                explanation = explanation.step(scene.why_not(why_not));
-                match why_not.property.as_ref().filter(|_| !is_as_meant) {
-                    Some(key) => explanation.bound_by(key, properties),
-                    None => explanation,
-                }
-            }
-        }
+        reason.map(|reason| self.reason(ahead, &reason)).unwrap_or_default().led_by(sentence)
     }
 }

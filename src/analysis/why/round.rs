@@ -127,11 +127,9 @@ impl Scene<'_> {
     }
 
     fn victim_row(&self, round: &Round, victim: &Victim) -> Row {
-        let (app, kills) = (&self.run.apps[victim.container.app.index()], &self.run.kills);
+        let app = &self.run.apps[victim.container.app.index()];
         let dies_at = |at_s: Seconds| {
-            let from = kills.partition_point(|kill| kill.at_s < at_s);
-            let mut then = kills[from..].iter().take_while(|kill| kill.at_s == at_s);
-            then.any(|kill| {
+            self.run.kills_at(at_s).any(|kill| {
                 kill.cause == KillCause::Preempted
                     && (kill.app, kill.node) == (victim.container.app, victim.node)
             })

@@ -11,6 +11,8 @@ use crate::sim::{Run, Simulation};
 pub const CALCULATOR: &str = "yarn.scheduler.capacity.resource-calculator";
 pub const MINIMUM_MB: &str = "yarn.scheduler.minimum-allocation-mb";
 pub const PREEMPTION_SWITCH: &str = "yarn.resourcemanager.scheduler.monitor.enable";
+/// The last part of a key, of a queue or of the cluster.
+pub const AM_SHARE: &str = "maximum-am-resource-percent";
 /// What the keys of preemption start with.
 pub const PREEMPTION: &str = "yarn.resourcemanager.monitor.capacity.preemption.";
 

@@ -1,8 +1,66 @@
-//! Why a round of preemption takes nothing, in words.
+//! Why preemption takes nothing, in words.
 
-use super::scene::{Scene, decimal};
+use super::scene::{PREEMPTION_SWITCH, Scene, decimal};
+use super::{Explanation, Inquiry};
 use crate::preemption::{Cause, Failure, WhyNot};
+use crate::scenario::Seconds;
 use crate::scenario::units::{duration, percent, plural};
+use crate::scheduler::{AppId, PartitionId, QueueId};
+
+impl Inquiry<'_> {
+    /// Adds what preemption does for an app that lacks room. If a setting keeps it from helping, that binds.
+    pub(super) fn with_preemption(
+        &mut self,
+        mut explanation: Explanation,
+        app: AppId,
+        partition: PartitionId,
+        at_s: Seconds,
+    ) -> Explanation {
+        let round = self.replay.round_at(at_s);
+        let scene = self.scene(at_s);
+        let (leaf, scheduler, properties) = (scene.leaf(app), scene.scheduler, scene.simulation.properties());
+        let Some(borrower) = scene.borrower(partition).filter(|&borrower| borrower != leaf) else {
+            return explanation;
+        };
+        let standing =
+            |queue| (scheduler.usage(queue, partition).used, scheduler.tree().quota(queue, partition).min);
+        let [own, other] = [leaf, borrower].map(|queue| {
+            format!(
+                "{} holds {} of a guarantee of {}",
+                scene.queue(queue),
+                scene.size(standing(queue).0),
+                scene.size(standing(queue).1)
+            )
+        });
+        explanation = explanation.step(format!("{own}, and {other}."));
+        let is_short = |queue: QueueId| {
+            scheduler.rules().is_below(&standing(queue).0, &standing(queue).1)
+                && scheduler.lineage(borrower).all(|above| above != queue)
+        };
+        let is_owed = scheduler.lineage(leaf).any(is_short);
+        match round
+            .as_ref()
+            .map(|round| round.share(leaf, partition).and_then(|share| share.why_not.as_ref()))
+        {
+            None if is_owed => explanation
+                .step("Preemption is off, so what was lent comes back only as containers end.")
+                .bound_by(PREEMPTION_SWITCH, properties),
+            None => explanation,
+            Some(None) => explanation.step("Preemption is making room for its queue."),
+            Some(Some(why_not)) => {
+                let is_as_meant = matches!(
+                    why_not.cause,
+                    Cause::ShareMet { .. } | Cause::WithinQueueOff { .. } | Cause::AlreadyKillable { .. }
+                );
+                explanation = explanation.step(scene.why_not(why_not));
+                match why_not.property.as_ref().filter(|_| !is_as_meant) {
+                    Some(key) => explanation.bound_by(key, properties),
+                    None => explanation,
+                }
+            }
+        }
+    }
+}
 
 impl Scene<'_> {
     pub(super) fn why_not(&self, why_not: &WhyNot) -> String {

@@ -1,15 +1,17 @@
 //! Whether a change may be tried, and what its run shows.
 
 use super::{Bench, Tried};
-use crate::analysis::fixes::lever::{Change, levers};
-use crate::analysis::fixes::measure::{Comparison, peak_vcores};
+use crate::analysis::fixes::for_goal::levers;
+use crate::analysis::fixes::lever::{Change, Lever};
+use crate::analysis::fixes::measure::Comparison;
 use crate::analysis::fixes::trial::Trial;
 use crate::analysis::fixes::{Aim, Fix, Goal, Reach, is_property};
+use crate::analysis::series::peak_vcores;
 use crate::analysis::waits::wait_name;
 use crate::analysis::why::Inquiry;
 use crate::config::table::{Version, lookup};
 use crate::scenario::units::{count, duration};
-use crate::sim::{KillCause, Outcome};
+use crate::sim::{AppRecord, KillCause};
 
 impl Bench {
     /// Without the edits that change nothing, and with those that a timed change or a node group would override.
@@ -48,55 +50,62 @@ impl Bench {
     }
 
     pub(super) fn judge(&self, trial: &mut Trial, tried: &mut Tried) {
-        let (goal, base) = (&self.goal, self.base.as_ref());
-        let mut comparison = Comparison::of(goal, base, trial);
-        let [before, after] = comparison.subjects;
-        let is_worse = |base: &Trial| {
-            trial.run.refused_changes.len() > base.run.refused_changes.len()
-                || trial.run.modelled.deadlocks.len() > base.run.modelled.deadlocks.len()
-        };
-        let gain = match base {
-            None => Some((1e9 / (1e3 + after.delay), format!("Hadoop loads it; {}", after.contrast(&before)))),
-            Some(base) if comparison.breaks_apps() || is_worse(base) => None,
-            Some(base) if has_memory_kill(base, goal) && after.kills >= before.kills => None,
-            Some(base) if has_failed(base, goal) && after.failed >= before.failed => None,
-            Some(base) if goal.aim == Aim::Vcores => peak_vcores(&trial.run).zip(peak_vcores(&base.run)).map(|((_, now, size), (_, was, _))| {
-                let [now, size, was] = [now, size, was].map(|vcores| count(vcores as u64));
-                (1.0, format!("vcores are granted as asked, and at most {now} of {size} are in use (was {was}); {}", after.contrast(&before)))
-            }),
-            Some(_) => (after.is_clearly(-1.0, &before) && !after.is_still_stuck(&before)).then(|| (before.delay - after.delay, after.contrast(&before))),
-        };
-        let Some((saved, gain)) = gain.filter(|gain| !gain.1.is_empty()) else {
-            let mut inquiry = trial.inquiry();
-            let binding = binding(&mut inquiry, goal);
-            // These only share a full cluster out anew, and hide no gain.
-            let is_limit = |key: &String| {
-                !["ordering-policy", "minimum-allocation-mb", "memory-mb"]
-                    .iter()
-                    .any(|end| key.ends_with(end))
-            };
-            if binding.as_ref().is_some_and(|key| is_limit(key) && !tried.change.edits.contains_key(key))
-                && binding != self.binding
-            {
-                tried.next = levers(&mut inquiry, goal).into_iter().next();
-            }
+        let mut comparison = Comparison::of(&self.goal, self.base.as_ref(), trial);
+        let Some((saved, gain)) = self.gain(trial, &comparison).filter(|gain| !gain.1.is_empty()) else {
+            tried.next = self.next_lever(trial, &tried.change);
             return;
         };
-        let (title, gain) =
-            (capitalised(&tried.change.title), capitalised(gain.trim_end_matches("; ")) + ".");
         tried.harm = comparison.harm();
         let fix = Fix {
-            title,
+            title: capitalised(&tried.change.title),
             reach: Reach::Smallest,
             edits: tried.change.edits.clone(),
-            gain,
-            cost: match goal.queue.as_deref() {
+            gain: capitalised(gain.trim_end_matches("; ")) + ".",
+            cost: match self.goal.queue.as_deref() {
                 Some("root") => "The gain is that of all apps together, losses included.".to_owned(),
                 _ => comparison.cost(),
             },
             next: self.next_limit(trial),
         };
         tried.gain = Some((saved, fix));
+    }
+
+    /// The delay that a trial saves, and what it changes in words. None if it does not help, or breaks something.
+    fn gain(&self, trial: &Trial, comparison: &Comparison) -> Option<(f64, String)> {
+        let (goal, [before, after]) = (&self.goal, comparison.subjects);
+        let contrast = after.contrast(&before);
+        let Some(base) = &self.base else {
+            return Some((1e9 / (1e3 + after.delay), format!("Hadoop loads it; {contrast}")));
+        };
+        let is_worse = comparison.breaks_apps()
+            || trial.run.refused_changes.len() > base.run.refused_changes.len()
+            || trial.run.modelled.deadlocks.len() > base.run.modelled.deadlocks.len();
+        let is_unmended = has_memory_kill(base, goal) && after.kills >= before.kills
+            || has_failed(base, goal) && after.failed >= before.failed;
+        if is_worse || is_unmended {
+            return None;
+        }
+        if goal.aim == Aim::Vcores {
+            let ((_, now, size), (_, was, _)) = (peak_vcores(&trial.run)?, peak_vcores(&base.run)?);
+            let [now, size, was] = [now, size, was].map(|vcores| count(vcores as u64));
+            let peak = format!("at most {now} of {size} are in use (was {was})");
+            return Some((1.0, format!("vcores are granted as asked, and {peak}; {contrast}")));
+        }
+        let saved = -after.added_delay(&before);
+        (saved > 0.0 && !after.is_still_stuck(&before)).then_some((saved, contrast))
+    }
+
+    /// The lever for a limit that binds once `change` is made, and so may hide its gain.
+    fn next_lever(&self, trial: &mut Trial, change: &Change) -> Option<Lever> {
+        let mut inquiry = trial.inquiry();
+        let key = binding(&mut inquiry, &self.goal)?;
+        // These only share a full cluster out anew, and hide no gain.
+        let is_limit =
+            !["ordering-policy", "minimum-allocation-mb", "memory-mb"].iter().any(|end| key.ends_with(end));
+        if !is_limit || change.edits.contains_key(&key) || self.binding.as_ref() == Some(&key) {
+            return None;
+        }
+        levers(&mut inquiry, &self.goal).into_iter().next()
     }
 
     fn next_limit(&self, trial: &mut Trial) -> String {
@@ -127,17 +136,16 @@ pub(super) fn binding(inquiry: &mut Inquiry, goal: &Goal) -> Option<String> {
 
 /// Whether the goal is about a container that was killed for its memory.
 fn has_memory_kill(trial: &Trial, goal: &Goal) -> bool {
-    trial.run.kills.iter().any(|kill| {
-        kill.at_s == goal.at_s
-            && matches!(kill.cause, KillCause::Memory(_))
-            && trial.run.apps[kill.app.index()].name == goal.app
+    let mut kills = trial.run.kills_at(goal.at_s);
+    kills.any(|kill| {
+        matches!(kill.cause, KillCause::Memory(_)) && trial.run.apps[kill.app.index()].name == goal.app
     })
 }
 
 /// Whether the goal's app has ended badly by its moment.
 fn has_failed(trial: &Trial, goal: &Goal) -> bool {
-    let end = trial.run.apps.iter().find(|app| app.name == goal.app).and_then(|app| app.end.as_ref());
-    end.is_some_and(|end| end.outcome != Outcome::Completed && end.at_s <= goal.at_s)
+    let end = trial.run.apps.iter().find(|app| app.name == goal.app).and_then(AppRecord::bad_end);
+    end.is_some_and(|end| end.at_s <= goal.at_s)
 }
 
 fn capitalised(text: &str) -> String {

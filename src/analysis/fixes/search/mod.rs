@@ -10,7 +10,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::task::{Context, Waker};
 
-use super::lever::{Change, Lever, levers};
+use super::for_goal::levers;
+use super::lever::{Change, Lever};
 use super::trial::Trial;
 use super::{Fix, Fixes, Goal, Reach, apply, for_refusal, is_property};
 use crate::scenario::units::{clock, plural};
@@ -132,9 +133,6 @@ impl Bench {
     async fn pull(&mut self, mut lever: Lever, is_first: bool) {
         let (mut before, mut earlier) = (Change::default(), None);
         for _ in 0..if is_first || self.base.is_none() { MOST_LIMITS } else { 1 } {
-            if lever.rungs == 0 {
-                return;
-            }
             let mut others = self.climb(&lever, &before).await;
             let (mut least, reach) = others.remove(0);
             if least.gain.is_some() {

@@ -1,0 +1,130 @@
+//! The limits on ApplicationMasters, which keep an app from starting.
+
+use super::Explanation;
+use super::scene::{AM_SHARE, Scene, decimal};
+use crate::config::Resources;
+use crate::scenario::AmLimit;
+use crate::scenario::units::{count, memory, percent, plural};
+use crate::scheduler::{AppCountBasis, AppId, MasterLimit, PartitionId, QueueId, UserMasterLimit};
+
+impl Scene<'_> {
+    /// Without a guarantee, no share of it helps.
+    pub(super) fn masters(
+        &self,
+        app: AppId,
+        whose: &str,
+        partition: PartitionId,
+        [used, asked, limit]: [Resources; 3],
+    ) -> Explanation {
+        let (leaf, sum) = (self.leaf(app), self.size(used + asked));
+        let [held, asked, most] = [used, asked, limit].map(|amount| self.size(amount));
+        let sentence = format!(
+            "{} cannot start: the ApplicationMasters of {whose} would pass their limit of {most}.",
+            self.app(app)
+        );
+        let has_guarantee = self.scheduler.tree().quota(leaf, partition).min.memory_mb() > 0;
+        let key = match has_guarantee || limit.memory_mb() > 0 {
+            true => self.key_in_force(leaf, partition, AM_SHARE),
+            false => self.own_key(leaf, partition, "capacity"),
+        };
+        self.blame(sentence, &key).step(format!("{held} held + {asked} for its own = {sum}, above {most}."))
+    }
+
+    pub(super) fn queue_masters(
+        &self,
+        explanation: Explanation,
+        leaf: QueueId,
+        partition: PartitionId,
+        limit: MasterLimit,
+    ) -> Explanation {
+        let quota = self.scheduler.tree().quota(leaf, partition);
+        let what = if self.scheduler.rules().fits(&limit.base, &quota.min) {
+            "its guarantee"
+        } else {
+            "what other queues left it"
+        };
+        let (share, base, most) = (decimal(limit.share), self.size(limit.base), self.size(limit.limit));
+        let explanation =
+            explanation.step(format!("Limit: AM share {share} × {base} ({what}), rounded up = {most}."));
+        if limit.limit.memory_mb() == 0 {
+            return explanation.step("Only a queue's first ApplicationMaster is let in whatever the limit.");
+        }
+        let room = self.scheduler.usage(leaf, partition).used + self.scheduler.free_in(partition);
+        let is_stale = self
+            .scheduler
+            .rules()
+            .is_below(&(limit.base + self.scheduler.rules().minimum_allocation), &room.each_min(quota.max));
+        if partition != PartitionId::UNLABELLED || !is_stale {
+            return explanation;
+        }
+        explanation.step("Hadoop works this limit out only when an app enters or leaves the queue, or the cluster changes, so room freed since then does not count.")
+    }
+
+    pub(super) fn user_masters(
+        &self,
+        explanation: Explanation,
+        leaf: QueueId,
+        partition: PartitionId,
+        limit: UserMasterLimit,
+    ) -> Explanation {
+        let (factor, share) = (
+            self.scheduler.tree()[leaf].config.user_limit_factor,
+            self.scheduler.tree().quota(leaf, partition).am_share,
+        );
+        let of_user = match factor {
+            -1.0 => String::new(),
+            _ => format!(
+                " × {} (a share among {}) × user-limit-factor {}",
+                percent(limit.user_share.into()),
+                plural(limit.users.max(1), "user"),
+                decimal(factor)
+            ),
+        };
+        explanation.step(format!(
+            "One user's limit: guarantee {} × AM share {}{of_user}, rounded up and at most the queue's = {}.",
+            self.size(limit.guarantee),
+            decimal(share),
+            self.size(limit.limit)
+        ))
+    }
+
+    pub(super) fn app_count(
+        &self,
+        app: AppId,
+        is_users: bool,
+        (active, limit): (u32, u32),
+        basis: AppCountBasis,
+    ) -> Explanation {
+        let leaf = self.leaf(app);
+        let who = if is_users { self.user(app) } else { self.queue(leaf) };
+        let by_capacity = is_users && self.scenario.am_limit == AmLimit::Apps22;
+        let (what, share) = if by_capacity {
+            ("capacity", basis.absolute_capacity)
+        } else {
+            ("maximum", basis.absolute_maximum)
+        };
+        let of_user = match is_users {
+            true => format!(
+                " × {}% × user-limit-factor {}",
+                decimal(basis.user_limit_percent),
+                decimal(basis.user_limit_factor)
+            ),
+            false => String::new(),
+        };
+        let sentence = format!(
+            "{} cannot start: {who} has {} active, and may have {limit}.",
+            self.app(app),
+            plural(active, "app")
+        );
+        self.blame(sentence, &self.key_in_force(leaf, PartitionId::UNLABELLED, AM_SHARE))
+            .step(format!(
+                "Limit: {} ÷ {} × AM share {} × {what} {}{of_user}, rounded up = {}.",
+                memory(basis.cluster_mb),
+                memory(basis.minimum_allocation_mb),
+                decimal(basis.am_share),
+                percent(share.into()),
+                count(limit)
+            ))
+            .step("This old rule counts apps, whatever the size of their ApplicationMasters.")
+    }
+}
