@@ -4,17 +4,17 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use crate::config::{Calculator, Config, PREFIX, QueueConfig, QueueKind, QueueState, java, label_key};
+use super::pools::DEFAULT_MB;
+use crate::config::{Calculator, Config, QueueConfig, QueueKind, QueueState, java, label_key};
 use crate::scenario::{NodeGroup, Properties, Scenario};
-
-const MADE_UP_USERS: [&str; 3] = ["alice", "bob", "carol"];
 
 pub struct Leaf {
     pub queue: Arc<QueueConfig>,
     /// The partition that it runs in.
     pub label: String,
-    /// That partition's memory and vcores.
-    pub total: (f64, f64),
+    /// What that partition offers.
+    pub total_mb: f64,
+    pub total_vcores: f64,
     /// Its guarantee and its maximum, as fractions of the partition.
     pub share: f64,
     pub maximum: f64,
@@ -30,12 +30,16 @@ impl Leaf {
     /// The containers of this size that the partition holds.
     pub fn slots(&self, config: &Config, memory_mb: u32, vcores: u32) -> f64 {
         let by_memory =
-            self.total.0 / f64::from(memory_mb).max(config.minimum_allocation.memory_mb() as f64).max(1.0);
+            self.total_mb / f64::from(memory_mb).max(config.minimum_allocation.memory_mb() as f64).max(1.0);
         if config.calculator != Calculator::Memory {
-            by_memory.min(self.total.1 / f64::from(vcores.max(1)))
+            by_memory.min(self.total_vcores / f64::from(vcores.max(1)))
         } else {
             by_memory
         }
+    }
+
+    pub fn is_named(&self, name: &str) -> bool {
+        name == self.queue.name || name == self.queue.path
     }
 
     /// The label that a request must name.
@@ -45,13 +49,13 @@ impl Leaf {
 }
 
 /// The label of a queue's ApplicationMasters that name none. They cannot ask for unlabelled nodes instead.
-pub fn default_label(queue: &QueueConfig) -> Option<&str> {
+fn default_label(queue: &QueueConfig) -> Option<&str> {
     queue.default_label.as_deref().map(str::trim).filter(|label| !label.is_empty())
 }
 
 pub struct Leaves<'a> {
     pub config: &'a Config,
-    properties: &'a Properties,
+    pub properties: &'a Properties,
     /// Running leaves with a guarantee on some nodes, in the order of the hierarchy.
     pub open: Vec<Leaf>,
     /// The index in `open`, if any, for each name by which an app may name a leaf.
@@ -66,7 +70,7 @@ impl<'a> Leaves<'a> {
         {
             let total = totals.entry(label).or_default();
             // A pool that leaves its size to its settings is taken to have Hadoop's default.
-            total.0 += f64::from(*count) * f64::from(if *memory_mb == 0 { 8192 } else { *memory_mb });
+            total.0 += f64::from(*count) * f64::from(if *memory_mb == 0 { DEFAULT_MB } else { *memory_mb });
             total.1 += f64::from(*count) * f64::from(*vcores);
         }
         let partitions: Vec<_> = totals
@@ -88,7 +92,8 @@ impl<'a> Leaves<'a> {
             leaves.open.extend(chosen.map(|(label, total, shares)| Leaf {
                 queue: queue.clone(),
                 label: (*label).to_owned(),
-                total: *total,
+                total_mb: total.0,
+                total_vcores: total.1,
                 share: shares[index].0,
                 maximum: shares[index].1,
             }));
@@ -107,56 +112,6 @@ impl<'a> Leaves<'a> {
     /// A parent that creates leaves for apps, for a hierarchy that has none yet.
     pub fn creator(&self) -> Option<&QueueConfig> {
         self.config.queues.iter().map(Arc::as_ref).find(|queue| queue.kind == QueueKind::ManagedParent)
-    }
-
-    /// Up to three users whose apps reach a leaf, and whether that takes `admitted`. The settings'
-    /// own users come first.
-    pub fn users(&self, leaf: &Leaf) -> (Vec<String>, bool) {
-        let setting =
-            |suffix| self.properties.get(&[PREFIX, suffix].concat()).map_or("", |value| value.trim());
-        let rules: Vec<Vec<_>> = java::trimmed_list(setting("queue-mappings"))
-            .map(|rule| rule.split(':').map(str::trim).collect())
-            .collect();
-        let is_here = |target: &str| target == leaf.queue.name || target == leaf.queue.path;
-        let path: Vec<_> =
-            std::iter::successors(Some(&leaf.queue), |queue| Some(&self.config.queues[queue.parent?]))
-                .collect();
-        let is_allowed = |user: &str| {
-            let allows = |queue: &&Arc<QueueConfig>| {
-                [&queue.submit_acl, &queue.administer_acl]
-                    .iter()
-                    .any(|acl| acl.allows(user, self.config.groups_of(user)))
-            };
-            !self.config.acls_enabled || path.iter().any(allows)
-        };
-        // An app that names its queue by its path is moved only by mappings that override.
-        let overrides = java::parse_bool(setting("queue-mappings-override.enable")) == Some(true);
-        let stays = |user: &str| {
-            let applies = |rule: &&Vec<&str>| match rule[..] {
-                ["u", source, _] => source == user || source == "%user",
-                ["g", group, _] => self.config.groups_of(user).iter().any(|own| own == group),
-                _ => false,
-            };
-            !overrides
-                || setting("mapping-rule-json").is_empty()
-                    && rules.iter().find(applies).is_none_or(|rule| is_here(rule[2]))
-        };
-        let mapped = rules
-            .iter()
-            .filter(|rule| matches!(rule[..], ["u", _, target] if is_here(target)))
-            .map(|rule| rule[1]);
-        let listed = path.iter().flat_map(|queue| &queue.submit_acl.users).map(String::as_str);
-        let mut users: Vec<String> = Vec::new();
-        for user in mapped.chain(listed).chain(MADE_UP_USERS).filter(|user| !user.contains('%')) {
-            if users.len() < MADE_UP_USERS.len()
-                && !users.iter().any(|known| known == user)
-                && is_allowed(user)
-                && stays(user)
-            {
-                users.push(user.to_owned());
-            }
-        }
-        if users.is_empty() { (MADE_UP_USERS.map(str::to_owned).to_vec(), true) } else { (users, false) }
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod anonymize;
 mod assemble;
+mod census;
 mod detect;
 mod found;
 mod leaves;
@@ -17,6 +18,7 @@ mod settings;
 mod starter;
 mod syntax;
 mod traces;
+mod users;
 mod work;
 pub mod write;
 

@@ -7,13 +7,13 @@ use crate::scenario::catalogue::{INSTANCE_TYPES, Sizing};
 use crate::scenario::units::{count, plural};
 use crate::scenario::{NodeGroup, Properties};
 
-const MEMORY_KEY: &str = "yarn.nodemanager.resource.memory-mb";
-const VCORES_KEY: &str = "yarn.nodemanager.resource.cpu-vcores";
+pub const MEMORY_KEY: &str = "yarn.nodemanager.resource.memory-mb";
+pub const VCORES_KEY: &str = "yarn.nodemanager.resource.cpu-vcores";
 const DETECT_KEY: &str = "yarn.nodemanager.resource.detect-hardware-capabilities";
 const ASSUMED_NODES: u32 = 10;
 const ASSUMED_MB: u32 = 40_960;
 /// What a NodeManager offers whose settings are -1.
-const DEFAULT_MB: u32 = 8192;
+pub const DEFAULT_MB: u32 = 8192;
 const DEFAULT_VCORES: u32 = 8;
 
 /// Eight m4.xlarge and four m4.2xlarge, and two more of those for each label that apps get by default.

@@ -69,7 +69,7 @@ pub(super) fn suggest(apps: &[App], leaves: &Leaves, largest_node_mb: u32, knows
             most_mb.min(largest_node_mb.into()),
         );
         let was_held_back = leaf.filter(|_| knows_cluster).is_none_or(|leaf| {
-            let (peak, cluster_peak) = (peak_mb(&apps) / leaf.total.0, cluster_peak_mb / leaf.total.0);
+            let (peak, cluster_peak) = (peak_mb(&apps) / leaf.total_mb, cluster_peak_mb / leaf.total_mb);
             peak >= NEARLY * leaf.user_share() || cluster_peak >= NEARLY && peak >= NEARLY * leaf.share
         });
         let tasks = |app: &App| {

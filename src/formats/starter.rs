@@ -15,7 +15,7 @@ pub fn apps(scenario: &Scenario, leaves: &Leaves) -> Vec<App> {
     let slots = |(leaf, task): &(&Leaf, Stage)| leaf.slots(leaves.config, task.memory_mb, task.vcores);
     // An ApplicationMaster and a task must fit side by side.
     chosen.retain(|entry| entry.0.maximum * slots(entry) >= 2.0);
-    chosen.sort_by(|a, b| (b.0.share * b.0.total.0).total_cmp(&(a.0.share * a.0.total.0)));
+    chosen.sort_by(|a, b| (b.0.share * b.0.total_mb).total_cmp(&(a.0.share * a.0.total_mb)));
     let mut apps = Vec::new();
     for (entry, rank) in chosen.iter().take(MOST_QUEUES).zip(0..) {
         let (leaf, task) = entry;
@@ -33,7 +33,7 @@ pub fn apps(scenario: &Scenario, leaves: &Leaves) -> Vec<App> {
         };
         for ((kind, submit_s, tasks), user) in plan.into_iter().zip(users.iter().cycle()) {
             let stage = Stage { count: tasks as u32, duration_s: TASK_S - 7 * rank, ..task.clone() };
-            let app = like(&leaf.queue.path, user, stage, admitted);
+            let app = one_stage_app(&leaf.queue.path, user, stage, admitted);
             apps.push(App { name: format!("{}-{kind}", short_name(leaf, &chosen)), submit_s, ..app });
         }
     }
@@ -42,14 +42,14 @@ pub fn apps(scenario: &Scenario, leaves: &Leaves) -> Vec<App> {
         let stage = Stage { count: 20, memory_mb, vcores: 1, duration_s: TASK_S, ..Stage::default() };
         apps.push(App {
             name: "job".to_owned(),
-            ..like(&format!("{}.alice", parent.path), "alice", stage, true)
+            ..one_stage_app(&format!("{}.alice", parent.path), "alice", stage, true)
         });
     }
     apps.sort_by_key(|app| app.submit_s);
     apps
 }
 
-fn like(queue: &str, user: &str, stage: Stage, admitted: bool) -> App {
+fn one_stage_app(queue: &str, user: &str, stage: Stage, admitted: bool) -> App {
     let am = Master {
         memory_mb: stage.memory_mb.min(1024),
         vcores: 1,

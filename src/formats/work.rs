@@ -78,7 +78,7 @@ pub fn place(apps: &mut [App], leaves: &Leaves, is_homeless: &dyn Fn(&App) -> bo
 /// When a leaf that has had `count` apps gets its next. The bits of floats above 0 sort as they do.
 fn turn(leaves: &Leaves, index: usize, count: usize) -> u64 {
     let leaf = &leaves.open[index];
-    ((count as f64 + 0.5) / (leaf.share * leaf.total.0)).to_bits()
+    ((count as f64 + 0.5) / (leaf.share * leaf.total_mb)).to_bits()
 }
 
 /// A time by which the apps have likely ended: each queue works through its apps at one user's limit,

@@ -55,10 +55,12 @@ impl Choices {
         let Some(base) = base(found, present) else { return Self { hadoop_version, ..Self::default() } };
         let is_own = base.imported.is_some() || found.link.is_some();
         let keeps_queues = !found.has_queues() && (is_own || has_queues_of(&base.properties, &found.apps));
-        let nodes = match () {
-            () if !found.pools.is_empty() || pools::has_size(&found.properties) => Nodes::Files,
-            () if (is_own || !found.has_queues()) && !base.node_groups.is_empty() => Nodes::Present,
-            () => Nodes::Catalogue,
+        let nodes = if !found.pools.is_empty() || pools::has_size(&found.properties) {
+            Nodes::Files
+        } else if (is_own || !found.has_queues()) && !base.node_groups.is_empty() {
+            Nodes::Present
+        } else {
+            Nodes::Catalogue
         };
         let is_replay = !base.replay.is_empty() && has_queues_of(&found.properties, &base.apps);
         let keeps_work = found.apps.is_empty()

@@ -39,7 +39,7 @@ pub fn read(values: &[Value], part: &mut Part) -> Result<(), Problem> {
         part.note(format!("{apps} had not finished. A running one holds what it held then, until the work that it had done is done again."));
     }
     let origin_s = origin_s(&reports);
-    part.schedule(reports.into_iter().map(|report| from(origin_s, report)).collect())
+    part.schedule(reports.into_iter().map(|report| cut_at(origin_s, report)).collect())
 }
 
 fn report(entry: &Object, part: &mut Part) -> Result<Report, Problem> {
@@ -108,7 +108,7 @@ fn origin_s(reports: &[Report]) -> f64 {
 }
 
 /// An app that started before the origin starts there, with the work that it has done since.
-fn from(origin_s: f64, Report { mut app, started_s, elapsed_s, .. }: Report) -> (f64, App) {
+fn cut_at(origin_s: f64, Report { mut app, started_s, elapsed_s, .. }: Report) -> (f64, App) {
     if started_s < origin_s {
         let share = (1.0 - (origin_s - started_s) / elapsed_s).max(0.0);
         app.stages[0].duration_s = whole(f64::from(app.stages[0].duration_s) * share).max(1);

@@ -119,7 +119,7 @@ impl Leaf<'_> {
     /// Limits that turn new apps away.
     fn admission(&mut self) -> Result<(), Problem> {
         let (apps, most) = (self.number("numApplications")?, self.number("maxApplications")?);
-        if self.queue.fields.is("state", "STOPPED") || self.queue.fields.is("state", "DRAINING") {
+        if self.queue.is_stopped() {
             self.binds(self.key("state"), "is stopped, so it rejects new apps".to_owned());
         } else if apps > 0.0 && most > 0.0 && apps >= most {
             self.binds(
@@ -141,55 +141,51 @@ impl Leaf<'_> {
                 format!("runs the {most} apps that it may run at once"),
             );
         }
-        if pending < 1.0 {
-            return Ok(());
+        if pending >= 1.0 {
+            let (key, cause) = self.am_limit(active)?;
+            self.binds(key, format!("has {} waiting to start: {cause}", plural(pending as u64, "app")));
         }
+        Ok(())
+    }
+
+    /// The key of the AM limit that holds waiting apps beside `active` ones, and its figures.
+    fn am_limit(&self, active: f64) -> Result<(String, String), Problem> {
         let usages = self.usages()?;
-        let total = |kind: fn(&Amount) -> f64| {
+        let mean = |kind: fn(&Amount) -> f64| {
             usages.iter().map(|usage| kind(&usage.am_used)).sum::<f64>() / active.max(1.0)
         };
-        let next = Amount { memory_mb: total(|used| used.memory_mb), vcores: total(|used| used.vcores) };
-        let waiting = format!("has {} waiting to start", plural(pending as u64, "app"));
+        let next = Amount { memory_mb: mean(|used| used.memory_mb), vcores: mean(|used| used.vcores) };
         let share_key = |label| label_key(&self.queue.path, label, "maximum-am-resource-percent");
         for usage in usages.iter().filter(|usage| usage.am_used.memory_mb > 0.0) {
             if let Some(figures) = usage.am_limit.and_then(|limit| exceeds(usage.am_used, next, limit)) {
                 let cause = format!(
-                    "{waiting}: its ApplicationMasters{} hold {figures}, the queue's AM limit",
+                    "its ApplicationMasters{} hold {figures}, the queue's AM limit",
                     on(&usage.label)
                 );
-                self.binds(share_key(&usage.label), cause);
-                return Ok(());
+                return Ok((share_key(&usage.label), cause));
             }
         }
         // Before Hadoop 2.6.1 the limits count apps.
         let (queue_apps, user_apps) =
             (self.number("maxActiveApplications")?, self.number("maxActiveApplicationsPerUser")?);
         if queue_apps > 0.0 && active >= queue_apps {
-            self.binds(
+            return Ok((
                 share_key(""),
-                format!("{waiting}: it has {active} active, and its AM limit allows {queue_apps}"),
-            );
-            return Ok(());
+                format!("it has {active} active, and its AM limit allows {queue_apps}"),
+            ));
         }
         let by_count = (user_apps > 0.0).then(|| format!("one user's AM limit allows {user_apps} active"));
-        let (key, cause) = match self.user_at_am_limit(next)?.or(by_count) {
+        Ok(match self.user_at_am_limit(next)?.or(by_count) {
             // A user's AM limit is the queue's share of that user's limit.
             Some(cause) if self.factor_to_fill().is_some() => (
                 self.key("user-limit-factor"),
-                format!(
-                    "{waiting}: {cause}, which grows with user-limit-factor and maximum-am-resource-percent"
-                ),
+                format!("{cause}, which grows with user-limit-factor and maximum-am-resource-percent"),
             ),
-            Some(cause) => {
-                (share_key(""), format!("{waiting}: {cause}, which grows with maximum-am-resource-percent"))
+            Some(cause) => (share_key(""), format!("{cause}, which grows with maximum-am-resource-percent")),
+            None => {
+                (share_key(""), "an AM limit holds them, though the reply does not show which".to_owned())
             }
-            None => (
-                share_key(""),
-                format!("{waiting}: an AM limit holds them, though the reply does not show which"),
-            ),
-        };
-        self.binds(key, cause);
-        Ok(())
+        })
     }
 
     fn user_at_am_limit(&self, next: Amount) -> Result<Option<String>, Problem> {

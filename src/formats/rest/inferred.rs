@@ -2,13 +2,12 @@
 
 use super::Amount;
 use super::scheduler::{Queue, rounded};
-use crate::config::{PREFIX, label_key, queue_key};
+use crate::config::{DOMINANT_CALCULATOR, PREFIX, TEMPLATES, label_key, queue_key};
 use crate::formats::part::Part;
 use crate::formats::privacy;
 use crate::formats::syntax::json::Object;
 use crate::scenario::Problem;
 
-const DOMINANT: &str = "org.apache.hadoop.yarn.util.resource.DominantResourceCalculator";
 /// Hadoop's `maximum-applications`, which queues share by capacity unless they have their own.
 const APPLICATIONS: f64 = 10_000.0;
 
@@ -30,29 +29,12 @@ impl Settings<'_> {
         let fields = &self.queue.fields;
         let parent = self.queue.parent.map(|parent| &queues[parent]);
         if let Some(parent) = parent {
-            let list = self.part.inferred.entry(queue_key(&parent.path, "queues")).or_default();
-            list.extend((!list.is_empty()).then_some(','));
-            *list += &self.queue.path[parent.path.len() + 1..];
-            let labels = fields.texts("nodeLabels").join(",");
-            let inherited = if parent.parent.is_none() {
-                "*".to_owned()
-            } else {
-                parent.fields.texts("nodeLabels").join(",")
-            };
-            let has_labels = queues[0].partitions().len() > 1;
-            self.set(
-                "accessible-node-labels",
-                (labels != inherited && has_labels)
-                    .then(|| if labels.is_empty() { " ".to_owned() } else { labels }),
-            );
+            self.place_under(parent, queues);
         }
         for (label, capacities) in self.queue.partitions() {
             self.capacities(&label, &capacities)?;
         }
-        self.set(
-            "state",
-            (fields.is("state", "STOPPED") || fields.is("state", "DRAINING")).then_some("STOPPED"),
-        );
+        self.set("state", self.queue.is_stopped().then_some("STOPPED"));
         self.set(
             "ordering-policy",
             fields
@@ -75,6 +57,25 @@ impl Settings<'_> {
             self.auto_creation();
             Ok(())
         }
+    }
+
+    /// Lists the queue among its parent's children, with its labels if they are not the parent's.
+    fn place_under(&mut self, parent: &Queue, queues: &[Queue]) {
+        let list = self.part.inferred.entry(queue_key(&parent.path, "queues")).or_default();
+        list.extend((!list.is_empty()).then_some(','));
+        *list += &self.queue.path[parent.path.len() + 1..];
+        let labels = self.queue.fields.texts("nodeLabels").join(",");
+        let inherited = if parent.parent.is_none() {
+            "*".to_owned()
+        } else {
+            parent.fields.texts("nodeLabels").join(",")
+        };
+        let has_labels = queues[0].partitions().len() > 1;
+        self.set(
+            "accessible-node-labels",
+            (labels != inherited && has_labels)
+                .then(|| if labels.is_empty() { " ".to_owned() } else { labels }),
+        );
     }
 
     fn capacities(&mut self, label: &str, capacities: &Object) -> Result<(), Problem> {
@@ -164,6 +165,19 @@ impl Settings<'_> {
             let name = privacy::user(&user.text("username").unwrap_or_default());
             self.set(&format!("user-settings.{name}.weight"), weight);
         }
+        self.preemption(queues);
+        // Only the dominant calculator gives a limit more than one vcore.
+        if Amount::of(fields, "AMResourceLimit")?.is_some_and(|limit| limit.vcores > 1.0) {
+            self.set_key([PREFIX, "resource-calculator"].concat(), Some(DOMINANT_CALCULATOR.to_owned()));
+        }
+        if fields.is("isAutoCreatedLeafQueue", "true") || fields.is("creationMethod", "dynamicFlexible") {
+            self.part.note("Queues that the cluster created by itself are read as ordinary ones.");
+        }
+        Ok(())
+    }
+
+    fn preemption(&mut self, queues: &[Queue]) {
+        let fields = &self.queue.fields;
         // While preemption is off, every queue shows it as disabled.
         let is_on = |name| queues.iter().any(|queue| queue.is_leaf && queue.fields.is(name, "false"));
         let on = Some("true".to_owned());
@@ -181,14 +195,6 @@ impl Settings<'_> {
         } else if is_on("preemptionDisabled") {
             self.set("disable_preemption", on);
         }
-        // Only the dominant calculator gives a limit more than one vcore.
-        if Amount::of(fields, "AMResourceLimit")?.is_some_and(|limit| limit.vcores > 1.0) {
-            self.set_key([PREFIX, "resource-calculator"].concat(), Some(DOMINANT.to_owned()));
-        }
-        if fields.is("isAutoCreatedLeafQueue", "true") || fields.is("creationMethod", "dynamicFlexible") {
-            self.part.note("Queues that the cluster created by itself are read as ordinary ones.");
-        }
-        Ok(())
     }
 
     fn auto_creation(&mut self) {
@@ -196,11 +202,12 @@ impl Settings<'_> {
         let mut templates = Vec::new();
         if fields.is("autoCreationEligibility", "flexible") {
             self.set("auto-queue-creation-v2.enabled", Some(true));
-            templates.extend([
-                ("autoQueueTemplateProperties", "auto-queue-creation-v2.template."),
-                ("autoQueueLeafTemplateProperties", "auto-queue-creation-v2.leaf-template."),
-                ("autoQueueParentTemplateProperties", "auto-queue-creation-v2.parent-template."),
-            ]);
+            let names = [
+                "autoQueueTemplateProperties",
+                "autoQueueLeafTemplateProperties",
+                "autoQueueParentTemplateProperties",
+            ];
+            templates.extend(names.into_iter().zip(TEMPLATES));
         } else if fields.object("queues").list("queue").is_empty() {
             self.set("auto-create-child-queue.enabled", Some(true));
             templates.push(("leafQueueTemplate", ""));

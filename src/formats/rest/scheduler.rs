@@ -28,6 +28,10 @@ impl<'a> Queue<'a> {
         partitions
     }
 
+    pub fn is_stopped(&self) -> bool {
+        self.fields.is("state", "STOPPED") || self.fields.is("state", "DRAINING")
+    }
+
     pub fn partition(&self, label: &str) -> Option<Object<'a>> {
         self.partitions().into_iter().find(|(known, _)| known == label).map(|(_, entry)| entry)
     }

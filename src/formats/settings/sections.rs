@@ -134,7 +134,7 @@ impl<'p> Search<'p> {
     /// A blueprint's keys are under `properties`, or else flat.
     fn take_blueprint_section(&mut self, section: usize, value: Value) -> Result<(), Problem> {
         if let Some(text) = value.text() {
-            self.add(section, key_values::entries(&text).map_err(|problem| value.fault(problem.message))?);
+            self.take_lines(section, &text, value)?;
         }
         self.take(section, value)?;
         value.object().get("properties").map_or(Ok(()), |properties| self.take(section, properties))
@@ -144,10 +144,7 @@ impl<'p> Search<'p> {
         for (key, value) in properties.object().fields {
             match self.literal(value) {
                 Some(text) if key == SECTIONS[SCHEDULER] && text != "null" => {
-                    self.add(
-                        section,
-                        key_values::entries(&text).map_err(|problem| value.fault(problem.message))?,
-                    );
+                    self.take_lines(section, &text, value)?;
                 }
                 Some(text) if key != SECTIONS[SCHEDULER] => self.add(section, Entry::plain(&key, &text, 0)),
                 None if value.raw != "null" && key.starts_with("yarn.") => {
@@ -157,6 +154,12 @@ impl<'p> Search<'p> {
                 _ => {}
             }
         }
+        Ok(())
+    }
+
+    /// Takes the `key=value` lines that `value` holds as its text.
+    fn take_lines(&mut self, section: usize, text: &str, value: Value) -> Result<(), Problem> {
+        self.add(section, key_values::entries(text).map_err(|problem| value.fault(problem.message))?);
         Ok(())
     }
 

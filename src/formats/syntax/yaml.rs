@@ -1,9 +1,11 @@
 //! YAML, as CloudFormation templates are written in.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
-use saphyr_parser::{Event, Parser};
+use saphyr_parser::{Event, Parser, ScanError};
 
+use super::json::quoted;
 use super::{DEEPEST, JsonLines, fault, too_deep};
 use crate::scenario::{Place, Problem};
 
@@ -51,27 +53,37 @@ fn indent_string(text: &str, first_line: usize) -> String {
 }
 
 fn rewrite(text: &str) -> Result<String, Problem> {
-    let mut json = JsonLines { text: "[".to_owned(), breaks: 0 };
-    let (mut open, mut anchors, mut aliased) = (Vec::<Open>::new(), BTreeMap::new(), 0);
+    let mut writer = Writer::default();
+    writer.json.text.push('[');
     for event in Parser::new_from_str(text) {
-        let broken = |error: saphyr_parser::ScanError| {
+        let broken = |error: ScanError| {
             fault(error.marker().line(), format!("the YAML breaks here: {}", error.info()))
         };
         let (event, span) = event.map_err(broken)?;
-        let line = span.start.line();
-        let anchor = match event {
-            Event::Scalar(_, _, anchor, _)
-            | Event::MappingStart(anchor, _)
-            | Event::SequenceStart(anchor, _) => anchor,
-            Event::Alias(_) => 0,
-            Event::MappingEnd | Event::SequenceEnd => {
-                let Some(ended) = open.pop() else { continue };
-                json.text.push(if ended.is_mapping { '}' } else { ']' });
-                anchors.insert(ended.anchor, ended.start..json.text.len());
-                continue;
+        match event {
+            Event::Scalar(..) | Event::Alias(_) | Event::MappingStart(..) | Event::SequenceStart(..) => {
+                writer.begin(event, span.start.line())?;
             }
-            _ => continue,
-        };
+            Event::MappingEnd | Event::SequenceEnd => writer.end(),
+            _ => {}
+        }
+    }
+    Ok(writer.json.text + "]")
+}
+
+#[derive(Default)]
+struct Writer {
+    json: JsonLines,
+    open: Vec<Open>,
+    /// Where each anchor's value stands in the JSON.
+    anchors: BTreeMap<usize, Range<usize>>,
+    aliased_bytes: usize,
+}
+
+impl Writer {
+    /// Writes a key, a scalar or an alias, or opens a mapping or a sequence.
+    fn begin(&mut self, event: Event, line: usize) -> Result<(), Problem> {
+        let Self { json, open, anchors, aliased_bytes } = self;
         let is_key = open.last_mut().is_some_and(|parent| {
             let is_key = parent.wants_key;
             parent.wants_key = parent.is_mapping && !is_key;
@@ -80,9 +92,9 @@ fn rewrite(text: &str) -> Result<String, Problem> {
         json.begin(line);
         let start = json.text.len();
         match event {
-            Event::Scalar(name, ..) if is_key => json.text += &(super::json::quoted(&name) + ":"),
+            Event::Scalar(name, ..) if is_key => json.text += &(quoted(&name) + ":"),
             _ if is_key => return Err(fault(line, "a key is not plain text")),
-            Event::Scalar(value, _, _, tag) => {
+            Event::Scalar(value, _, anchor, tag) => {
                 let function = tag.filter(|tag| !tag.is_yaml_core_schema());
                 if let Some(function) = &function {
                     json.text.push('{');
@@ -95,19 +107,26 @@ fn rewrite(text: &str) -> Result<String, Problem> {
             Event::Alias(anchor) => {
                 let copy =
                     anchors.get(&anchor).map_or("null", |range| &json.text[range.clone()]).replace('\n', "");
-                aliased += copy.len();
-                if aliased > ALIAS_BYTES {
+                *aliased_bytes += copy.len();
+                if *aliased_bytes > ALIAS_BYTES {
                     return Err(fault(line, "its aliases grow past the limit of 16 MB"));
                 }
                 json.text += &copy;
             }
             _ if open.len() == DEEPEST => return Err(too_deep(line)),
-            _ => {
+            Event::MappingStart(anchor, _) | Event::SequenceStart(anchor, _) => {
                 let is_mapping = matches!(event, Event::MappingStart(..));
                 json.text.push(if is_mapping { '{' } else { '[' });
                 open.push(Open { is_mapping, wants_key: is_mapping, anchor, start });
             }
+            _ => {}
         }
+        Ok(())
     }
-    Ok(json.text + "]")
+
+    fn end(&mut self) {
+        let Some(ended) = self.open.pop() else { return };
+        self.json.text.push(if ended.is_mapping { '}' } else { ']' });
+        self.anchors.insert(ended.anchor, ended.start..self.json.text.len());
+    }
 }

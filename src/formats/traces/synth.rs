@@ -74,35 +74,41 @@ fn workload(entry: &Object, part: &mut Part) -> Result<Workload, Problem> {
     Ok(Workload { classes, spans_s })
 }
 
+/// A class's maps and then its reduces, in either of the format's two notations.
+fn tasks(class: &Object) -> Result<Vec<Task>, Problem> {
+    let mut tasks = Vec::new();
+    for task in class.objects("tasks") {
+        let sample = |name, default| {
+            Sample::of(&task.object(name), "val", "std", default)
+                .map_err(|_| task.fault(name, "needs a number as its val"))
+        };
+        let (count, time_s) = (sample("count", None)?, sample("time", None)?);
+        let (memory_mb, vcores) =
+            (sample("max_memory", Some(CONTAINER_MB.into()))?, sample("max_vcores", Some(1.0))?);
+        tasks.push((task.is("type", "reduce"), Task { count, time_s, memory_mb, vcores }));
+    }
+    for (letter, phase) in [("m", "map"), ("r", "reduce")] {
+        let sample = |stem: String, default| {
+            Sample::of(class, &format!("{stem}_avg"), &format!("{stem}_stddev"), default)
+        };
+        if class.has(&format!("{letter}tasks_avg")) {
+            let (count, time_s) =
+                (sample(format!("{letter}tasks"), None)?, sample(format!("{letter}time"), None)?);
+            let memory_mb = sample(format!("{phase}_max_memory"), Some(CONTAINER_MB.into()))?;
+            let vcores = sample(format!("{phase}_max_vcores"), Some(1.0))?;
+            tasks.push((phase == "reduce", Task { count, time_s, memory_mb, vcores }));
+        }
+    }
+    if tasks.is_empty() {
+        return Err(class.value.fault("a job class has neither tasks nor mtasks_avg"));
+    }
+    tasks.sort_by_key(|(is_reduce, _)| *is_reduce);
+    Ok(tasks.into_iter().map(|(_, task)| task).collect())
+}
+
 impl Class {
     fn new(class: &Object, queue: &str, part: &mut Part) -> Result<Self, Problem> {
-        let mut tasks = Vec::new();
-        for task in class.objects("tasks") {
-            let sample = |name, default| {
-                Sample::of(&task.object(name), "val", "std", default)
-                    .map_err(|_| task.fault(name, "needs a number as its val"))
-            };
-            let (count, time_s) = (sample("count", None)?, sample("time", None)?);
-            let (memory_mb, vcores) =
-                (sample("max_memory", Some(CONTAINER_MB.into()))?, sample("max_vcores", Some(1.0))?);
-            tasks.push((task.is("type", "reduce"), Task { count, time_s, memory_mb, vcores }));
-        }
-        for (letter, phase) in [("m", "map"), ("r", "reduce")] {
-            let sample = |stem: String, default| {
-                Sample::of(class, &format!("{stem}_avg"), &format!("{stem}_stddev"), default)
-            };
-            if class.has(&format!("{letter}tasks_avg")) {
-                let (count, time_s) =
-                    (sample(format!("{letter}tasks"), None)?, sample(format!("{letter}time"), None)?);
-                let memory_mb = sample(format!("{phase}_max_memory"), Some(CONTAINER_MB.into()))?;
-                let vcores = sample(format!("{phase}_max_vcores"), Some(1.0))?;
-                tasks.push((phase == "reduce", Task { count, time_s, memory_mb, vcores }));
-            }
-        }
-        if tasks.is_empty() {
-            return Err(class.value.fault("a job class has neither tasks nor mtasks_avg"));
-        }
-        tasks.sort_by_key(|(is_reduce, _)| *is_reduce);
+        let tasks = tasks(class)?;
         if class
             .number("chance_of_reservation")?
             .or(class.object("reservation").number("val")?)
@@ -122,7 +128,7 @@ impl Class {
         let stream_s = Sample::of(&class.object("duration"), "val", "std", None)
             .ok()
             .filter(|_| class.is("type", "stream"));
-        Ok(Self { like, tasks: tasks.into_iter().map(|(_, task)| task).collect(), stream_s })
+        Ok(Self { like, tasks, stream_s })
     }
 
     fn draw(&self, chance: &mut Pcg32) -> App {

@@ -1,8 +1,8 @@
 //! The nodes of Hadoop's scheduler load simulator.
 
 use super::{NODE_MB, NODE_VCORES};
+use crate::formats::census::Census;
 use crate::formats::part::Part;
-use crate::formats::rest::nodes::Census;
 use crate::formats::syntax::json::Value;
 use crate::scenario::{NodeGroup, Problem};
 

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::formats::pools::{MEMORY_KEY, VCORES_KEY};
 use crate::scenario::{NodeGroup, Properties};
 
 pub const XML_DECLARATION: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n";
@@ -34,8 +35,8 @@ pub fn ambari(scheduler: &Properties, site: &Properties, pools: &[NodeGroup]) ->
     let host_group = |pool: &NodeGroup| {
         let mut own = pool.properties.clone();
         if pool.memory_mb > 0 {
-            own.insert("yarn.nodemanager.resource.memory-mb".to_owned(), pool.memory_mb.to_string());
-            own.insert("yarn.nodemanager.resource.cpu-vcores".to_owned(), pool.vcores.to_string());
+            own.insert(MEMORY_KEY.to_owned(), pool.memory_mb.to_string());
+            own.insert(VCORES_KEY.to_owned(), pool.vcores.to_string());
         }
         json!({
             "name": pool.name,
