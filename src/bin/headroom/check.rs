@@ -12,7 +12,7 @@ use headroom::sim;
 use serde::Serialize;
 
 use crate::io::{self, Outcome};
-use crate::report::{printable, write_json, write_table};
+use crate::print::{printable, write_json, write_table};
 
 /// Report a scenario's problems, and print each queue's real limits
 #[derive(clap::Args)]

@@ -6,7 +6,8 @@ use headroom::analysis::compare::{Difference, differences, figures_table, settin
 use serde::Serialize;
 
 use crate::io::{self, Outcome};
-use crate::report::{Report, headline, write_json, write_table};
+use crate::print::{write_json, write_table};
+use crate::report::{Report, headline};
 use crate::run::{load, record};
 
 /// Run two scenarios, and print the settings and the figures that differ

@@ -7,7 +7,7 @@ use headroom::scenario::{Goal, Scenario};
 use headroom::sim::Run;
 use serde::Serialize;
 
-use crate::report::printable;
+use crate::print::printable;
 
 /// What `--json` prints of a goal. Fields may be added, but none is ever renamed or removed.
 #[derive(Serialize)]

@@ -1,5 +1,6 @@
 //! The `headroom` command: the page's engine, for scripts and CI.
 
+mod answer;
 mod check;
 mod compare;
 mod export;
@@ -9,6 +10,7 @@ mod io;
 mod link;
 mod modelled;
 mod plan;
+mod print;
 mod report;
 mod run;
 mod why;

@@ -7,7 +7,7 @@ use headroom::analysis::table::Table;
 use headroom::scenario::{App, Scenario, units};
 use headroom::sim::{KillCause, Run};
 
-use crate::report::{printable, write_table};
+use crate::print::{printable, write_table};
 
 /// The most lines of one list, and the most rows of one table.
 const MOST_LINES: usize = 5;

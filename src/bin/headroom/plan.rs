@@ -15,7 +15,7 @@ use serde::Serialize;
 
 use crate::goals::{GoalReport, write_goals};
 use crate::io::{self, Failure, Outcome};
-use crate::report::{printable, write_json};
+use crate::print::{printable, write_json};
 
 /// Find the cheapest clusters that meet a scenario's goals
 #[derive(clap::Args)]

@@ -16,7 +16,8 @@ use indicatif::ProgressBar;
 use crate::goals::{GoalReport, write_goals};
 use crate::io::{self, Failure, Outcome};
 use crate::modelled;
-use crate::report::{Report, headline, printable, write_json, write_table};
+use crate::print::{printable, write_json, write_table};
+use crate::report::{Report, headline};
 
 /// The simulated seconds between two looks at the clock, and at the log.
 const STRIDE_S: u32 = 16;

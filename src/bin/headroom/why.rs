@@ -1,20 +1,20 @@
 //! `headroom why`.
 
-use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use headroom::analysis::findings::{Finding, Findings, findings};
-use headroom::analysis::fixes::{Fix, Fixes, Goal, Reach, Search, is_property};
-use headroom::analysis::table::{Cell, Sheet, Table};
-use headroom::analysis::why::{Explanation, Inquiry, OpenRound, refused};
-use headroom::scenario::link::Selection;
-use headroom::scenario::{Place, Problem, PropertyEdits, Scenario, Seconds, units};
-use headroom::sim::Simulation;
-use serde_json::{Value, json};
+use headroom::analysis::fixes::Goal;
 
+use headroom::analysis::why::{Explanation, Inquiry, refused};
+use headroom::scenario::link::Selection;
+use headroom::scenario::{Place, Problem, Scenario, Seconds, units};
+use headroom::sim::Simulation;
+use serde_json::json;
+
+use crate::answer::{Answer, answer_json, round_json, write_answer, write_round};
 use crate::io::{self, Outcome};
-use crate::report::{printable, write_json, write_table};
+use crate::print::{printable, write_json};
 use crate::run::record_moments;
 
 /// Say what holds an app, a queue or a node, and search for changes that help
@@ -45,21 +45,6 @@ pub struct Args {
     /// Print JSON
     #[arg(long)]
     json: bool,
-}
-
-/// An explanation with what would help.
-struct Answer {
-    at_s: Option<Seconds>,
-    explanation: Explanation,
-    fixes: Fixes,
-    advice: Vec<String>,
-}
-
-impl Answer {
-    fn new(scenario: &Arc<Scenario>, at_s: Option<Seconds>, explanation: Explanation) -> Self {
-        let fixes = explanation.goal.clone().map(|goal| Search::new(scenario.clone(), goal).finish());
-        Self { at_s, explanation, fixes: fixes.unwrap_or_default(), advice: Vec::new() }
-    }
 }
 
 pub fn run(args: &Args) -> Outcome {
@@ -169,96 +154,4 @@ fn print_findings(args: &Args, scenario: &Arc<Scenario>, Findings { health, find
             writeln!(out)
         })
     })
-}
-
-/// What `--json` prints. Fields may be added, but none is ever renamed or removed.
-fn answer_json(Answer { at_s, explanation, fixes, advice }: &Answer) -> Value {
-    let fix_json = |fix: &Fix| {
-        let (properties, fields): (PropertyEdits, PropertyEdits) =
-            fix.edits.clone().into_iter().partition(|edit| is_property(&edit.0));
-        let Fix { title, reach, gain, cost, next, .. } = fix;
-        json!({"title": title, "reach": reach, "properties": properties, "fields": fields, "gain": gain, "cost": cost, "next": next})
-    };
-    let (settings, others): (Vec<_>, Vec<_>) =
-        fixes.fixes.iter().partition(|fix| fix.edits.keys().all(|name| is_property(name)));
-    let [settings, others] =
-        [settings, others].map(|fixes| fixes.into_iter().map(fix_json).collect::<Vec<_>>());
-    json!({
-        "at_s": at_s,
-        "reason": explanation.sentence,
-        "steps": explanation.steps,
-        "property": explanation.property(),
-        "fixes": settings,
-        "other_changes": others,
-        "notes": fixes.notes,
-        "advice": advice,
-    })
-}
-
-fn write_explanation(out: &mut dyn Write, explanation: &Explanation, indent: &str) -> std::io::Result<()> {
-    writeln!(out, "{indent}{}", printable(&explanation.sentence))?;
-    let binds =
-        explanation.setting.iter().map(|setting| format!("Binds: {} ({})", setting.name, setting.value));
-    let see = explanation.see.iter().map(|(at_s, what)| format!("{what}. See --at {at_s}."));
-    explanation
-        .steps
-        .iter()
-        .cloned()
-        .chain(binds)
-        .chain(see)
-        .try_for_each(|line| writeln!(out, "{indent}  {}", printable(&line)))
-}
-
-fn write_answer(out: &mut dyn Write, answer: &Answer, indent: &str) -> std::io::Result<()> {
-    write_explanation(out, &answer.explanation, indent)?;
-    let mut line = |text: String| writeln!(out, "{}", format!("{indent}{}", printable(&text)).trim_end());
-    let (is_led_by_notes, notes) =
-        (answer.fixes.fixes.first().is_none_or(|fix| fix.reach == Reach::Elsewhere), &answer.fixes.notes);
-    let (before, after) = notes.split_at(usize::from(is_led_by_notes).min(notes.len()));
-    before.iter().try_for_each(|note| [String::new(), note.clone()].into_iter().try_for_each(&mut line))?;
-    for fix in &answer.fixes.fixes {
-        line(String::new())?;
-        line(format!("{}: {}", fix.reach.title(), fix.title))?;
-        for (name, value) in &fix.edits {
-            line(value.as_ref().map_or(format!("  remove {name}"), |value| format!("  {name}={value}")))?;
-        }
-        let measures = [("Gain", &fix.gain), ("Cost", &fix.cost), ("Next", &fix.next)];
-        measures
-            .iter()
-            .filter(|measure| !measure.1.is_empty())
-            .try_for_each(|(title, text)| line(format!("  {title}: {text}")))?;
-    }
-    after.iter().try_for_each(|note| line(note.clone()))?;
-    if !answer.advice.is_empty() {
-        [String::new(), "Its queue, on an idle cluster".to_owned()].into_iter().try_for_each(&mut line)?;
-    }
-    answer.advice.iter().try_for_each(|advice| line(format!("  {advice}")))
-}
-
-fn round_json(round: &OpenRound) -> Value {
-    let rows = |sheet: &Sheet| -> Vec<Value> {
-        let keys = || sheet.columns.iter().map(|column| column.0.to_lowercase().replace(' ', "_"));
-        sheet.rows.iter().map(|row| keys().zip(row.1.iter().map(|cell| json!(cell))).collect()).collect()
-    };
-    let verdicts: Vec<_> = round
-        .verdicts
-        .iter()
-        .map(|verdict| json!({"reason": verdict.sentence, "property": verdict.property()}))
-        .collect();
-    json!({"at_s": round.at_s, "verdicts": verdicts, "queues": rows(&round.shares), "containers": rows(&round.victims)})
-}
-
-fn write_round(out: &mut dyn Write, round: &OpenRound) -> std::io::Result<()> {
-    round.at_s.iter().try_for_each(|&at_s| writeln!(out, "The round at {}", units::clock(at_s)))?;
-    round.verdicts.iter().try_for_each(|verdict| write_explanation(out, verdict, ""))?;
-    for (title, sheet) in [("Queues", &round.shares), ("Marked containers", &round.victims)] {
-        let columns: Vec<_> = sheet.columns.iter().map(|column| (column.0.as_str(), column.1)).collect();
-        let rows = sheet
-            .rows
-            .iter()
-            .map(|row| (None, row.1.iter().map(|cell| Cell::text(cell)).collect()))
-            .collect();
-        write_table(out, title, &Table::of_rows(&columns, rows), true)?;
-    }
-    Ok(())
 }

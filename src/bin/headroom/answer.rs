@@ -1,0 +1,119 @@
+//! Explanations, fixes and rounds of preemption as `why` prints them.
+
+use std::io::{self, Write};
+use std::sync::Arc;
+
+use headroom::analysis::fixes::{Fix, Fixes, Reach, Search, is_property};
+use headroom::analysis::table::{Cell, Sheet, Table};
+use headroom::analysis::why::{Explanation, OpenRound};
+use headroom::scenario::{PropertyEdits, Scenario, Seconds, units};
+use serde_json::{Value, json};
+
+use crate::print::{printable, write_table};
+
+/// An explanation with what would help.
+pub struct Answer {
+    pub at_s: Option<Seconds>,
+    pub explanation: Explanation,
+    pub fixes: Fixes,
+    pub advice: Vec<String>,
+}
+
+impl Answer {
+    pub fn new(scenario: &Arc<Scenario>, at_s: Option<Seconds>, explanation: Explanation) -> Self {
+        let fixes = explanation.goal.clone().map(|goal| Search::new(scenario.clone(), goal).finish());
+        Self { at_s, explanation, fixes: fixes.unwrap_or_default(), advice: Vec::new() }
+    }
+}
+
+/// What `--json` prints. Fields may be added, but none is ever renamed or removed.
+pub fn answer_json(Answer { at_s, explanation, fixes, advice }: &Answer) -> Value {
+    let fix_json = |fix: &Fix| {
+        let (properties, fields): (PropertyEdits, PropertyEdits) =
+            fix.edits.clone().into_iter().partition(|edit| is_property(&edit.0));
+        let Fix { title, reach, gain, cost, next, .. } = fix;
+        json!({"title": title, "reach": reach, "properties": properties, "fields": fields, "gain": gain, "cost": cost, "next": next})
+    };
+    let (settings, others): (Vec<_>, Vec<_>) =
+        fixes.fixes.iter().partition(|fix| fix.edits.keys().all(|name| is_property(name)));
+    let [settings, others] =
+        [settings, others].map(|fixes| fixes.into_iter().map(fix_json).collect::<Vec<_>>());
+    json!({
+        "at_s": at_s,
+        "reason": explanation.sentence,
+        "steps": explanation.steps,
+        "property": explanation.property(),
+        "fixes": settings,
+        "other_changes": others,
+        "notes": fixes.notes,
+        "advice": advice,
+    })
+}
+
+fn write_explanation(out: &mut dyn Write, explanation: &Explanation, indent: &str) -> io::Result<()> {
+    writeln!(out, "{indent}{}", printable(&explanation.sentence))?;
+    let binds =
+        explanation.setting.iter().map(|setting| format!("Binds: {} ({})", setting.name, setting.value));
+    let see = explanation.see.iter().map(|(at_s, what)| format!("{what}. See --at {at_s}."));
+    explanation
+        .steps
+        .iter()
+        .cloned()
+        .chain(binds)
+        .chain(see)
+        .try_for_each(|line| writeln!(out, "{indent}  {}", printable(&line)))
+}
+
+pub fn write_answer(out: &mut dyn Write, answer: &Answer, indent: &str) -> io::Result<()> {
+    write_explanation(out, &answer.explanation, indent)?;
+    let mut line = |text: String| writeln!(out, "{}", format!("{indent}{}", printable(&text)).trim_end());
+    let (is_led_by_notes, notes) =
+        (answer.fixes.fixes.first().is_none_or(|fix| fix.reach == Reach::Elsewhere), &answer.fixes.notes);
+    let (before, after) = notes.split_at(usize::from(is_led_by_notes).min(notes.len()));
+    before.iter().try_for_each(|note| [String::new(), note.clone()].into_iter().try_for_each(&mut line))?;
+    for fix in &answer.fixes.fixes {
+        line(String::new())?;
+        line(format!("{}: {}", fix.reach.title(), fix.title))?;
+        for (name, value) in &fix.edits {
+            line(value.as_ref().map_or(format!("  remove {name}"), |value| format!("  {name}={value}")))?;
+        }
+        let measures = [("Gain", &fix.gain), ("Cost", &fix.cost), ("Next", &fix.next)];
+        measures
+            .iter()
+            .filter(|measure| !measure.1.is_empty())
+            .try_for_each(|(title, text)| line(format!("  {title}: {text}")))?;
+    }
+    after.iter().try_for_each(|note| line(note.clone()))?;
+    if !answer.advice.is_empty() {
+        [String::new(), "Its queue, on an idle cluster".to_owned()].into_iter().try_for_each(&mut line)?;
+    }
+    answer.advice.iter().try_for_each(|advice| line(format!("  {advice}")))
+}
+
+pub fn round_json(round: &OpenRound) -> Value {
+    let rows = |sheet: &Sheet| -> Vec<Value> {
+        let keys = || sheet.columns.iter().map(|column| column.0.to_lowercase().replace(' ', "_"));
+        sheet.rows.iter().map(|row| keys().zip(row.1.iter().map(|cell| json!(cell))).collect()).collect()
+    };
+    let verdicts: Vec<_> = round
+        .verdicts
+        .iter()
+        .map(|verdict| json!({"reason": verdict.sentence, "property": verdict.property()}))
+        .collect();
+    json!({"at_s": round.at_s, "verdicts": verdicts, "queues": rows(&round.shares), "containers": rows(&round.victims)})
+}
+
+pub fn write_round(out: &mut dyn Write, round: &OpenRound) -> io::Result<()> {
+    round.at_s.iter().try_for_each(|&at_s| writeln!(out, "The round at {}", units::clock(at_s)))?;
+    round.verdicts.iter().try_for_each(|verdict| write_explanation(out, verdict, ""))?;
+    for (title, sheet) in [("Queues", &round.shares), ("Marked containers", &round.victims)] {
+        let columns: Vec<_> = sheet.columns.iter().map(|column| (column.0.as_str(), column.1)).collect();
+        let rows = sheet
+            .rows
+            .iter()
+            .map(|row| (None, row.1.iter().map(|cell| Cell::text(cell)).collect()))
+            .collect();
+        write_table(out, title, &Table::of_rows(&columns, rows), true)?;
+    }
+    Ok(())
+}
