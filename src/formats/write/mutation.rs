@@ -28,13 +28,17 @@ pub fn body(
             format!("This API came with Hadoop {API_SINCE}, and yours is {version}."),
         );
     }
-    let mut mutation = Mutation {
-        old: Queues::of(before),
-        new: Queues::of(after),
-        params: BTreeMap::new(),
-        global: String::new(),
-    };
-    for change in changes(before, after, version) {
+    let (old, new) = (Queues::of(before), Queues::of(after));
+    let removed = old.listed.iter().filter(|queue| {
+        !new.paths.contains(&queue.path)
+            && queue.parent.is_some_and(|parent| new.paths.contains(&old.listed[parent].path))
+    });
+    let removed = removed.map(|queue| queue.path.clone()).collect();
+    let mut mutation = Mutation { old, new, removed, params: BTreeMap::new(), global: String::new() };
+    // What the API unsets by itself must be sent again, though it has not changed.
+    let mut left = before.clone();
+    left.retain(|key, _| !mutation.goes_with_removal(key) && !mutation.goes_with_children(key));
+    for change in changes(&left, after, version) {
         mutation.take(&change, &mut warn);
     }
     mutation.xml(&mut warn)
@@ -50,17 +54,47 @@ impl Queues {
         let listed = hierarchy(properties);
         Self { paths: listed.iter().map(|queue| queue.path.clone()).collect(), listed }
     }
+
+    fn children(&self, path: &str) -> Vec<&str> {
+        let is_child =
+            |queue: &&ListedQueue| queue.parent.is_some_and(|parent| self.listed[parent].path == path);
+        self.listed.iter().filter(is_child).map(|queue| queue.path.as_str()).collect()
+    }
 }
 
 struct Mutation<'a> {
     old: Queues,
     new: Queues,
+    /// The queues that go, without those below them.
+    removed: Vec<String>,
     /// The entries for each queue, by its path, and those for no queue.
     params: BTreeMap<&'a str, String>,
     global: String,
 }
 
 impl<'a> Mutation<'a> {
+    /// Hadoop finds a removed queue's keys by its path as a pattern, in which a dot stands for any character.
+    /// So `root.etl.dev` takes those of `root.etl_dev` along.
+    fn goes_with_removal(&self, key: &str) -> bool {
+        let starts_like = |rest: &str, path: &str| {
+            let mut letters = rest.chars();
+            path.chars().all(|own| letters.next().is_some_and(|letter| own == '.' || own == letter))
+                && letters.next() == Some('.')
+        };
+        let mut rests = key.match_indices("root").map(|(at, _)| &key[at..]);
+        key.starts_with(PREFIX) && rests.any(|rest| self.removed.iter().any(|path| starts_like(rest, path)))
+    }
+
+    /// Hadoop unsets the `ordering-policy` of a queue that loses its last child or gains its first, and it
+    /// removes all queues before it adds any.
+    fn goes_with_children(&self, key: &str) -> bool {
+        let path = key.strip_prefix(PREFIX).and_then(|rest| rest.strip_suffix(".ordering-policy"));
+        path.is_some_and(|path| {
+            let [old, new] = [&self.old, &self.new].map(|queues| queues.children(path));
+            old != new && !old.iter().any(|child| self.new.paths.contains(*child))
+        })
+    }
+
     fn take(&mut self, change: &Change<'a>, warn: Warn) {
         let (key, needs) = (change.key, change.needs.title());
         if !key.starts_with(PREFIX) {
@@ -74,21 +108,19 @@ impl<'a> Mutation<'a> {
         };
         let suffix = &key[PREFIX.len() + path.len() + 1..];
         // The API keeps the lists of queues itself, and drops a removed queue's keys.
-        if self.new.paths.contains(path) && suffix != "queues" {
+        if self.new.paths.contains(path) && (suffix != "queues" || self.goes_with_removal(key)) {
             *self.params.entry(path).or_default() += &entry(suffix, change.after.or(Some("")), 6);
         }
     }
 
     fn xml(self, warn: Warn) -> String {
-        let Self { old, new, params, global } = self;
+        let Self { old, new, removed, params, global } = self;
         let mut text = format!("{XML_DECLARATION}<sched-conf>\n");
-        for queue in old.listed.iter().filter(|queue| !new.paths.contains(&queue.path)) {
-            if queue.parent.is_some_and(|parent| new.paths.contains(&old.listed[parent].path)) {
-                text += &format!("  <remove-queue>{}</remove-queue>\n", escaped(&queue.path));
-                let advice =
-                    "Set it to STOPPED first, and let its apps end: Hadoop removes only a stopped queue.";
-                warn(&queue_key(&queue.path, "state"), advice.to_owned());
-            }
+        for path in &removed {
+            text += &format!("  <remove-queue>{}</remove-queue>\n", escaped(path));
+            let advice =
+                "Set it to STOPPED first, and let its apps end: Hadoop removes only a stopped queue.";
+            warn(&queue_key(path, "state"), advice.to_owned());
         }
         for (tag, is_new) in [("add-queue", true), ("update-queue", false)] {
             let paths = new.listed.iter().map(|queue| queue.path.as_str());

@@ -9,6 +9,12 @@ fn cluster() -> Scenario {
     scenario(&[file("capacity-scheduler.xml"), file("yarn-site.xml")])
 }
 
+/// An import of `key=value` lines, each of which follows `root.`.
+fn imported_lines(lines: &[&str]) -> Scenario {
+    let lines: Vec<_> = lines.iter().map(|line| format!("{PREFIX}root.{line}")).collect();
+    scenario(&[text("queues", lines.join("\n"))])
+}
+
 fn edited(mut scenario: Scenario, edits: &[(&str, Option<&str>)]) -> Scenario {
     let edits: PropertyEdits =
         edits.iter().map(|(key, value)| (full(key), value.map(str::to_owned))).collect();
@@ -112,6 +118,54 @@ fn the_api_body_adds_and_updates_queues_and_its_rollback_undoes_that() {
         global(""),
     ];
     assert!(flat(&exported(&changed, Format::SchedulerConfRollback)).ends_with(&rollback.concat()));
+}
+
+/// Hadoop's `ConfigurationUpdateAssembler.removeQueue` unsets it once the list of children is empty.
+#[test]
+fn the_api_body_keeps_the_ordering_policy_of_a_parent_whose_children_are_all_replaced() {
+    let before = imported_lines(&[
+        "queues=a,b",
+        "a.capacity=50",
+        "b.capacity=50",
+        "ordering-policy=priority-utilization",
+    ]);
+    let policy = "<update-queue><queue-name>root</queue-name><params><entry><key>ordering-policy</key><value>priority-utilization</value></entry></params></update-queue>";
+    let one = edited(
+        before,
+        &[("~root.queues", Some("b,c")), ("~root.a.capacity", None), ("~root.c.capacity", Some("50"))],
+    );
+    let both = edited(
+        one.clone(),
+        &[("~root.queues", Some("c,d")), ("~root.b.capacity", None), ("~root.d.capacity", Some("50"))],
+    );
+    for format in [Format::SchedulerConf, Format::SchedulerConfRollback] {
+        assert!(!exported(&one, format).contains("ordering-policy"));
+        assert!(flat(&exported(&both, format)).contains(policy));
+    }
+}
+
+/// The same method unsets every key that matches `.*root.etl.dev\..*` as a regular expression.
+#[test]
+fn the_api_body_keeps_the_keys_of_a_queue_that_is_named_like_a_removed_one() {
+    let before = imported_lines(&[
+        "queues=etl,etl_dev,etl_devs",
+        "etl.capacity=50",
+        "etl.queues=dev,prod",
+        "etl.dev.capacity=0",
+        "etl.prod.capacity=100",
+        "etl_dev.capacity=30",
+        "etl_dev.queues=x",
+        "etl_dev.x.capacity=100",
+        "etl_devs.capacity=20",
+    ]);
+    let changed = edited(before, &[("~root.etl.queues", Some("prod")), ("~root.etl.dev.capacity", None)]);
+    let body = "<sched-conf><remove-queue>root.etl.dev</remove-queue>\
+        <update-queue><queue-name>root.etl_dev</queue-name><params>\
+        <entry><key>capacity</key><value>30</value></entry><entry><key>queues</key><value>x</value></entry>\
+        </params></update-queue>\
+        <update-queue><queue-name>root.etl_dev.x</queue-name><params>\
+        <entry><key>capacity</key><value>100</value></entry></params></update-queue></sched-conf>";
+    assert!(flat(&exported(&changed, Format::SchedulerConf)).ends_with(body));
 }
 
 #[test]
