@@ -37,14 +37,14 @@ const OFFERS: [Offer; 7] = [
         title: "API body",
         file: "sched-conf.xml",
         help: "The changes, for a ResourceManager with a mutable store (Hadoop 2.9 and later). It refreshes the queues by itself.",
-        command: "curl -X PUT -H 'Content-Type: application/xml' -d @sched-conf.xml \"$RM/ws/v1/cluster/scheduler-conf\"",
+        command: "curl --negotiate -u : -X PUT -H 'Content-Type: application/xml' --data-binary @sched-conf.xml \"$RM/ws/v1/cluster/scheduler-conf\"",
     },
     Offer {
         format: Format::SchedulerConfRollback,
         title: "API rollback",
         file: "sched-conf-rollback.xml",
         help: "The body that undoes the changes.",
-        command: "curl -X PUT -H 'Content-Type: application/xml' -d @sched-conf-rollback.xml \"$RM/ws/v1/cluster/scheduler-conf\"",
+        command: "curl --negotiate -u : -X PUT -H 'Content-Type: application/xml' --data-binary @sched-conf-rollback.xml \"$RM/ws/v1/cluster/scheduler-conf\"",
     },
     Offer {
         format: Format::CapacityScheduler,
