@@ -89,8 +89,9 @@ impl<'a> Demand<'a> {
     }
 
     /// Each container on the node with its app, and then the free room if it cannot be had.
-    fn pieces(&self, node: &Node, kind: usize) -> Vec<(Piece, Option<AppId>, i64)> {
-        let held = node.containers.iter().map(|&id| self.scheduler.container(id)).map(|container| {
+    fn pieces(&self, id: NodeId, kind: usize) -> Vec<(Piece, Option<AppId>, i64)> {
+        let node = &self.scheduler.nodes()[id.index()];
+        let held = self.scheduler.held_by_node(id).map(|id| self.scheduler.container(id)).map(|container| {
             let piece = if container.is_master { Piece::Master } else { Piece::Task };
             (piece, Some(container.app), self.scheduler.size_of(container).0[kind])
         });
@@ -121,7 +122,7 @@ pub fn node_map(lens: &Lens, simulation: &Simulation) -> NodeMap {
     for &index in &live {
         let node = &scheduler.nodes()[index];
         let mut pieces = Vec::new();
-        for (piece, app, amount) in demand.pieces(node, lens.kind) {
+        for (piece, app, amount) in demand.pieces(NodeId(index as u32), lens.kind) {
             let app = app.map(|app| &run.apps[app.index()]);
             let name = app.filter(|_| live.len() <= MOST_NODES_BY_CONTAINER).map_or("", |app| &app.name);
             let holder = (app.map_or("", |app| queue_of(run, app)), name);
@@ -180,7 +181,7 @@ pub fn nodes_table<'a>(lens: Lens<'a>, simulation: &'a Simulation, only: Option<
             .concat();
     Table::new(&columns, live.len(), move |row| {
         let (node, name) = (&scheduler.nodes()[live[row]], &run.nodes[live[row]].name);
-        let pieces = demand.pieces(node, lens.kind);
+        let pieces = demand.pieces(NodeId(live[row] as u32), lens.kind);
         let whole = NodeBox(
             String::new(),
             node.size.0[lens.kind],

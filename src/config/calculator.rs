@@ -192,13 +192,17 @@ pub fn divide_up_f32(amount: i64, by: f32) -> i64 {
     (exact as i64).saturating_add(((exact as i64 as f32) < exact).into())
 }
 
-#[inline]
+#[inline(always)]
 pub fn round_up(amount: i64, step: i64) -> i64 {
-    if step == 0 { amount } else { divide_up(amount, step).wrapping_mul(step) }
+    if step == 0 { amount } else { round_down(amount.wrapping_add(step - 1), step) }
 }
 
-#[inline]
+#[inline(always)]
 pub fn round_down(amount: i64, step: i64) -> i64 {
+    // The minimum allocation is nearly always a power of two, which spares a division.
+    if amount | (step - 1) >= 0 && step & (step - 1) == 0 {
+        return amount & -step;
+    }
     if step == 0 { amount } else { amount / step * step }
 }
 
@@ -217,9 +221,27 @@ fn largest_share(whole: &Resources, part: &Resources) -> f64 {
     present.map(|kind| share(whole.0[kind], part.0[kind])).fold(0.0, f64::max)
 }
 
+/// An amount that is smaller in no resource is larger by any shares, unless floats lose the difference.
+#[inline]
+fn compare_without_shares(
+    kinds: usize,
+    whole: &Resources,
+    left: &Resources,
+    right: &Resources,
+) -> Option<Ordering> {
+    const EXACT: u64 = 1 << 50;
+    let (mut any_less, mut any_more, mut is_exact) = (false, false, true);
+    for ((&whole, &left), &right) in whole.0.iter().zip(&left.0).zip(&right.0).take(kinds) {
+        any_less |= left < right;
+        any_more |= left > right;
+        is_exact &= (whole > 0) & (left.unsigned_abs() | right.unsigned_abs() < EXACT);
+    }
+    (is_exact && !(any_less && any_more)).then(|| any_more.cmp(&any_less))
+}
+
 fn compare_shares(kinds: usize, whole: &Resources, left: &Resources, right: &Resources) -> Ordering {
-    if left == right {
-        return Ordering::Equal;
+    if let Some(order) = compare_without_shares(kinds, whole, left, right) {
+        return order;
     }
     if *whole == Resources::NONE {
         // With nothing to take shares of, an amount is larger only if it is smaller in no resource.

@@ -118,7 +118,7 @@ impl Clearing<'_> {
         }
         let all: Vec<Holding> = scheduler.containers_on(node).collect();
         let mut places: Vec<u32> = (0..all.len() as u32).collect();
-        let most_held = scheduler.nodes[node].most_containers;
+        let most_held = scheduler.nodes[node].containers.most();
         java::sort_by_hash_in(&mut places, most_held, &|place| all[place as usize].name.hash_code());
         let mut lower = highest_then_oldest(scheduler, &all, places).copied().filter(may_die);
         let (mut allowance, mut victims) = (self.selection.allowance, Vec::new());

@@ -12,6 +12,8 @@ pub trait Amount: Copy + Default + Add<Output = Self> + Sub<Output = Self> {
     fn calculator(in_force: Calculator) -> Calculator;
     fn of(resources: &Resources) -> Self;
     fn store(self, place: &mut Resources);
+    /// A size or a sum of sizes. The memory calculator grants no custom resource, and saying so spares their sums.
+    fn size(size: &Resources) -> Resources;
     fn kinds(&self) -> &[i64];
     fn pairwise(self, other: Self, each: fn(i64, i64) -> i64) -> Self;
     fn times(self, factor: f64) -> Self;
@@ -43,6 +45,12 @@ impl Amount for i64 {
     #[inline]
     fn store(self, place: &mut Resources) {
         place.0[0] = self;
+    }
+
+    #[inline(always)]
+    fn size(size: &Resources) -> Resources {
+        debug_assert_eq!(size.0[2..], [0; KINDS - 2]);
+        Resources::new(size.memory_mb(), size.vcores())
     }
 
     #[inline]
@@ -87,16 +95,12 @@ impl Amount for i64 {
 
     #[inline]
     fn round_down(self, _: Calculator, step: Self) -> Self {
-        // The minimum allocation is nearly always a power of two, which spares a division.
-        if self >= 0 && step.cast_unsigned().is_power_of_two() {
-            return self & -step;
-        }
         calculator::round_down(self, step)
     }
 
     #[inline]
-    fn round_up(self, calculator: Calculator, step: Self) -> Self {
-        if step == 0 { self } else { self.wrapping_add(step - 1).round_down(calculator, step) }
+    fn round_up(self, _: Calculator, step: Self) -> Self {
+        calculator::round_up(self, step)
     }
 
     #[inline]
@@ -126,6 +130,10 @@ impl Amount for Resources {
 
     fn store(self, place: &mut Resources) {
         *place = self;
+    }
+
+    fn size(size: &Resources) -> Resources {
+        *size
     }
 
     fn kinds(&self) -> &[i64] {

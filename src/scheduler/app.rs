@@ -1,7 +1,8 @@
 //! An app, and what its current attempt holds and asks for.
 
+use super::chain::Chain;
 use super::container::SizeId;
-use super::{ByPartition, ContainerEvent, ContainerId, NodeId, PartitionId, QueueId, RackId, UserId};
+use super::{AppId, ByPartition, ContainerId, End, NodeId, PartitionId, QueueId, RackId, UserId};
 use crate::config::Resources;
 use crate::scenario::Seconds;
 
@@ -56,14 +57,12 @@ pub struct App {
     pub(super) is_asking: bool,
     pub(super) needs_sorting: bool,
     pub usage: ByPartition<AppUsage>,
-    /// Granted or running, in no order.
-    pub containers: Vec<ContainerId>,
-    /// The most containers that it has held at once, which sizes Hadoop's hash table of them.
-    pub most_containers: usize,
+    /// Granted or running. [`Scheduler::held_by_app`](super::Scheduler::held_by_app) lists them.
+    pub containers: Chain,
     /// Containers that its ApplicationMaster has yet to collect, oldest first.
     pub granted: Vec<ContainerId>,
     /// Ends that its ApplicationMaster has yet to learn of, oldest first.
-    pub ended: Vec<ContainerEvent>,
+    pub ended: Vec<End>,
     /// Every partition that this attempt has asked in.
     pub(super) asked_partitions: Vec<PartitionId>,
     /// Fair ordering's measure of it, as of the last time that its leaf sorted it.
@@ -81,6 +80,21 @@ pub struct App {
     pub expires_s: Option<Seconds>,
     /// The ApplicationMaster's request; an attempt makes it anew.
     pub(super) master_request: (Resources, PartitionId),
+}
+
+/// An app, with the leaf and the seat in which its use is counted.
+#[derive(Clone, Copy)]
+pub(super) struct Holder {
+    pub app: AppId,
+    pub queue: QueueId,
+    pub seat: u32,
+}
+
+impl Holder {
+    #[inline(always)]
+    pub fn of(id: AppId, app: &App) -> Self {
+        Self { app: id, queue: app.queue, seat: app.seat }
+    }
 }
 
 /// The containers that an app wants at one request priority. What a walk reads comes first.

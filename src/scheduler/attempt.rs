@@ -1,5 +1,6 @@
 //! An app's attempts: each starts with an ApplicationMaster, and ends when that does.
 
+use super::chain::Chain;
 use super::{Admission, AppId, ByPartition, ContainerId, ContainerState, Exit, Phase, Scheduler};
 use crate::config::java;
 use crate::scenario::Seconds;
@@ -18,7 +19,7 @@ pub struct Turnover {
 
 impl Scheduler {
     /// Follows up ApplicationMasters that were granted or ended, in the order of Hadoop's event queue.
-    #[inline]
+    #[inline(always)]
     pub fn settle(&mut self) {
         let turnover = &self.attempts;
         if !(turnover.granted.is_empty() && turnover.finished.is_empty() && turnover.crashed.is_empty()) {
@@ -26,6 +27,7 @@ impl Scheduler {
         }
     }
 
+    #[inline(never)]
     fn turn_over(&mut self) {
         self.share_out();
         while let Some(app) = self.attempts.granted.pop() {
@@ -59,7 +61,7 @@ impl Scheduler {
         app.attempt_order = self.attempts.attempts;
         app.phase = Phase::Waiting;
         app.usage = ByPartition::new(partitions);
-        (app.master, app.last_serial, app.most_containers) = (None, 0, 0);
+        (app.master, app.last_serial, app.containers) = (None, 0, Chain::default());
         (app.magnitude, app.measured, app.needs_sorting) = (0.0, (0, 0), false);
         app.asked_partitions.clear();
         app.granted.clear();
@@ -118,8 +120,8 @@ impl Scheduler {
     }
 
     fn kill_containers_of(&mut self, id: AppId) {
-        let mut live = self.apps[id].containers.clone();
-        let buckets = java::concurrent_map_buckets(self.apps[id].most_containers);
+        let mut live = self.held_by_app(id).collect::<Vec<_>>();
+        let buckets = java::concurrent_map_buckets(self.apps[id].containers.most());
         live.sort_by_key(|&id| {
             (java::bucket(self.containers[id].id_hash(), buckets), self.containers[id].serial)
         });
@@ -144,9 +146,11 @@ impl Scheduler {
         let app = &mut self.apps[id];
         app.phase = Phase::Running;
         // Growing from nothing would take several allocations each.
-        app.containers.reserve(31);
-        app.granted.reserve(16);
+
+        app.granted.reserve(32);
+        app.ended.reserve(32);
         let master = app.master.expect("its container has been granted");
+        self.forget_ask(id, MASTER_PRIORITY);
         self.start(master, 0);
         self.answer_master(id);
         master

@@ -1,21 +1,38 @@
 //! The second check of a proposal, and the bookkeeping of a grant or a reservation.
 
+use std::hint::cold_path;
+
 use super::amount::Amount;
+use super::app::Holder;
 use super::offer::{Fit, Nearness, Proposal};
 use super::walk::Walk;
 use super::{
-    App, AppId, Ask, Container, ContainerId, ContainerState, Exit, Mode, NodeId, Phase, Scheduler, Sharers,
+    AppId, Container, ContainerId, ContainerState, Exit, Mode, NodeId, PartitionId, Phase, QueueId,
+    Scheduler, Sharers,
 };
 use crate::config::Resources;
+
+/// A container on its way into the books.
+#[derive(Clone, Copy)]
+struct Booking {
+    id: ContainerId,
+    app: AppId,
+    /// The place of the ask in the app's.
+    ask: usize,
+    node: NodeId,
+    partition: PartitionId,
+    size: Resources,
+}
 
 impl Scheduler {
     /// Applies a proposal, unless it would pass a limit. Agrees with Hadoop's `CapacityScheduler.tryCommit`.
     #[inline(always)]
     pub(super) fn commit<A: Amount>(&mut self, proposal: &Proposal, walk: &Walk<A>) -> bool {
-        let (&Proposal { app, ask, .. }, &Walk { node, partition, .. }) = (proposal, walk);
-        let &Ask { size, size_id, .. } = &self.apps[app].asks[ask];
+        let (&Walk { node, partition, .. }, app) = (walk, &self.apps[proposal.app]);
+        let (holder, ask) = (Holder::of(proposal.app, app), &app.asks[proposal.ask]);
+        let (size, size_id) = (A::size(&ask.size), ask.size_id);
         let (kills, gives_up) = match proposal.fit {
-            Fit::Grant { kills, .. } if !self.can_make_room(node, &size, kills) => return false,
+            Fit::Grant { kills, .. } if !self.can_make_room::<A>(node, &size, kills) => return false,
             Fit::Grant { kills, gives_up } => (kills, gives_up),
             Fit::Reserve => (0, None),
         };
@@ -23,61 +40,82 @@ impl Scheduler {
         if kills > 0 {
             released = released + A::of(&self.size_of_victims(node, kills));
         }
-        if !self.is_within_limits(proposal, (A::of(&size), released), walk) {
+        if !self.is_within_limits(holder, proposal.is_user_over, (A::of(&size), released), walk) {
             return false;
         }
-        let container = self.create(app, ask, node);
-        if proposal.fit == Fit::Reserve {
-            self.reserve(container, ask);
-        } else {
-            self.grant(container, ask, proposal.nearness);
-        }
+        let id = self.create(holder.app, proposal.ask, node);
+        let booking = Booking { id, app: holder.app, ask: proposal.ask, node, partition, size };
+        let (met, reserved) = match proposal.fit {
+            Fit::Reserve => {
+                self.reserve(booking);
+                (Resources::NONE, size)
+            }
+            Fit::Grant { .. } => (self.grant::<A>(booking, proposal.nearness), Resources::NONE),
+        };
         if kills > 0 {
-            self.kill_for(app, node, kills);
+            self.kill_for(holder.app, node, kills);
         }
         let is_alike =
             |held: &Container| held.size == size_id && self.nodes[held.node].partition == partition;
         match gives_up {
             // The queues would get back just what they then take.
             Some(reservation) if is_alike(&self.containers[reservation]) => {
-                self.lift_reservation(reservation);
+                self.lift_reservation::<A>(reservation);
                 self.containers.remove(reservation);
-                self.add_user_use::<A>(app, partition, &(size * -1));
-                self.add_user_use::<A>(app, partition, &size);
+                self.add_user_use::<A, _>(holder, partition, [size * -1, size]);
+                self.count_filled(holder.queue, partition, met, size);
             }
             _ => {
-                gives_up.into_iter().for_each(|reservation| self.unreserve(reservation));
-                self.add_use_in::<A>(app, partition, &size);
+                gives_up.into_iter().for_each(|reservation| self.unreserve_as::<A>(reservation));
+                self.add_user_use::<A, _>(holder, partition, [size]);
+                self.change_use::<A>(holder.queue, partition, |usage| {
+                    usage.used += size;
+                    usage.pending -= met;
+                    usage.reserved += reserved;
+                });
             }
         }
         if !self.containers.killable.is_empty() {
-            self.enforce_maximums(self.apps[app].queue, partition);
+            cold_path();
+            self.enforce_maximums(holder.queue, partition);
         }
         true
     }
 
     /// Turns a reservation into a container.
-    pub(super) fn fill_reservation(&mut self, id: ContainerId, nearness: Nearness, kills: u32) {
+    #[inline(never)]
+    pub(super) fn fill_reservation<A: Amount>(&mut self, id: ContainerId, nearness: Nearness, kills: u32) {
         let container = &self.containers[id];
         let (app, node) = (container.app, container.node);
         let ask = self.apps[app].ask_index(container.priority);
-        if self.can_make_room(node, &self.apps[app].asks[ask].size, kills) {
-            self.lift_reservation(id);
-            let container = &mut self.containers[id];
+        if self.can_make_room::<A>(node, &self.apps[app].asks[ask].size, kills) {
+            let (Holder { queue, .. }, partition, size) = self.lift_reservation::<A>(id);
+            let (container, leaf) = (&mut self.containers[id], &mut self.leaves[queue.index()]);
             container.was_reserved = true;
-            container.has_ambiguous_queue = self.leaves[container.queue.index()].has_ambiguous_name;
-            self.grant(id, ask, nearness);
+            container.has_ambiguous_queue = leaf.has_ambiguous_name;
+            leaf.lull.end();
+            let met = self.grant::<A>(Booking { id, app, ask, node, partition, size }, nearness);
+            self.count_filled(queue, partition, met, size);
             if kills > 0 {
                 self.kill_for(app, node, kills);
             }
         }
     }
 
+    /// Tells the queues of a grant that has taken the place of a reservation.
+    #[inline(always)]
+    fn count_filled(&mut self, leaf: QueueId, partition: PartitionId, met: Resources, reserved: Resources) {
+        self.change_usage(leaf, partition, |usage| {
+            usage.pending -= met;
+            usage.reserved -= reserved;
+        });
+    }
+
     /// Whether a container fits as the node is or, if there are to be `kills`, no victim is already dying.
     #[inline(always)]
-    fn can_make_room(&self, node: NodeId, size: &Resources, kills: u32) -> bool {
+    fn can_make_room<A: Amount>(&self, node: NodeId, size: &Resources, kills: u32) -> bool {
         match kills {
-            0 => self.rules.fits(size, &self.nodes[node].free),
+            0 => self.rules.fits_as::<A>(size, &self.nodes[node].free),
             _ => {
                 self.victims(node, kills).iter().all(|&id| self.containers[id].state != ContainerState::Dying)
             }
@@ -111,13 +149,13 @@ impl Scheduler {
     #[inline(always)]
     fn is_within_limits<A: Amount>(
         &mut self,
-        proposal: &Proposal,
+        Holder { queue, seat, .. }: Holder,
+        is_user_over: bool,
         (size, released): (A, A),
         walk: &Walk<A>,
     ) -> bool {
-        let (&Walk { mode, partition, ref cluster, .. }, &App { queue, seat, .. }) =
-            (walk, &self.apps[proposal.app]);
-        if proposal.is_user_over {
+        let &Walk { mode, partition, ref cluster, .. } = walk;
+        if is_user_over {
             let shared_limit = A::of(self.shared_user_limit(queue, partition, mode, Sharers::Active));
             let seat = self.leaves[queue.index()].users.seat(seat);
             let used = A::of(&seat.usage[partition].used);
@@ -139,7 +177,7 @@ impl Scheduler {
         true
     }
 
-    #[inline]
+    #[inline(always)]
     fn create(&mut self, id: AppId, ask: usize, node: NodeId) -> ContainerId {
         let app = &mut self.apps[id];
         app.last_serial += 1;
@@ -169,38 +207,41 @@ impl Scheduler {
         })
     }
 
-    fn reserve(&mut self, id: ContainerId, ask: usize) {
-        let container = &self.containers[id];
-        let (node, size, app) = (container.node, *self.size_of(container), &mut self.apps[container.app]);
-        let (partition, queue, ask) = (self.nodes[node].partition, app.queue, &mut app.asks[ask]);
+    /// Books a reservation on its node and to its app.
+    #[inline(always)]
+    fn reserve(&mut self, Booking { id, app: app_id, ask, node, partition, size }: Booking) {
+        let app = &mut self.apps[app_id];
+        let (ask, reserved) = (&mut app.asks[ask], &mut app.usage[partition].reserved);
+        if ask.reserved_nodes.capacity() == 0 {
+            // Growing from nothing would take several allocations.
+            ask.reserved_nodes.reserve(32);
+        }
         ask.reserved_nodes.insert(ask.place_of(node), (node, id));
         ask.renewals = 0;
-        let is_first = app.usage[partition].reserved.memory_mb() == 0;
-        app.usage[partition].reserved += size;
-        self.nodes[node].reservation = Some(id);
-        self.nodes[node].reserved_for = (container.app, container.priority);
-        self.nodes.sets.file(node, true, false);
+        let is_first = reserved.memory_mb() == 0;
+        *reserved += size;
+        self.nodes.reserve(node, id, (app_id, ask.priority));
         if is_first {
-            self.note_reserved(container.app);
+            self.note_reserved(app_id);
         }
-        self.change_usage(queue, partition, |usage| usage.reserved += size);
     }
 
-    /// Books a container on its node and to its app, and takes it off what the app asks for.
-    fn grant(&mut self, id: ContainerId, ask: usize, nearness: Nearness) {
-        let size = *self.containers.size(id);
-        let container = &mut self.containers[id];
-        let (app_id, node_id) = (container.app, container.node);
-        let (app, node) = (&mut self.apps[app_id], &mut self.nodes[node_id]);
+    /// Books a container on its node and to its app, and takes it off what the app asks for. Returns what
+    /// the queues must take off their demand for the node's partition.
+    #[inline(always)]
+    fn grant<A: Amount>(&mut self, booking: Booking, nearness: Nearness) -> Resources {
+        let Booking { id, app: app_id, ask, node: node_id, partition, size } = booking;
+        let node = &mut self.nodes[node_id];
+        node.free -= size;
+        node.containers.push(id, &mut self.containers.on_node);
+        self.nodes.refile::<A>(node_id, &self.rules);
+
+        let (app, container) = (&mut self.apps[app_id], &mut self.containers[id]);
         container.state = ContainerState::Granted;
         container.is_master = app.phase == Phase::Waiting;
-        self.containers.places[id.index()] = app.containers.len() as u32;
-        node.free -= size;
-        node.containers.push(id);
-        node.most_containers = node.most_containers.max(node.containers.len());
-        app.usage[node.partition].used += size;
-        app.containers.push(id);
-        app.most_containers = app.most_containers.max(app.containers.len());
+
+        app.usage[partition].used += size;
+        app.containers.push(id, &mut self.containers.in_app);
         if app.granted.is_empty() {
             self.news.push(app_id);
         }
@@ -214,13 +255,22 @@ impl Scheduler {
         let ask = &mut app.asks[ask];
         ask.count -= 1;
         if let Some(places) = ask.places.as_mut().filter(|_| nearness != Nearness::Anywhere) {
-            places.take(node.rack, (nearness == Nearness::Node).then_some(node_id));
+            places.take(self.nodes[node_id].rack, (nearness == Nearness::Node).then_some(node_id));
         }
-        let (partition, size) = (ask.partition, ask.size);
-        if ask.count == 0 && app.first_ask().is_none() {
+        let (asked, met, is_last) = (ask.partition, A::size(&ask.size), ask.count == 0);
+        let is_lent = asked != partition;
+        if !is_lent {
+            app.usage[asked].pending -= met;
+        }
+        if is_last && app.first_ask().is_none() {
             self.set_asking(app_id, false);
         }
-        self.nodes.refile(node_id, &self.rules);
-        self.add_pending(app_id, partition, &(size * -1));
+
+        if is_lent {
+            cold_path();
+            self.add_pending(app_id, asked, &(met * -1));
+            return Resources::NONE;
+        }
+        met
     }
 }

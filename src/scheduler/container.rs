@@ -4,6 +4,7 @@ use std::ops::{Index, IndexMut};
 
 use serde::{Deserialize, Serialize};
 
+use super::chain::Link;
 use super::{AppId, ContainerId, NodeId, PartitionId, QueueId};
 use crate::config::{Resources, java};
 use crate::scenario::Seconds;
@@ -152,6 +153,15 @@ pub struct ContainerEvent {
     pub is_master: bool,
 }
 
+/// What an ApplicationMaster learns of a container that has ended.
+#[derive(Clone, Copy, Debug)]
+pub struct End {
+    /// Another container may already have this id.
+    pub container: ContainerId,
+    pub exit: Exit,
+    pub tag: u32,
+}
+
 /// The place of a size in [`Sizes`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(super) struct SizeId(u32);
@@ -187,8 +197,9 @@ impl Index<SizeId> for Sizes {
 pub struct Containers {
     slots: Vec<Container>,
     pub(super) sizes: Sizes,
-    /// By slot, its place in its app's list. Each end moves another's, so these are kept close together.
-    pub(super) places: Vec<u32>,
+    /// By slot. Each end changes its neighbours', so these are kept close together.
+    pub(super) on_node: Vec<Link>,
+    pub(super) in_app: Vec<Link>,
     free: Vec<ContainerId>,
     /// The stamp of the newest.
     created: u32,
@@ -207,7 +218,8 @@ impl Containers {
             return id;
         }
         self.slots.push(container);
-        self.places.push(0);
+        self.on_node.push(Link::default());
+        self.in_app.push(Link::default());
         ContainerId(self.slots.len() as u32 - 1)
     }
 

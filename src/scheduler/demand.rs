@@ -2,11 +2,12 @@
 
 use std::collections::BinaryHeap;
 
+use super::amount::Amount;
 use super::{
     Admission, AppId, ContainerId, ContainerName, ContainerState, Mode, NodeId, PartitionId, Phase, QueueId,
     Scheduler, Sharers, UserId,
 };
-use crate::config::Resources;
+use crate::config::{Calculator, Resources};
 use crate::scenario::Seconds;
 
 /// A container or a reservation, as it stood when it was read.
@@ -56,6 +57,19 @@ impl Scheduler {
         partition: PartitionId,
         room: &mut Vec<[Resources; 2]>,
     ) -> [Resources; 2] {
+        match self.rules.calculator {
+            Calculator::Memory => self.pending_within_user_limits_in::<i64>(queue, partition, room),
+            _ => self.pending_within_user_limits_in::<Resources>(queue, partition, room),
+        }
+    }
+
+    #[inline(always)]
+    fn pending_within_user_limits_in<A: Amount>(
+        &mut self,
+        queue: QueueId,
+        partition: PartitionId,
+        room: &mut Vec<[Resources; 2]>,
+    ) -> [Resources; 2] {
         let mut counted = [Resources::NONE; 2];
         if self.leaf(queue).active.is_empty() {
             return counted;
@@ -72,7 +86,7 @@ impl Scheduler {
         for &place in leaf.users.present() {
             let seat = leaf.users.seat(place);
             let left = self.rules.weighted(limit, seat.weight) - seat.usage[partition].used;
-            room[place as usize] = [left.each_max(Resources::NONE); 2];
+            room[place as usize] = [A::size(&left).each_max(Resources::NONE); 2];
         }
         for app in leaf.active.iter().map(|&app| &self.apps[app]) {
             let usage = &app.usage[partition];
@@ -81,7 +95,7 @@ impl Scheduler {
             }
             for (way, asked) in [usage.pending, usage.pending - usage.reserved].into_iter().enumerate() {
                 let left = &mut room[app.seat as usize][way];
-                let part = asked.each_max(Resources::NONE).each_min(*left);
+                let part = A::size(&asked).each_max(Resources::NONE).each_min(A::size(left));
                 counted[way] += part;
                 *left -= part;
             }
@@ -151,14 +165,16 @@ impl Scheduler {
     /// An app's containers from its last request priority to its first, and within each the newest first.
     /// It leaves out those that their queue counts as killable.
     pub fn newest_first(&self, app: AppId) -> impl Iterator<Item = Holding> {
-        let app = &self.apps[app];
-        let counts_killable = self.leaf(app.queue).counts_killable;
-        let containers = app.containers.iter().map(|&id| (id, &self.containers[id]));
-        let mut heap: BinaryHeap<_> = containers
-            .filter(|(_, container)| !(container.killable && counts_killable))
-            .map(|(id, container)| (container.priority, container.serial, id))
-            .collect();
-        std::iter::from_fn(move || heap.pop().map(|(_, _, id)| self.holding(id)))
+        let counts_killable = self.leaf(self.apps[app].queue).counts_killable;
+        let containers = self.held_by_app(app).map(|id| (id, &self.containers[id]));
+        let mut ranks = Vec::with_capacity(self.apps[app].containers.len());
+        for (id, container) in containers.filter(|(_, container)| !(container.killable && counts_killable)) {
+            ranks.push((i64::from(container.priority) << 32 | i64::from(container.serial), id));
+        }
+        // The newest come last, so in reverse they are nearly a heap already.
+        ranks.reverse();
+        let mut heap = BinaryHeap::from(ranks);
+        std::iter::from_fn(move || heap.pop().map(|(_, id)| self.holding(id)))
     }
 
     pub fn reservations_of(&self, app: AppId) -> impl Iterator<Item = Holding> {
@@ -170,7 +186,7 @@ impl Scheduler {
     pub fn guests(&self, queue: QueueId, partition: PartitionId) -> impl Iterator<Item = Holding> {
         let mut heap = BinaryHeap::new();
         for &app in &self.leaf(queue).active {
-            let containers = self.apps[app].containers.iter().map(|&id| self.holding(id));
+            let containers = self.held_by_app(app).map(|id| self.holding(id));
             let guests = containers
                 .chain(self.reservations_of(app))
                 .filter(|held| held.partition == partition && held.asked_for == PartitionId::UNLABELLED);
@@ -182,7 +198,7 @@ impl Scheduler {
 
     /// With those that have been killed, until the node reports them gone.
     pub fn containers_on(&self, node: NodeId) -> impl Iterator<Item = Holding> {
-        self.nodes[node].containers.iter().map(|&id| self.holding(id))
+        self.held_by_node(node).map(|id| self.holding(id))
     }
 
     pub fn reservation_on(&self, node: NodeId) -> Option<Holding> {

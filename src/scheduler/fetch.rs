@@ -39,7 +39,7 @@ pub(super) fn fetch_books(app: &App) {
     let usage = &app.usage[PartitionId::UNLABELLED];
     fetch(&usage.pending.0[0]);
     fetch(&usage.used.0[0]);
-    fetch(&app.most_containers);
+    fetch(&app.containers);
 }
 
 impl Scheduler {
@@ -58,30 +58,21 @@ impl Scheduler {
         let (group, sets, reports) = (node.index() / 64, &self.nodes.sets, &self.beats.reports);
         for id in sets.busy_in(group + 2, is_room_wanted) {
             fetch_now(&self.nodes[id].partition);
-            fetch_now(&self.nodes[id].most_containers);
+            fetch_now(&self.nodes[id].containers);
         }
         for id in sets.reporting_in(group + 2) {
             for report in reports.of(id) {
                 fetch_now(&self.containers[report.container].app);
-                fetch_now(&self.containers.places[report.container.index()]);
+                fetch_now(&self.containers.in_app[report.container.index()]);
+                fetch_now(&self.containers.on_node[report.container.index()]);
             }
         }
         for id in sets.reporting_in(group + 1) {
-            self.nodes[id].containers.first().into_iter().for_each(fetch_now);
-            self.nodes[id].containers.last().into_iter().for_each(fetch_now);
             for report in reports.of(id) {
                 let Some(app) = self.apps.get(self.containers[report.container].app) else { continue };
                 fetch_now(&app.queue);
-                fetch_now(&app.most_containers);
+                fetch_now(&app.containers);
                 fetch_books(app);
-            }
-        }
-        for id in sets.reporting_in(group) {
-            for report in reports.of(id) {
-                let Some(app) = self.apps.get(self.containers[report.container].app) else { continue };
-                let place = self.containers.places[report.container.index()];
-                app.containers.get(place as usize).into_iter().for_each(fetch_now);
-                app.containers.last().into_iter().for_each(fetch_now);
             }
         }
         (group + 1) * 64

@@ -1,11 +1,13 @@
 //! The nodes' heartbeats of one second. One that can change nothing is skipped.
 
+use super::amount::Amount;
 use super::fetch;
 use super::floors::Floors;
 use super::node_sets::Set;
 use super::offer::{Fit, Nearness, Trace};
 use super::reports::{Report, Reports};
 use super::{AppId, ContainerId, ContainerState, NodeId, PartitionId, QueueId, Scheduler};
+use crate::config::{Calculator, Resources};
 use crate::scenario::Seconds;
 
 /// With no limit on assignments, Hadoop would repeat a local proposal that it then rejects for ever.
@@ -82,7 +84,7 @@ impl Scheduler {
             let (app, priority) = self.nodes[node].reserved_for;
             let index = self.apps[app].ask_index(priority);
             let ask = &self.apps[app].asks[index];
-            if let Some((_, Fit::Reserve)) = self.try_reserved(&self.apps[app], ask, node) {
+            if let Some((_, Fit::Reserve)) = self.try_reserved::<Resources>(&self.apps[app], ask, node) {
                 self.apps[app].asks[index].renewals += u64::from(seconds);
             }
         }
@@ -93,6 +95,15 @@ impl Scheduler {
     pub fn beat_nodes(&mut self) {
         self.share_out();
         self.beats.reports.open(self.now_s, self.nodes.all.len(), &mut self.nodes.sets);
+        match self.rules.calculator {
+            Calculator::Memory => self.beat_nodes_in::<i64>(),
+            _ => self.beat_nodes_in::<Resources>(),
+        }
+        self.beats.cursor = usize::MAX;
+    }
+
+    #[inline(never)]
+    fn beat_nodes_in<A: Amount>(&mut self) {
         let mut traces = Vec::new();
         let (fetches, mut fetched) = (fetch::is_worthwhile(self.nodes.all.len()), 0);
         while let Some(node) = self.next_node() {
@@ -102,16 +113,15 @@ impl Scheduler {
             }
             self.beats.cursor = node.index() + 1;
             while let Some(report) = self.beats.reports.take_first(node) {
-                self.take_report(report);
+                self.take_report::<A>(report);
             }
             match self.nodes[node].reservation {
-                Some(reservation) => self.serve_reservation(node, reservation),
-                None if self.may_be_taken(node) => self.assign_on(node, &mut traces),
+                Some(reservation) => self.serve_reservation::<A>(node, reservation),
+                None if self.may_be_taken::<A>(node) => self.assign_on::<A>(node, &mut traces),
                 None => {}
             }
             self.settle();
         }
-        self.beats.cursor = usize::MAX;
     }
 
     /// The next node whose heartbeat may matter.
@@ -121,12 +131,14 @@ impl Scheduler {
         if self.beats.skips_nothing {
             return (first < self.nodes.all.len()).then_some(NodeId(first as u32));
         }
-        self.nodes.sets.next(first, || self.is_room_wanted())
+        self.nodes
+            .sets
+            .next(first, || !self.is_hopeless(PartitionId::UNLABELLED) || self.is_labelled_room_wanted())
     }
 
     #[inline(never)]
-    fn is_room_wanted(&self) -> bool {
-        !self.partitions().all(|partition| self.is_hopeless(partition))
+    fn is_labelled_room_wanted(&self) -> bool {
+        !self.partitions().skip(1).all(|partition| self.is_hopeless(partition))
     }
 
     /// Whether a walk would find no taker for any node of a partition, and would leave no trace.
@@ -148,7 +160,7 @@ impl Scheduler {
     }
 
     #[inline(always)]
-    fn take_report(&mut self, report: Report) {
+    fn take_report<A: Amount>(&mut self, report: Report) {
         let (id, container) = (report.container, &self.containers[report.container]);
         if (container.node, container.start_order) != (report.node, report.start_order) {
             // Another container has its slot.
@@ -156,29 +168,29 @@ impl Scheduler {
         }
         match container.state {
             ContainerState::Running if container.end_s == self.now_s => {
-                self.take_from_app(id, container.exit)
+                self.take_from_app::<A>(id, container.exit)
             }
             ContainerState::Dying => {}
             _ => return,
         }
-        self.clear_from_node(id);
+        self.clear_from_node::<A>(id);
     }
 
     /// Whether a node has room, and is not known to find no taker.
     #[inline(always)]
-    fn may_be_taken(&self, id: NodeId) -> bool {
+    fn may_be_taken<A: Amount>(&self, id: NodeId) -> bool {
         let node = &self.nodes[id];
-        let rules_out = |floors: &Floors| floors.rule_out(node, self.rules.calculator);
-        node.has_room(&self.rules)
+        let rules_out = |floors: &Floors| floors.rule_out(node, A::calculator(self.rules.calculator));
+        node.has_room::<A>(&self.rules)
             && (self.is_wanted(node.partition) && !self.floors(node.partition).is_some_and(rules_out)
                 || self.beats.skips_nothing)
     }
 
     /// Agrees with Hadoop's `CapacityScheduler.allocateContainersToNode`.
     #[inline(never)]
-    fn assign_on(&mut self, node: NodeId, traces: &mut Vec<Trace>) {
+    fn assign_on<A: Amount>(&mut self, node: NodeId, traces: &mut Vec<Trace>) {
         let (mut assigned, mut off_switch, mut rejected) = (0, 0, 0);
-        while let Some((nearness, was_accepted)) = self.assign_once(node, traces) {
+        while let Some((nearness, was_accepted)) = self.assign_once::<A>(node, traces) {
             assigned += 1;
             off_switch += i32::from(nearness == Nearness::Anywhere);
             rejected += u32::from(!was_accepted);
@@ -187,7 +199,7 @@ impl Scheduler {
                 || !config.multiple_assignments
                 || config.max_assignments != -1 && assigned >= config.max_assignments
                 || rejected >= MOST_REJECTIONS
-                || !self.may_be_taken(node)
+                || !self.may_be_taken::<A>(node)
             {
                 break;
             }
@@ -195,22 +207,24 @@ impl Scheduler {
     }
 
     /// Fills a node's reservation, renews it, or gives it up if it is no longer wanted.
-    #[inline(never)]
-    fn serve_reservation(&mut self, node: NodeId, reservation: ContainerId) {
+    #[inline(always)]
+    fn serve_reservation<A: Amount>(&mut self, node: NodeId, reservation: ContainerId) {
         let (id, priority) = self.nodes[node].reserved_for;
         let app = &self.apps[id];
         let index = app.ask_index(priority);
         let ask = &app.asks[index];
         if ask.count == 0 {
-            return self.unreserve(reservation);
+            return self.unreserve_as::<A>(reservation);
         }
-        let outcome = self.try_reserved(app, ask, node);
+        let outcome = self.try_reserved::<A>(app, ask, node);
         if ask.places.is_some() {
             self.count_offer(id, index);
         }
         match outcome {
             Some((_, Fit::Reserve)) => self.renew(id, index),
-            Some((nearness, Fit::Grant { kills, .. })) => self.fill_reservation(reservation, nearness, kills),
+            Some((nearness, Fit::Grant { kills, .. })) => {
+                self.fill_reservation::<A>(reservation, nearness, kills)
+            }
             None => {}
         }
     }

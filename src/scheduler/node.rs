@@ -2,7 +2,9 @@
 
 use std::ops::{Index, IndexMut};
 
-use super::node_sets::NodeSets;
+use super::amount::Amount;
+use super::chain::Chain;
+use super::node_sets::{NodeSets, Set};
 use super::{AppId, ContainerId, ContainerState, Exit, NodeId, PartitionId, RackId, Rules, Scheduler};
 use crate::config::{Resources, java};
 use crate::scenario::Seconds;
@@ -22,10 +24,8 @@ pub struct Node {
     pub(super) has_killable: bool,
     /// The app and the request priority that the reservation is for, at hand for each heartbeat's renewal.
     pub(super) reserved_for: (AppId, i32),
-    /// In the order in which they were granted, dying ones included.
-    pub containers: Vec<ContainerId>,
-    /// The most containers that it has held at once, which sizes Hadoop's hash table of them.
-    pub most_containers: usize,
+    /// Dying ones included. [`Scheduler::held_by_node`] lists them.
+    pub containers: Chain,
     pub rack: RackId,
     /// When it last joined.
     pub joined_s: Seconds,
@@ -65,12 +65,27 @@ impl Nodes {
         self.shapes.iter().map(|&(_, size, _)| size).reduce(Resources::each_max)
     }
 
-    /// Files a node anew after its room or its reservation has changed.
-    #[inline]
-    pub(super) fn refile(&mut self, id: NodeId, rules: &Rules) {
+    /// Files a node anew after its room has changed.
+    #[inline(always)]
+    pub(super) fn refile<A: Amount>(&mut self, id: NodeId, rules: &Rules) {
         let node = &self.all[id.index()];
-        let is_reserved = node.reservation.is_some();
-        self.sets.file(id, is_reserved, !is_reserved & node.has_room(rules));
+        self.sets.file(id, Set::Roomy, node.reservation.is_none() & node.has_room::<A>(rules));
+    }
+
+    /// Reserves a node for an app's request priority.
+    #[inline(always)]
+    pub(super) fn reserve(&mut self, id: NodeId, reservation: ContainerId, reserved_for: (AppId, i32)) {
+        let node = &mut self.all[id.index()];
+        (node.reservation, node.reserved_for) = (Some(reservation), reserved_for);
+        self.sets.file(id, Set::Reserved, true);
+        self.sets.file(id, Set::Roomy, false);
+    }
+
+    #[inline(always)]
+    pub(super) fn unreserve<A: Amount>(&mut self, id: NodeId, rules: &Rules) {
+        self.all[id.index()].reservation = None;
+        self.sets.file(id, Set::Reserved, false);
+        self.refile::<A>(id, rules);
     }
 
     fn count_shape(&mut self, partition: PartitionId, size: Resources, by: i32) {
@@ -86,9 +101,9 @@ impl Nodes {
 
 impl Node {
     #[inline(always)]
-    pub(super) fn has_room(&self, rules: &Rules) -> bool {
+    pub(super) fn has_room<A: Amount>(&self, rules: &Rules) -> bool {
         let has_room = match self.has_killable {
-            false => rules.fits(&rules.minimum_allocation, &self.free),
+            false => rules.fits_as::<A>(&rules.minimum_allocation, &self.free),
             true => self.has_room_after_kills(rules),
         };
         has_room & self.is_live & !self.is_closed
@@ -136,8 +151,7 @@ impl Scheduler {
         let rack = self.nodes[id].rack;
         self.nodes[id] = Node { partition, rack, size, free: size, is_live: true, ..Node::default() };
         self.nodes[id].joined_s = self.now_s;
-        self.nodes[id].containers.reserve(14);
-        self.nodes.refile(id, &self.rules);
+        self.nodes.refile::<Resources>(id, &self.rules);
         self.nodes.count_shape(partition, size, 1);
         self.nodes.partition_sizes[partition.index()] += size;
         self.rules.cluster += size;
@@ -153,23 +167,23 @@ impl Scheduler {
             self.unreserve(reservation);
         }
         self.nodes[id].is_closed = true;
-        self.nodes.refile(id, &self.rules);
+        self.nodes.refile::<Resources>(id, &self.rules);
         self.version += 1;
     }
 
     /// Takes a node out, with all that runs on it.
     pub fn leave(&mut self, id: NodeId) {
-        let &Node { is_live: true, partition, size, most_containers, .. } = &self.nodes[id] else { return };
+        let &Node { is_live: true, partition, size, containers, .. } = &self.nodes[id] else { return };
 
         self.nodes.partition_sizes[partition.index()] -= size;
-        let mut lost = self.nodes[id].containers.clone();
-        let buckets = java::hash_map_buckets(most_containers);
+        let mut lost = self.held_by_node(id).collect::<Vec<_>>();
+        let buckets = java::hash_map_buckets(containers.most());
         lost.sort_by_key(|&container| java::bucket(self.containers[container].id_hash(), buckets));
         for container in lost {
             if self.containers[container].state != ContainerState::Dying {
-                self.take_from_app(container, Exit::ABORTED);
+                self.take_from_app::<Resources>(container, Exit::ABORTED);
             }
-            self.clear_from_node(container);
+            self.clear_from_node::<Resources>(container);
         }
         self.close(id);
         self.nodes[id].is_live = false;

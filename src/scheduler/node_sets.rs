@@ -23,15 +23,9 @@ impl NodeSets {
     }
 
     #[inline(always)]
-    pub fn file(&mut self, node: NodeId, is_reserved: bool, is_roomy: bool) {
-        let ([reserved, roomy, _], bit) = (&mut self.words[node.index() / 64], 1 << (node.0 % 64));
-        *reserved ^= (*reserved ^ u64::from(is_reserved).wrapping_neg()) & bit;
-        *roomy ^= (*roomy ^ u64::from(is_roomy).wrapping_neg()) & bit;
-    }
-
-    #[inline(always)]
-    pub fn add_reporting(&mut self, node: NodeId) {
-        self.words[node.index() / 64][Set::Reporting as usize] |= 1 << (node.0 % 64);
+    pub fn file(&mut self, node: NodeId, set: Set, is_member: bool) {
+        let (word, place) = (&mut self.words[node.index() / 64][set as usize], node.0 % 64);
+        *word = *word & !(1 << place) | u64::from(is_member) << place;
     }
 
     pub fn clear_reporting(&mut self) {

@@ -1,6 +1,8 @@
 //! What an app's asks make of one node: a grant, a reservation, or nothing.
 //! Agrees with Hadoop's `RegularContainerAllocator`.
 
+use std::hint::cold_path;
+
 use super::amount::{Amount, Scale};
 use super::app::Places;
 use super::fetch::{fetch, fetch_books};
@@ -94,7 +96,7 @@ impl Scheduler {
     }
 
     /// The app's answer, unless this ask leaves that to the next.
-    #[inline(never)]
+    #[inline(always)]
     fn offer_to_ask<A: Amount>(
         &self,
         (id, index): (AppId, usize),
@@ -127,6 +129,7 @@ impl Scheduler {
         let fit = self.fit_within_limits(app, ask, room, walk);
         let mut nearness = Nearness::Anywhere;
         if let Some(places) = &ask.places {
+            cold_path();
             walk.floors = Floors::none();
             let outcome = self.try_places(ask, places, walk.node, fit.is_some(), false);
             if outcome == Err(Pass::Barred) {
@@ -145,10 +148,15 @@ impl Scheduler {
 
     /// What an ask makes of a node that it has reserved. No limit is checked again.
     #[inline(always)]
-    pub(super) fn try_reserved(&self, app: &App, ask: &Ask, id: NodeId) -> Option<(Nearness, Fit)> {
+    pub(super) fn try_reserved<A: Amount>(
+        &self,
+        app: &App,
+        ask: &Ask,
+        id: NodeId,
+    ) -> Option<(Nearness, Fit)> {
         let node = &self.nodes[id];
-        let fit = self.rules.fits(&ask.size, &node.size).then(|| match node.has_killable {
-            false => Fit::of(self.rules.fits(&ask.size, &node.free).then_some(0)),
+        let fit = self.rules.fits_as::<A>(&ask.size, &node.size).then(|| match node.has_killable {
+            false => Fit::of(self.rules.fits_as::<A>(&ask.size, &node.free).then_some(0)),
             true => Fit::of(self.kills_to_fit(app.queue, &ask.size, id)),
         })?;
         match &ask.places {
@@ -168,6 +176,7 @@ impl Scheduler {
         ask.count > ask.reserved_nodes.len() as u32 || renewals > 0 && self.has_starved(app, ask, renewals)
     }
 
+    #[inline(never)]
     fn has_starved(&self, app: &App, ask: &Ask, renewals: u64) -> bool {
         let (reserved, calculator) = (ask.reserved_nodes.len() as u32, self.rules.calculator);
         let largest = &self.tree[app.queue].config.maximum_allocation;
@@ -217,6 +226,7 @@ impl Scheduler {
     }
 
     /// Takes a node that an ask names at once, and any other only after the locality delay.
+    #[inline(never)]
     fn try_places(
         &self,
         ask: &Ask,

@@ -90,6 +90,7 @@ impl Scheduler {
     }
 
     /// Follows a queue that has begun or ceased to want a partition. One that has been removed is in no order.
+    #[inline(never)]
     pub(super) fn enter_or_leave_order(&mut self, queue: QueueId, partition: PartitionId) {
         let usage = self.usage(queue, partition);
         let Some(parent) = usage.parent else { return };
@@ -103,13 +104,13 @@ impl Scheduler {
         }
     }
 
-    /// Adds to the use of a leaf and of each queue above it, and moves them to their new turns.
+    /// As [`Self::change_usage`], for a change of what they hold, which moves them to new turns.
     #[inline(always)]
-    pub(super) fn add_queue_use<A: Amount>(
+    pub(super) fn change_use<A: Amount>(
         &mut self,
         leaf: QueueId,
         partition: PartitionId,
-        amount: &Resources,
+        change: impl Fn(&mut Usage),
     ) {
         let scale = Scale::<A>::new(self.rules.calculator, &self.nodes.partition_sizes[partition.index()]);
         self.version += 1;
@@ -117,14 +118,18 @@ impl Scheduler {
         loop {
             let index = self.usage_index(queue, partition);
             let usage = &mut self.usage[index];
-            usage.used += *amount;
-            usage.changed_at = self.version;
             if let Some(entry) = moved {
                 retake_turn(&mut usage.order, entry);
             }
+            let was_wanting = usage.pending.memory_mb() > 0;
+            change(usage);
+            usage.changed_at = self.version;
             let usage = &self.usage[index];
             let Some(parent) = usage.parent else { return };
             moved = self.is_in_order(usage, partition).then(|| (usage.key(&scale), queue));
+            if was_wanting != (usage.pending.memory_mb() > 0) {
+                self.enter_or_leave_order(queue, partition);
+            }
             queue = parent;
         }
     }
@@ -184,11 +189,12 @@ impl Scheduler {
     }
 
     /// Notes that fair ordering must measure an app again. Hadoop does so only when it next needs the order.
-    #[inline]
+    #[inline(always)]
     pub(super) fn unsort(&mut self, id: AppId, queue: QueueId) {
-        let is_fair = self.tree[queue].config.app_ordering != AppOrdering::Fifo;
-        if is_fair && !std::mem::replace(&mut self.apps[id].needs_sorting, true) {
-            self.leaves[queue.index()].unsorted.push(id);
+        let leaf = &mut self.leaves[queue.index()];
+        debug_assert_eq!(leaf.is_fair, self.tree[queue].config.app_ordering != AppOrdering::Fifo);
+        if leaf.is_fair && !std::mem::replace(&mut self.apps[id].needs_sorting, true) {
+            leaf.unsorted.push(id);
         }
     }
 
@@ -200,6 +206,8 @@ impl Scheduler {
         }
     }
 
+    #[cold]
+    #[inline(never)]
     fn measure_app(&mut self, id: AppId) {
         self.set_active(id, false);
         let app = &mut self.apps[id];

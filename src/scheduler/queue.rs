@@ -3,7 +3,7 @@
 use super::am_limit::MasterUsage;
 use super::floors::Lull;
 use super::{App, AppId, ByPartition, Mode, PartitionId, QueueId, Scheduler, Sharers, Users};
-use crate::config::Resources;
+use crate::config::{AppOrdering, Resources};
 use crate::scenario::{Problem, Properties, Seconds};
 
 /// A queue in one partition, with all the queues below it.
@@ -63,6 +63,8 @@ pub struct Leaf {
     pub runnable: i32,
     /// The least memory of any ApplicationMaster that has been pending in it.
     pub(super) smallest_master_mb: Option<i64>,
+    /// Whether it orders its apps by their use, and those that it has yet to measure again.
+    pub(super) is_fair: bool,
     pub(super) unsorted: Vec<AppId>,
     /// Whether it is in the scheduler's `stale_leaves`.
     pub(super) is_stale: bool,
@@ -197,7 +199,9 @@ impl Scheduler {
     }
 
     fn note_quotas(&mut self, queue: QueueId) {
-        self.leaves[queue.index()].lull.end();
+        let leaf = &mut self.leaves[queue.index()];
+        leaf.lull.end();
+        leaf.is_fair = self.tree[queue].config.app_ordering != AppOrdering::Fifo;
         self.version += 1;
         for partition in self.partitions() {
             let index = self.usage_index(queue, partition);

@@ -1,9 +1,14 @@
 //! How containers and reservations end, and what their queues get back.
 
+use std::hint::cold_path;
+
 use super::amount::Amount;
+use super::app::Holder;
 use super::fetch::fetch;
-use super::{App, AppId, ContainerId, ContainerState, Exit, NodeId, PartitionId, Phase, QueueId, Scheduler};
-use crate::config::{Calculator, Resources};
+use super::{
+    Container, ContainerId, ContainerState, End, Exit, NodeId, PartitionId, Phase, QueueId, Scheduler,
+};
+use crate::config::Resources;
 
 impl Scheduler {
     /// Kills a granted or running container. Its queue gets its room back at once, but its node only when
@@ -14,13 +19,13 @@ impl Scheduler {
         let node_has_reported_it = state == ContainerState::Running && container.started_s + 1 < next_beat_s;
         let (app, priority, size, partition) =
             (container.app, container.priority, *self.size_of(container), container.asked_partition);
-        self.take_from_app(id, exit);
+        self.take_from_app::<Resources>(id, exit);
         if node_has_reported_it {
             // One heartbeat tells the node to kill it, and the next finds it missing.
             self.containers[id].state = ContainerState::Dying;
             self.expect_report(id, next_beat_s + 1);
         } else {
-            self.clear_from_node(id);
+            self.clear_from_node::<Resources>(id);
         }
         if state == ContainerState::Granted {
             let asks = &self.apps[app].asks;
@@ -49,7 +54,7 @@ impl Scheduler {
             self.nodes[node].killable.push(id);
             self.nodes[node].has_killable = true;
             self.nodes[node].killable_size += size;
-            self.nodes.refile(node, &self.rules);
+            self.nodes.refile::<Resources>(node, &self.rules);
             self.version += 1;
         }
         if self.leaves[queue.index()].counts_killable {
@@ -61,22 +66,20 @@ impl Scheduler {
     }
 
     /// Gives back all that a container holds in its app and its queues.
-    pub(super) fn take_from_app(&mut self, id: ContainerId, exit: Exit) {
+    #[inline]
+    pub(super) fn take_from_app<A: Amount>(&mut self, id: ContainerId, exit: Exit) {
         let container = &self.containers[id];
-        let size = *self.size_of(container);
-        let (event, place) =
-            (container.event(id, &size, Some(exit)), self.containers.places[id.index()] as usize);
+        let size = A::size(self.size_of(container));
+        let event = container.event(id, &size, Some(exit));
         let (has_started, is_killable) = (container.state == ContainerState::Running, container.killable);
         let partition = self.nodes[event.node].partition;
         let app = &mut self.apps[event.app];
-        app.containers.swap_remove(place);
-        if let Some(&moved) = app.containers.get(place) {
-            self.containers.places[moved.index()] = place as u32;
-        }
+        app.containers.remove(id, &mut self.containers.in_app);
         app.usage[partition].used -= size;
         if has_started {
             self.journal.push(event);
         } else {
+            cold_path();
             app.granted.retain(|&other| other != id);
         }
         match (event.is_master, app.phase) {
@@ -87,60 +90,67 @@ impl Scheduler {
                 if app.ended.is_empty() {
                     self.news.push(event.app);
                 }
-                app.ended.push(event);
+                app.ended.push(End { container: id, exit, tag: event.tag });
             }
             (false, _) => {}
         }
         if event.is_master {
             app.phase = Phase::Ended;
         }
-        let queue = app.queue;
-        self.add_use(event.app, partition, &(size * -1));
+        let holder = Holder::of(event.app, app);
+        self.add_user_use::<A, _>(holder, partition, [size * -1]);
+        self.change_use::<A>(holder.queue, partition, |usage| usage.used -= size);
         if is_killable && let Some(index) = self.containers.killable.iter().position(|&other| other == id) {
             self.containers.killable.swap_remove(index);
-            self.change_usage(queue, partition, |usage| usage.killable -= size);
+            self.change_usage(holder.queue, partition, |usage| usage.killable -= size);
         }
     }
 
     /// Gives a container's room back to its node, and forgets it.
-    pub(super) fn clear_from_node(&mut self, id: ContainerId) {
-        let container = &self.containers[id];
-        let (size, node) = (*self.size_of(container), &mut self.nodes[container.node]);
-        // A node holds few, so a pass without branches is quicker than finding it and closing the gap.
-        let (held, mut kept) = (&mut node.containers[..], 0);
-        for place in 0..held.len() {
-            let other = held[place];
-            held[kept] = other;
-            kept += usize::from(other != id);
-        }
-        node.containers.truncate(kept);
+    #[inline]
+    pub(super) fn clear_from_node<A: Amount>(&mut self, id: ContainerId) {
+        let &Container { node: node_id, killable, .. } = &self.containers[id];
+        let (size, node) = (A::size(self.containers.size(id)), &mut self.nodes[node_id]);
+        node.containers.remove(id, &mut self.containers.on_node);
         node.free += size;
-        if container.killable {
+        if killable {
+            cold_path();
             node.killable.retain(|&other| other != id);
             node.has_killable = !node.killable.is_empty();
             node.killable_size -= size;
         }
-        self.nodes.refile(container.node, &self.rules);
+        self.nodes.refile::<A>(node_id, &self.rules);
         self.containers.remove(id);
         self.version += 1;
     }
 
     /// Gives up a reservation.
     pub fn unreserve(&mut self, id: ContainerId) {
-        let container = &self.containers[id];
-        let (app, size, partition) =
-            (container.app, *self.size_of(container), self.nodes[container.node].partition);
-        self.lift_reservation(id);
-        self.containers.remove(id);
-        self.add_use(app, partition, &(size * -1));
+        self.unreserve_as::<Resources>(id);
     }
 
-    /// Frees a reserved node. The queues still count the container as used.
-    pub(super) fn lift_reservation(&mut self, id: ContainerId) {
+    #[inline(never)]
+    pub(super) fn unreserve_as<A: Amount>(&mut self, id: ContainerId) {
+        let (holder, partition, size) = self.lift_reservation::<A>(id);
+        self.containers.remove(id);
+        self.add_user_use::<A, _>(holder, partition, [size * -1]);
+        self.change_use::<A>(holder.queue, partition, |usage| {
+            usage.used -= size;
+            usage.reserved -= size;
+        });
+    }
+
+    /// Frees a reserved node, and says what the reservation's user and queues still count.
+    #[inline(always)]
+    pub(super) fn lift_reservation<A: Amount>(
+        &mut self,
+        id: ContainerId,
+    ) -> (Holder, PartitionId, Resources) {
         let container = &self.containers[id];
-        let (node, size, app) = (container.node, *self.size_of(container), &mut self.apps[container.app]);
-        let (partition, queue, index) =
-            (self.nodes[node].partition, app.queue, app.ask_index(container.priority));
+        let (node, size) = (container.node, A::size(self.size_of(container)));
+        let app = &mut self.apps[container.app];
+        let (holder, partition, index) =
+            (Holder::of(container.app, app), self.nodes[node].partition, app.ask_index(container.priority));
         let ask = &mut app.asks[index];
         // It is most often the first that is given up, and then the next.
         let place = if ask.reserved_nodes[0].0 == node { 0 } else { ask.place_of(node) };
@@ -154,9 +164,8 @@ impl Scheduler {
         if app.usage[partition].reserved.memory_mb() == 0 {
             self.note_reserved(container.app);
         }
-        self.nodes[node].reservation = None;
-        self.nodes.refile(node, &self.rules);
-        self.change_usage(queue, partition, |usage| usage.reserved -= size);
+        self.nodes.unreserve::<A>(node, &self.rules);
+        (holder, partition, size)
     }
 
     /// Moves a reservation to a node of the same partition that has none.
@@ -169,47 +178,31 @@ impl Scheduler {
         let ask = &mut app.asks[index];
         ask.reserved_nodes.remove(ask.place_of(from));
         ask.reserved_nodes.insert(ask.place_of(to), (to, id));
-        self.nodes[to].reserved_for = self.nodes[from].reserved_for;
-        for (node, reservation) in [(from, None), (to, Some(id))] {
-            self.nodes[node].reservation = reservation;
-            self.nodes.refile(node, &self.rules);
-        }
+        self.nodes.unreserve::<Resources>(from, &self.rules);
+        self.nodes.reserve(to, id, self.nodes[from].reserved_for);
         self.version += 1;
     }
 
-    /// Adds `amount`, which may be negative, to what an app's user and queues hold.
+    /// Adds each amount in turn to what an app's user holds. Each step rounds, so two do not cancel out.
     #[inline(always)]
-    pub(super) fn add_use(&mut self, id: AppId, partition: PartitionId, amount: &Resources) {
-        match self.rules.calculator {
-            Calculator::Memory => self.add_use_in::<i64>(id, partition, amount),
-            _ => self.add_use_in::<Resources>(id, partition, amount),
-        }
-    }
-
-    #[inline(never)]
-    pub(super) fn add_use_in<A: Amount>(&mut self, id: AppId, partition: PartitionId, amount: &Resources) {
-        let queue = self.add_user_use::<A>(id, partition, amount);
-        self.add_queue_use::<A>(queue, partition, amount);
-    }
-
-    /// Returns the app's leaf.
-    #[inline]
-    pub(super) fn add_user_use<A: Amount>(
+    pub(super) fn add_user_use<A: Amount, const STEPS: usize>(
         &mut self,
-        id: AppId,
+        Holder { app, queue, seat }: Holder,
         partition: PartitionId,
-        amount: &Resources,
-    ) -> QueueId {
-        let &App { queue, seat, .. } = &self.apps[id];
+        amounts: [Resources; STEPS],
+    ) {
         if self.leaves[queue.index()].users.is_miscounted {
-            self.seat_user(id);
+            cold_path();
+            self.seat_user(app);
         }
         let calculator = A::calculator(self.rules.calculator);
-        let whole = &self.nodes.partition_sizes[partition.index()];
-        self.leaves[queue.index()].users.add_use(seat, partition, *amount, calculator, whole);
+        let (users, whole) =
+            (&mut self.leaves[queue.index()].users, &self.nodes.partition_sizes[partition.index()]);
+        for amount in &amounts {
+            users.add_use(seat, partition, A::size(amount), calculator, whole);
+        }
         self.outdate_user_limits(queue);
-        self.unsort(id, queue);
-        queue
+        self.unsort(app, queue);
     }
 
     /// Kills killable containers until the parents of a leaf that has grown are within their maximums again.

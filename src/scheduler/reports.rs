@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::node_sets::NodeSets;
+use super::node_sets::{NodeSets, Set};
 use super::{ContainerId, NodeId};
 use crate::scenario::Seconds;
 
@@ -88,7 +88,7 @@ impl Reports {
                 Some(before) => before.next = place as u32,
                 None => self.firsts[node.index()] = place as u32,
             }
-            sets.add_reporting(node);
+            sets.file(node, Set::Reporting, true);
         }
     }
 

@@ -183,7 +183,7 @@ impl Scheduler {
         index
     }
 
-    #[inline]
+    #[inline(never)]
     pub(super) fn add_pending(&mut self, id: AppId, partition: PartitionId, amount: &Resources) {
         let app = &mut self.apps[id];
         app.usage[partition].pending += *amount;

@@ -1,5 +1,6 @@
 //! The arithmetic that nearly every rule needs at hand.
 
+use super::amount::Amount;
 use crate::config::{Calculator, Config, Resources};
 use crate::scenario::AmLimit;
 
@@ -50,6 +51,12 @@ impl Rules {
     #[inline]
     pub fn fits(&self, small: &Resources, large: &Resources) -> bool {
         self.calculator.fits_in(small, large)
+    }
+
+    /// As [`Self::fits`], for a rule that is worked out in `A`.
+    #[inline(always)]
+    pub(super) fn fits_as<A: Amount>(&self, small: &Resources, large: &Resources) -> bool {
+        A::calculator(self.calculator).fits_in(small, large)
     }
 
     #[inline]

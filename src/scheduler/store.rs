@@ -1,6 +1,7 @@
 //! Small collections shaped for the scheduler's indices.
 
 use std::collections::BTreeSet;
+use std::hint::cold_path;
 use std::ops::{Index, IndexMut};
 
 use super::{AppId, PartitionId};
@@ -25,21 +26,27 @@ impl<T: Clone + Default> ByPartition<T> {
 
 impl<T> Index<PartitionId> for ByPartition<T> {
     type Output = T;
-    #[inline]
+    #[inline(always)]
     fn index(&self, partition: PartitionId) -> &T {
         match partition.index() {
             0 => &self.unlabelled,
-            index => &self.labelled[index - 1],
+            index => {
+                cold_path();
+                &self.labelled[index - 1]
+            }
         }
     }
 }
 
 impl<T> IndexMut<PartitionId> for ByPartition<T> {
-    #[inline]
+    #[inline(always)]
     fn index_mut(&mut self, partition: PartitionId) -> &mut T {
         match partition.index() {
             0 => &mut self.unlabelled,
-            index => &mut self.labelled[index - 1],
+            index => {
+                cold_path();
+                &mut self.labelled[index - 1]
+            }
         }
     }
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::chain::Chain;
 use super::tree::Rejection;
 use super::{
     Admission, App, AppId, ByPartition, InvalidRequest, PartitionId, Phase, QueueId, Request, Scheduler,
@@ -120,7 +121,7 @@ impl Scheduler {
             admission: Admission::Held,
             phase: Phase::Waiting,
             asks: Vec::new(),
-            containers: Vec::new(),
+            containers: Chain::default(),
             master: None,
             master_size: size,
             master_partition: if checked.is_some() || label.is_some() {
@@ -132,7 +133,7 @@ impl Scheduler {
             attempt_order: 0,
             expires_s: lifetime_s.map(|lifetime_s| self.now_s.saturating_add(lifetime_s)),
             magnitude: 0.0,
-            most_containers: 0,
+
             granted: Vec::new(),
             ended: Vec::new(),
             master_request: (size, partition),

@@ -106,6 +106,7 @@ impl Rules {
         if seat.weight == 1.0 { shared } else { self.weighted_in(shared, seat.weight) }
     }
 
+    #[cold]
     #[inline(never)]
     fn weighted_in<A: Amount>(&self, shared: A, weight: f32) -> A {
         A::of(&self.weighted(shared.widen(), weight))
@@ -147,33 +148,49 @@ impl Scheduler {
         mode: Mode,
         sharers: Sharers,
     ) -> &Resources {
-        let users = &self.leaves[queue.index()].users;
-        if users.totals[partition].limits[sharers as usize][mode as usize].0 != users.version {
-            return self.fill_user_limit(queue, partition, mode, sharers);
+        if self.leaves[queue.index()].users.is_limit_outdated(partition, mode, sharers) {
+            self.refill_user_limit(queue, partition, mode, sharers);
         }
-        &self.leaves[queue.index()].users.totals[partition].limits[sharers as usize][mode as usize].1
+        self.leaves[queue.index()].users.cached_limit(partition, mode, sharers)
+    }
+
+    /// As [`Self::shared_user_limit`] among the active users, for a walk.
+    #[inline(always)]
+    pub(super) fn active_user_limit<A: Amount>(
+        &mut self,
+        queue: QueueId,
+        partition: PartitionId,
+        mode: Mode,
+    ) -> A {
+        let users = &self.leaves[queue.index()].users;
+        match users.is_limit_outdated(partition, mode, Sharers::Active) {
+            true => self.fill_user_limit(queue, partition, mode, Sharers::Active),
+            false => A::of(users.cached_limit(partition, mode, Sharers::Active)),
+        }
     }
 
     #[inline(never)]
-    fn fill_user_limit(
+    fn refill_user_limit(&mut self, queue: QueueId, partition: PartitionId, mode: Mode, sharers: Sharers) {
+        self.fill_user_limit::<Resources>(queue, partition, mode, sharers);
+    }
+
+    #[inline(always)]
+    fn fill_user_limit<A: Amount>(
         &mut self,
         queue: QueueId,
         partition: PartitionId,
         mode: Mode,
         sharers: Sharers,
-    ) -> &Resources {
-        let limit = match self.rules.calculator {
+    ) -> A {
+        let limit = match A::calculator(self.rules.calculator) {
             Calculator::Memory => self.case(queue, partition, mode, sharers).limit_in::<i64>().limit,
             _ => self.user_limit_now(queue, partition, mode, sharers).limit,
         };
-        let users = &mut self.leaves[queue.index()].users;
-        users.count_only_pending();
-        let cached = &mut users.totals[partition].limits[sharers as usize][mode as usize];
-        *cached = (users.version, limit);
-        &cached.1
+        self.leaves[queue.index()].users.cache_limit(partition, mode, sharers, limit);
+        A::of(&limit)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn outdate_user_limits(&mut self, queue: QueueId) {
         let leaf = &mut self.leaves[queue.index()];
         leaf.users.version += 1;

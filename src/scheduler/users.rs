@@ -64,7 +64,7 @@ pub struct Totals {
     pub ratio: f32,
     pub used_by_active: Resources,
     /// By [`Sharers`] and then [`Mode`]: the last limit worked out, and the version at which it was.
-    pub(super) limits: [[(u64, Resources); 2]; 2],
+    limits: [[(u64, Resources); 2]; 2],
 }
 
 #[derive(Clone, Debug, Default)]
@@ -258,14 +258,37 @@ impl Users {
         self.version += 1;
     }
 
-    /// Hadoop does this as a side effect of working out a limit, and at no other time.
-    #[inline]
-    pub(super) fn count_only_pending(&mut self) {
-        if std::mem::take(&mut self.have_apps_changed) {
-            let seats = self.present.seats.iter().map(|&seat| self.seat(seat));
-            self.only_pending =
-                seats.filter(|seat| seat.pending_apps > 0 && seat.active_apps <= 0).count() as u32;
+    #[inline(always)]
+    pub(super) fn is_limit_outdated(&self, partition: PartitionId, mode: Mode, sharers: Sharers) -> bool {
+        self.totals[partition].limits[sharers as usize][mode as usize].0 != self.version
+    }
+
+    #[inline(always)]
+    pub(super) fn cached_limit(&self, partition: PartitionId, mode: Mode, sharers: Sharers) -> &Resources {
+        &self.totals[partition].limits[sharers as usize][mode as usize].1
+    }
+
+    #[inline(always)]
+    pub(super) fn cache_limit(
+        &mut self,
+        partition: PartitionId,
+        mode: Mode,
+        sharers: Sharers,
+        limit: Resources,
+    ) {
+        self.totals[partition].limits[sharers as usize][mode as usize] = (self.version, limit);
+        if self.have_apps_changed {
+            self.count_only_pending();
         }
+    }
+
+    /// Hadoop does this as a side effect of working out a limit, and at no other time.
+    #[cold]
+    fn count_only_pending(&mut self) {
+        self.have_apps_changed = false;
+        let seats = self.present.seats.iter().map(|&seat| self.seat(seat));
+        self.only_pending =
+            seats.filter(|seat| seat.pending_apps > 0 && seat.active_apps <= 0).count() as u32;
     }
 
     fn add_up_weights(&mut self) {

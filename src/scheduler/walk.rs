@@ -1,11 +1,13 @@
 //! The walk from root down to the first app that takes a node.
 
+use std::hint::cold_path;
+
 use super::amount::{Amount, Scale};
 use super::floors::Floors;
 use super::offer::{Fit, Nearness, Proposal, Room, Trace};
 use super::queue::Wanting;
-use super::{Leaf, Mode, NodeId, PartitionId, QueueId, Scheduler, Sharers, Usage};
-use crate::config::{Calculator, Resources};
+use super::{Leaf, Mode, NodeId, PartitionId, QueueId, Scheduler, Usage};
+use crate::config::Resources;
 
 /// A node on its way down the queues.
 pub(super) struct Walk<'a, A> {
@@ -56,15 +58,11 @@ struct Bounds<A> {
 impl Scheduler {
     /// Offers a node once. If a container was proposed, says how local it was and whether it was granted.
     #[inline(always)]
-    pub(super) fn assign_once(&mut self, node: NodeId, traces: &mut Vec<Trace>) -> Option<(Nearness, bool)> {
-        match self.rules.calculator {
-            Calculator::Memory => self.assign_once_in::<i64>(node, traces),
-            _ => self.assign_once_in::<Resources>(node, traces),
-        }
-    }
-
-    #[inline(never)]
-    fn assign_once_in<A: Amount>(&mut self, id: NodeId, traces: &mut Vec<Trace>) -> Option<(Nearness, bool)> {
+    pub(super) fn assign_once<A: Amount>(
+        &mut self,
+        id: NodeId,
+        traces: &mut Vec<Trace>,
+    ) -> Option<(Nearness, bool)> {
         let (node, version) = (&self.nodes[id], self.version);
         let partition = node.partition;
         let walk = &mut Walk {
@@ -121,7 +119,10 @@ impl Scheduler {
     fn queue_limit<A: Amount>(&self, usage: &Usage, left: A, walk: &Walk<A>) -> A {
         match walk.mode {
             Mode::Own => walk.cluster.min(A::of(&usage.maximum), left),
-            Mode::Lent => A::of(&self.partition_size(walk.partition)),
+            Mode::Lent => {
+                cold_path();
+                A::of(&self.partition_size(walk.partition))
+            }
         }
     }
 
@@ -152,8 +153,11 @@ impl Scheduler {
         for turn in 0..usage.order.len() {
             let child = self.usage[index].order[turn].1;
             // The unlabelled partition's order has only the queues that want it.
-            if walk.partition != PartitionId::UNLABELLED && !self.is_interested(child, walk) {
-                continue;
+            if walk.partition != PartitionId::UNLABELLED {
+                cold_path();
+                if !self.is_interested(child, walk) {
+                    continue;
+                }
             }
             let (usage, step) = (self.usage(child, walk.partition), A::of(&self.rules.minimum_allocation));
             debug_assert_eq!(usage.maximum, self.tree.quota(child, walk.partition).max);
@@ -227,18 +231,22 @@ impl Scheduler {
             return Answer::Passes;
         }
         left.store(&mut leaf.left_by_parents);
-        let shared_limit = A::of(self.shared_user_limit(queue, walk.partition, walk.mode, Sharers::Active));
+        let shared_limit = self.active_user_limit::<A>(queue, walk.partition, walk.mode);
         let (floors, traces) =
             (std::mem::replace(&mut walk.floors, Floors::out_of_reach()), walk.traces.len());
         walk.largest = A::default();
         let leaf = &self.leaves[queue.index()];
         for turn in 0..turns.unwrap_or(leaf.wanting.len()) {
             let entry = match turns {
-                Some(_) => Wanting::of(leaf.active[turn], &self.apps[leaf.active[turn]]),
+                Some(_) => {
+                    cold_path();
+                    Wanting::of(leaf.active[turn], &self.apps[leaf.active[turn]])
+                }
                 None => leaf.wanting[turn],
             };
             let id = entry.app;
             if leaf.users.would_miss(entry.seat) {
+                cold_path();
                 if self.apps[id].usage[walk.asked].pending.memory_mb() != 0 {
                     walk.trace(Trace::Missed(id));
                 }

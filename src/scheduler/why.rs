@@ -163,7 +163,7 @@ impl Scheduler {
         if let Some(places) = &ask.places {
             let is_open = |node: NodeId| {
                 let node = &self.nodes[node];
-                let is_free = node.reservation.is_none() && node.has_room(&self.rules);
+                let is_free = node.reservation.is_none() && node.has_room::<Resources>(&self.rules);
                 is_free && node.partition == partition && self.rules.fits(&ask.size, &node.free)
             };
             if !places

@@ -3,9 +3,7 @@
 use crate::config::{Calculator, Resources};
 use crate::nodes::{Hosts, Role};
 use crate::scenario::{Seconds, Uses};
-use crate::scheduler::{
-    AppId, Container, ContainerEvent, ContainerId, Exit, InvalidRequest, Request, Scheduler,
-};
+use crate::scheduler::{AppId, Container, ContainerId, End, Exit, InvalidRequest, Request, Scheduler};
 
 pub struct Link<'a> {
     scheduler: &'a mut Scheduler,
@@ -24,7 +22,7 @@ impl<'a> Link<'a> {
 
     /// Hands each of its containers that has ended since the last heartbeat to `learn`, oldest first.
     #[inline]
-    pub fn take_ended(&mut self, learn: impl FnMut(ContainerEvent)) {
+    pub fn take_ended(&mut self, learn: impl FnMut(End)) {
         self.scheduler.apps[self.app].ended.drain(..).for_each(learn);
     }
 
@@ -44,7 +42,7 @@ impl<'a> Link<'a> {
     /// The containers that have ended since the last heartbeat, oldest first.
     pub fn ended(&mut self) -> Vec<(ContainerId, Exit)> {
         let ended = self.scheduler.apps[self.app].ended.drain(..);
-        ended.filter_map(|end| Some((end.container, end.exit?))).collect()
+        ended.map(|end| (end.container, end.exit)).collect()
     }
 
     /// The containers that have been granted since they were last collected. Each must be started or declined.

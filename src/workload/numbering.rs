@@ -7,7 +7,7 @@ use super::backlog::Backlog;
 use crate::nodes::Role;
 use crate::nodes::chance::Stream;
 use crate::scenario::Stage;
-use crate::scheduler::{ContainerEvent, ContainerId, Exit};
+use crate::scheduler::{ContainerId, End, Exit};
 
 /// Numbers the tasks, so that one that starts again draws the duration that it drew before.
 #[derive(Clone, Debug)]
@@ -40,8 +40,8 @@ impl Numbering {
         );
     }
 
-    pub fn ended(&mut self, end: &ContainerEvent) {
-        if self.running.remove(&end.tag) && end.exit != Some(Exit::SUCCESS) {
+    pub fn ended(&mut self, end: &End) {
+        if self.running.remove(&end.tag) && end.exit != Exit::SUCCESS {
             self.backlog.put_back(end.tag);
         }
     }

@@ -33,7 +33,7 @@ impl Stages {
         link.take_ended(|end| {
             self.running -= 1;
             self.numbering.iter_mut().for_each(|numbering| numbering.ended(&end));
-            self.done += u32::from(end.exit == Some(Exit::SUCCESS));
+            self.done += u32::from(end.exit == Exit::SUCCESS);
         });
         link.take_granted(|link, container| {
             self.asked -= 1;

@@ -68,7 +68,7 @@ impl<'a> Books<'a> {
         let mut names = BTreeSet::new();
         let mut sizes = vec![NONE; scheduler.partitions().len()];
         for (id, node) in (0..).map(NodeId).zip(scheduler.nodes()) {
-            let all: Vec<ContainerId> = node.containers.iter().copied().chain(node.reservation).collect();
+            let all: Vec<ContainerId> = scheduler.held_by_node(id).chain(node.reservation).collect();
             assert!(node.is_live || all.is_empty(), "{id:?} has left, but holds {all:?}");
             for &slot in &all {
                 let container = scheduler.container(slot);
@@ -81,7 +81,9 @@ impl<'a> Books<'a> {
                 let size_of = |ids: &[ContainerId]| {
                     ids.iter().map(|&id| *scheduler.size_of(scheduler.container(id))).sum()
                 };
-                assert_eq!(node.free + size_of(&node.containers), node.size, "the room of {id:?}");
+                let held: Vec<_> = scheduler.held_by_node(id).collect();
+                assert_eq!(held.len(), node.containers.len());
+                assert_eq!(node.free + size_of(&held), node.size, "the room of {id:?}");
                 assert_eq!(node.killable_size, size_of(&node.killable), "the killable room of {id:?}");
                 // Only lazy preemption overfills a node: it hands room out before the victims are gone.
                 assert!(scheduler.config().preemption.lazy || scheduler.rules().fits(&NONE, &node.free));
@@ -123,7 +125,8 @@ impl<'a> Books<'a> {
             assert!(self.scheduler.app(*app).is_some(), "{app:?} has left, but holds containers");
         }
         for (id, app) in self.scheduler.apps() {
-            let mut listed = app.containers.clone();
+            let mut listed = self.scheduler.held_by_app(id).collect::<Vec<_>>();
+            assert_eq!(listed.len(), app.containers.len());
             listed.sort();
             let on_nodes: Vec<ContainerId> =
                 self.containers.get(&id).into_iter().flatten().copied().collect();

@@ -20,9 +20,10 @@ impl Observer for Journal {
             }
         }
         let scheduler = span.simulation.scheduler();
-        let on_nodes = scheduler.nodes().iter().flat_map(|node| &node.containers);
+        let on_nodes =
+            (0..scheduler.nodes().len() as u32).flat_map(|node| scheduler.held_by_node(NodeId(node)));
         let running: BTreeSet<_> = on_nodes
-            .map(|&id| (id, scheduler.container(id)))
+            .map(|id| (id, scheduler.container(id)))
             .filter(|(_, container)| container.state == ContainerState::Running)
             .map(|(id, container)| (id, container.app, container.node))
             .collect();

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use headroom::scheduler::{AppId, Reason, Scheduler, Survey};
+use headroom::scheduler::{AppId, NodeId, Reason, Scheduler, Survey};
 use headroom::sim::{Observer, Simulation, Span};
 
 /// Whether nothing came from outside in a second: no event, and no container's end.
@@ -17,8 +17,8 @@ impl Observer for Stir {
 
 /// The stamp of each container and reservation, with its app.
 fn holdings(scheduler: &Scheduler) -> Vec<(u32, AppId, bool)> {
-    let held = scheduler.nodes().iter().flat_map(|node| {
-        node.containers.iter().map(|&id| (id, false)).chain(node.reservation.map(|id| (id, true)))
+    let held = (0..).map(NodeId).zip(scheduler.nodes()).flat_map(|(id, node)| {
+        scheduler.held_by_node(id).map(|id| (id, false)).chain(node.reservation.map(|id| (id, true)))
     });
     held.map(|(id, is_reserved)| (scheduler.container(id).stamp, scheduler.container(id).app, is_reserved))
         .collect()
