@@ -5,10 +5,10 @@
 
 use super::{App, AppId, NodeId, PartitionId, Scheduler};
 
-/// Whether a cluster gains by it. Small ones stay in the cache, and plain reads cost more than hints.
+/// Whether a cluster gains by it. Small ones stay in the cache.
 #[inline(always)]
 pub(crate) fn is_worthwhile(nodes: usize) -> bool {
-    nodes >= if cfg!(target_arch = "x86_64") { 512 } else { 4096 }
+    nodes >= 512
 }
 
 /// As [`fetch`], in a tight loop. There plain reads overlap too, and so do where the processor takes no hint.

@@ -158,6 +158,7 @@ impl Keeper {
         }
     }
 
+    #[inline(never)]
     pub fn observe(&mut self, run: &mut Run, span: &Span) {
         for event in span.events {
             if let Event::Fleet(event) = event {

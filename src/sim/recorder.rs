@@ -84,6 +84,7 @@ impl Recorder {
         self.run
     }
 
+    #[inline(never)]
     fn note_event(&mut self, event: &Event, span: &Span) {
         let (run, at_s) = (&mut self.run, span.first_s);
         match event {
@@ -155,6 +156,7 @@ impl Recorder {
         self.run.kills.push(Kill { at_s, started_s, app, node, memory_mb, vcores, is_master, cause });
     }
 
+    #[inline(never)]
     fn ask_why(&mut self, scheduler: &Scheduler, span: &Span) {
         if span.last_s < self.next_inquiry_s || scheduler.version() == self.inquired {
             return;

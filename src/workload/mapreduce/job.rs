@@ -91,6 +91,7 @@ impl Job {
         self.settings.master.max_attempts
     }
 
+    #[inline(never)]
     pub fn beat(&mut self, job: &MapReduce, link: &mut Link) -> Turn {
         let (now_s, every_s) = (link.now_s(), self.settings.heartbeat_s);
         let next_beat_s = now_s.saturating_add(every_s - (now_s - self.started_s) % every_s);

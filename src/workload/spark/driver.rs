@@ -72,6 +72,7 @@ impl Driver {
         self.settings.max_attempts
     }
 
+    #[inline(never)]
     pub fn beat(&mut self, spark: &Spark, link: &mut Link) -> Turn {
         let now_s = link.now_s();
         if let Some(before_s) = now_s.checked_sub(1) {
