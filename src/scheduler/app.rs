@@ -42,6 +42,12 @@ pub struct AppUsage {
 #[derive(Clone, Debug)]
 #[repr(C, align(64))]
 pub struct App {
+    /// Granted or running. [`Scheduler::held_by_app`](super::Scheduler::held_by_app) lists them.
+    pub containers: Chain,
+    /// Containers that its ApplicationMaster has yet to collect, oldest first.
+    pub granted: Vec<ContainerId>,
+    /// Ends that its ApplicationMaster has yet to learn of, oldest first.
+    pub ended: Vec<End>,
     /// Lowest priority first.
     pub asks: Vec<Ask>,
     pub queue: QueueId,
@@ -57,12 +63,6 @@ pub struct App {
     pub(super) is_asking: bool,
     pub(super) needs_sorting: bool,
     pub usage: ByPartition<AppUsage>,
-    /// Granted or running. [`Scheduler::held_by_app`](super::Scheduler::held_by_app) lists them.
-    pub containers: Chain,
-    /// Containers that its ApplicationMaster has yet to collect, oldest first.
-    pub granted: Vec<ContainerId>,
-    /// Ends that its ApplicationMaster has yet to learn of, oldest first.
-    pub ended: Vec<End>,
     /// Every partition that this attempt has asked in.
     pub(super) asked_partitions: Vec<PartitionId>,
     /// Fair ordering's measure of it, as of the last time that its leaf sorted it.

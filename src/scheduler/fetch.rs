@@ -51,30 +51,47 @@ impl Scheduler {
         app.granted.iter().for_each(|&id| fetch(&self.containers[id].app));
     }
 
-    /// Prepares for the 64 nodes that `node` is among, and returns the first after them. What is fetched for
-    /// a later group tells, when that is nearer, what else to fetch.
-    #[inline(never)]
+    /// Prepares for the first nodes of a second, which no earlier ones have done.
+    pub(super) fn fetch_first(&self) {
+        self.fetch_nodes(0, true);
+        self.fetch_nodes(1, true);
+        self.fetch_apps(0);
+    }
+
+    /// Prepares for the nodes after the group of 64 that `node` is in, and returns the first of them.
     pub(super) fn fetch_ahead(&self, node: NodeId, is_room_wanted: bool) -> usize {
-        let (group, sets, reports) = (node.index() / 64, &self.nodes.sets, &self.beats.reports);
-        for id in sets.busy_in(group + 2, is_room_wanted) {
+        let group = node.index() / 64;
+        self.fetch_nodes(group + 2, is_room_wanted);
+        self.fetch_apps(group + 1);
+        (group + 1) * 64
+    }
+
+    /// A group's busy nodes, and the containers that end on them.
+    #[inline(never)]
+    fn fetch_nodes(&self, group: usize, is_room_wanted: bool) {
+        for id in self.nodes.sets.busy_in(group, is_room_wanted) {
             fetch_now(&self.nodes[id].partition);
-            fetch_now(&self.nodes[id].containers);
+            fetch_now(&self.nodes[id].reserved_for.0);
         }
-        for id in sets.reporting_in(group + 2) {
-            for report in reports.of(id) {
+        for id in self.nodes.sets.reporting_in(group) {
+            for report in self.beats.reports.of(id) {
                 fetch_now(&self.containers[report.container].app);
                 fetch_now(&self.containers.in_app[report.container.index()]);
                 fetch_now(&self.containers.on_node[report.container.index()]);
             }
         }
-        for id in sets.reporting_in(group + 1) {
-            for report in reports.of(id) {
+    }
+
+    /// The apps of the containers that end in a group. Those containers have been fetched by now.
+    #[inline(never)]
+    fn fetch_apps(&self, group: usize) {
+        for id in self.nodes.sets.reporting_in(group) {
+            for report in self.beats.reports.of(id) {
                 let Some(app) = self.apps.get(self.containers[report.container].app) else { continue };
                 fetch_now(&app.queue);
                 fetch_now(&app.containers);
-                fetch_books(app);
+                fetch_now(&app.usage[PartitionId::UNLABELLED].used.0[0]);
             }
         }
-        (group + 1) * 64
     }
 }

@@ -106,6 +106,9 @@ impl Scheduler {
     fn beat_nodes_in<A: Amount>(&mut self) {
         let mut traces = Vec::new();
         let (fetches, mut fetched) = (fetch::is_worthwhile(self.nodes.all.len()), 0);
+        if fetches {
+            self.fetch_first();
+        }
         while let Some(node) = self.next_node() {
             if fetches && node.index() >= fetched {
                 fetched =

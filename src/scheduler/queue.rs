@@ -6,24 +6,27 @@ use super::{App, AppId, ByPartition, Mode, PartitionId, QueueId, Scheduler, Shar
 use crate::config::{AppOrdering, Resources};
 use crate::scenario::{Problem, Properties, Seconds};
 
-/// A queue in one partition, with all the queues below it.
+/// A queue in one partition, with all the queues below it. Its fields lie in this order, so that a walk reads
+/// few lines of the cache.
 #[derive(Clone, Debug, Default)]
+#[repr(C, align(64))]
 pub struct Usage {
-    pub pending: Resources,
-    /// With reservations.
-    pub used: Resources,
-    pub reserved: Resources,
-    pub killable: Resources,
-    /// The scheduler's version when any of these, or the queue's quota, last changed.
-    pub changed_at: u64,
-    /// Its parent, whether it has children, and its quota's maximum: at hand for every walk.
-    pub(super) parent: Option<QueueId>,
-    pub(super) is_parent: bool,
-    pub(super) maximum: Resources,
     /// Its children that want this partition, in the order in which they are served. A shared label's has all.
     pub(super) order: Vec<(u64, QueueId)>,
+    /// The scheduler's version when any of its amounts, or the queue's quota, last changed.
+    pub changed_at: u64,
+    /// Its parent, and whether it has children: at hand for every walk.
+    pub(super) parent: Option<QueueId>,
+    pub(super) is_parent: bool,
+    /// With reservations.
+    pub used: Resources,
+    /// Its quota's maximum.
+    pub(super) maximum: Resources,
+    pub pending: Resources,
+    pub reserved: Resources,
     /// The part of its key in its parent's `order` that use does not change.
     pub(super) standing: super::ordering::Standing,
+    pub killable: Resources,
 }
 
 /// An app that asks for something, with all that a walk needs to pass it over for its user's limit.
@@ -43,37 +46,39 @@ impl Wanting {
     }
 }
 
-/// The apps and users of a leaf queue.
+/// The apps and users of a leaf queue. What a walk reads comes first.
 #[derive(Clone, Debug, Default)]
+#[repr(C, align(64))]
 pub struct Leaf {
+    /// The active apps that ask for anything, in their order.
+    pub(super) wanting: Vec<Wanting>,
+    /// Whether it orders its apps by their use.
+    pub(super) is_fair: bool,
+    /// Whether it is in the scheduler's `stale_leaves`.
+    pub(super) is_stale: bool,
+    /// Whether another queue has the same name.
+    pub has_ambiguous_name: bool,
+    /// Hadoop counts killable containers only in the queues that it had at the last refresh.
+    pub(super) counts_killable: bool,
+    /// The last ApplicationMaster whose request outdated the user limits in this second.
+    pub(super) outdated_by: AppId,
+    /// The apps that it has yet to measure again for that.
+    pub(super) unsorted: Vec<AppId>,
     /// The apps that may be given containers, in the order in which they were last served.
     pub active: Vec<AppId>,
-    /// Those of them that ask for anything, in the same order.
-    pub(super) wanting: Vec<Wanting>,
+    pub(super) lull: Lull,
+    /// What its parents left it when it last served an app.
+    pub(super) left_by_parents: Resources,
+    pub users: Users,
     /// The apps that wait for the limit on ApplicationMasters, by priority and then age.
     pub pending: Vec<(i32, AppId)>,
     /// The apps that `max-parallel-apps` holds back, oldest attempt first.
     pub held: Vec<AppId>,
-    pub users: Users,
     pub masters: ByPartition<MasterUsage>,
-    /// What its parents left it when it last served an app.
-    pub(super) left_by_parents: Resources,
-    pub(super) lull: Lull,
     /// Its active and pending apps; for a parent, those of all its leaves.
     pub runnable: i32,
     /// The least memory of any ApplicationMaster that has been pending in it.
     pub(super) smallest_master_mb: Option<i64>,
-    /// Whether it orders its apps by their use, and those that it has yet to measure again.
-    pub(super) is_fair: bool,
-    pub(super) unsorted: Vec<AppId>,
-    /// Whether it is in the scheduler's `stale_leaves`.
-    pub(super) is_stale: bool,
-    /// The last ApplicationMaster whose request outdated the user limits in this second.
-    pub(super) outdated_by: AppId,
-    /// Hadoop counts killable containers only in the queues that it had at the last refresh.
-    pub(super) counts_killable: bool,
-    /// Whether another queue has the same name.
-    pub has_ambiguous_name: bool,
 }
 
 impl Scheduler {

@@ -42,20 +42,21 @@ pub(super) struct Reports {
 
 impl Reports {
     /// `at_s` is not before `now_s`, and has not been opened.
-    #[inline]
+    #[inline(always)]
     pub fn expect(&mut self, report: Report, at_s: Seconds, now_s: Seconds) {
-        match self.near.get_mut((at_s % NEAR_S) as usize).filter(|_| at_s - now_s < NEAR_S) {
+        let list = match self.near.get_mut((at_s % NEAR_S) as usize).filter(|_| at_s - now_s < NEAR_S) {
             Some(list) => {
-                list.push(report);
                 self.filled |= 1 << (at_s % NEAR_S);
+                list
             }
-            None => self.expect_far(report, at_s),
-        }
+            None => self.far_list(at_s),
+        };
+        list.push(report);
     }
 
     #[inline(never)]
-    fn expect_far(&mut self, report: Report, at_s: Seconds) {
-        self.far.entry(at_s).or_default().push(report);
+    fn far_list(&mut self, at_s: Seconds) -> &mut Vec<Report> {
+        self.far.entry(at_s).or_default()
     }
 
     /// The next second that has any.

@@ -31,34 +31,37 @@ pub enum Sharers {
 }
 
 #[derive(Clone, Debug, Default)]
+#[repr(C)]
 pub struct SeatUsage {
+    /// `used` as a fraction of the partition.
+    ratio: f32,
     /// With reservations.
     pub used: Resources,
     pub masters: Resources,
-    /// `used` as a fraction of the partition.
-    ratio: f32,
 }
 
-/// One user in one leaf.
+/// One user in one leaf. Its fields lie in this order, so that a walk and a grant read one line of the cache.
 #[derive(Clone, Debug)]
+#[repr(C, align(64))]
 pub struct Seat {
-    pub usage: ByPartition<SeatUsage>,
-    pub user: UserId,
     pub weight: f32,
-    pub pending_apps: i32,
-    pub active_apps: i32,
-    name_hash: i32,
-    is_present: bool,
-    /// The version of the limits at which its user was last found forgotten.
-    missed_at: u64,
+    pub user: UserId,
     /// Whether its use counts as an active user's. A user who comes back with a new attempt of an app that
     /// was still asking does not, though `asking_apps` says that it should.
     is_active: bool,
+    is_present: bool,
+    pub usage: ByPartition<SeatUsage>,
+    pub pending_apps: i32,
+    pub active_apps: i32,
+    name_hash: i32,
+    /// The version of the limits at which its user was last found forgotten.
+    missed_at: u64,
     asking_apps: u32,
 }
 
 /// What all of a leaf's users hold in one partition.
 #[derive(Clone, Debug, Default)]
+#[repr(C)]
 pub struct Totals {
     /// The sum of the users' fractions, with the errors that adding and subtracting floats has left in it.
     pub ratio: f32,
@@ -68,22 +71,23 @@ pub struct Totals {
 }
 
 #[derive(Clone, Debug, Default)]
+#[repr(C)]
 pub struct Users {
-    pub totals: ByPartition<Totals>,
     pub seats: Vec<Seat>,
     /// Moves whenever limits must be worked out again.
     pub(super) version: u64,
-    /// Whether Hadoop may have forgotten a user who still has apps here.
-    pub(super) is_miscounted: bool,
     pub active_weight: f32,
     pub all_weight: f32,
+    /// Whether Hadoop may have forgotten a user who still has apps here.
+    pub(super) is_miscounted: bool,
+    have_apps_changed: bool,
+    asking: u32,
+    pub totals: ByPartition<Totals>,
     seat_of: BTreeMap<UserId, u32>,
     present: Members,
     active: Members,
-    asking: u32,
     /// The users with only pending apps, as of the last time that any limit was worked out.
     only_pending: u32,
-    have_apps_changed: bool,
     partitions: usize,
 }
 
