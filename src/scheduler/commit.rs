@@ -2,9 +2,9 @@
 
 use std::hint::cold_path;
 
-use super::amount::Amount;
 use super::app::Holder;
 use super::offer::{Fit, Nearness, Proposal};
+use super::plain::Beat;
 use super::walk::Walk;
 use super::{
     AppId, Container, ContainerId, ContainerState, Exit, Mode, NodeId, PartitionId, Phase, QueueId,
@@ -27,13 +27,15 @@ struct Booking {
 impl Scheduler {
     /// Applies a proposal, unless it would pass a limit. Agrees with Hadoop's `CapacityScheduler.tryCommit`.
     #[inline(always)]
-    pub(super) fn commit<A: Amount>(&mut self, proposal: &Proposal, walk: &Walk<A>) -> bool {
-        let (&Walk { node, partition, .. }, app) = (walk, &self.apps[proposal.app]);
+    pub(super) fn commit<A: Beat>(&mut self, proposal: &Proposal, walk: &Walk<A>) -> bool {
+        let (node, partition, app) = (walk.node, walk.partition(), &self.apps[proposal.app]);
         let (holder, ask) = (Holder::of(proposal.app, app), &app.asks[proposal.ask]);
         let (size, size_id) = (A::size(&ask.size), ask.size_id);
         let (kills, gives_up) = match proposal.fit {
-            Fit::Grant { kills, .. } if !self.can_make_room::<A>(node, &size, kills) => return false,
-            Fit::Grant { kills, gives_up } => (kills, gives_up),
+            Fit::Grant { kills, .. } if !A::IS_PLAIN && !self.can_make_room::<A>(node, &size, kills) => {
+                return false;
+            }
+            Fit::Grant { kills, gives_up } => (A::unless_plain(kills), gives_up),
             Fit::Reserve => (0, None),
         };
         let mut released = gives_up.map_or(A::default(), |id| A::of(self.containers.size(id)));
@@ -84,12 +86,13 @@ impl Scheduler {
 
     /// Turns a reservation into a container.
     #[inline(never)]
-    pub(super) fn fill_reservation<A: Amount>(&mut self, id: ContainerId, nearness: Nearness, kills: u32) {
+    pub(super) fn fill_reservation<A: Beat>(&mut self, id: ContainerId, nearness: Nearness, kills: u32) {
         let container = &self.containers[id];
-        let (app, node) = (container.app, container.node);
+        let (app, node, kills) = (container.app, container.node, A::unless_plain(kills));
         let ask = self.apps[app].ask_index(container.priority);
         if self.can_make_room::<A>(node, &self.apps[app].asks[ask].size, kills) {
             let (Holder { queue, .. }, partition, size) = self.lift_reservation::<A>(id);
+            let partition = A::unless_plain(partition);
             let (container, leaf) = (&mut self.containers[id], &mut self.leaves[queue.index()]);
             container.was_reserved = true;
             container.has_ambiguous_queue = leaf.has_ambiguous_name;
@@ -113,7 +116,7 @@ impl Scheduler {
 
     /// Whether a container fits as the node is or, if there are to be `kills`, no victim is already dying.
     #[inline(always)]
-    fn can_make_room<A: Amount>(&self, node: NodeId, size: &Resources, kills: u32) -> bool {
+    fn can_make_room<A: Beat>(&self, node: NodeId, size: &Resources, kills: u32) -> bool {
         match kills {
             0 => self.rules.fits_as::<A>(size, &self.nodes[node].free),
             _ => {
@@ -147,14 +150,14 @@ impl Scheduler {
 
     /// Agrees with `accept` in Hadoop's `AbstractLeafQueue` and `AbstractCSQueue`.
     #[inline(always)]
-    fn is_within_limits<A: Amount>(
+    fn is_within_limits<A: Beat>(
         &mut self,
         Holder { queue, seat, .. }: Holder,
         is_user_over: bool,
         (size, released): (A, A),
         walk: &Walk<A>,
     ) -> bool {
-        let &Walk { mode, partition, ref cluster, .. } = walk;
+        let (mode, partition, cluster) = (walk.mode(), walk.partition(), &walk.cluster);
         if is_user_over {
             let shared_limit = A::of(self.shared_user_limit(queue, partition, mode, Sharers::Active));
             let seat = self.leaves[queue.index()].users.seat(seat);
@@ -229,7 +232,7 @@ impl Scheduler {
     /// Books a container on its node and to its app, and takes it off what the app asks for. Returns what
     /// the queues must take off their demand for the node's partition.
     #[inline(always)]
-    fn grant<A: Amount>(&mut self, booking: Booking, nearness: Nearness) -> Resources {
+    fn grant<A: Beat>(&mut self, booking: Booking, nearness: Nearness) -> Resources {
         let Booking { id, app: app_id, ask, node: node_id, partition, size } = booking;
         let node = &mut self.nodes[node_id];
         node.free -= size;
@@ -267,7 +270,6 @@ impl Scheduler {
         }
 
         if is_lent {
-            cold_path();
             self.add_pending(app_id, asked, &(met * -1));
             return Resources::NONE;
         }

@@ -1,13 +1,13 @@
 //! The nodes' heartbeats of one second. One that can change nothing is skipped.
 
-use super::amount::Amount;
 use super::fetch;
 use super::floors::Floors;
 use super::node_sets::Set;
 use super::offer::{Fit, Nearness, Trace};
+use super::plain::Beat;
 use super::reports::{Report, Reports};
 use super::{AppId, ContainerId, ContainerState, NodeId, PartitionId, QueueId, Scheduler};
-use crate::config::{Calculator, Resources};
+use crate::config::Resources;
 use crate::scenario::Seconds;
 
 /// With no limit on assignments, Hadoop would repeat a local proposal that it then rejects for ever.
@@ -92,18 +92,10 @@ impl Scheduler {
     }
 
     /// Sends each live node's heartbeat: its containers that are due end, and then it is offered.
+    #[inline(never)]
     pub fn beat_nodes(&mut self) {
         self.share_out();
         self.beats.reports.open(self.now_s, self.nodes.all.len(), &mut self.nodes.sets);
-        match self.rules.calculator {
-            Calculator::Memory => self.beat_nodes_in::<i64>(),
-            _ => self.beat_nodes_in::<Resources>(),
-        }
-        self.beats.cursor = usize::MAX;
-    }
-
-    #[inline(never)]
-    fn beat_nodes_in<A: Amount>(&mut self) {
         let mut traces = Vec::new();
         let (fetches, mut fetched) = (fetch::is_worthwhile(self.nodes.all.len()), 0);
         if fetches {
@@ -115,15 +107,29 @@ impl Scheduler {
                     self.fetch_ahead(node, self.partitions().any(|partition| self.is_wanted(partition)));
             }
             self.beats.cursor = node.index() + 1;
-            while let Some(report) = self.beats.reports.take_first(node) {
-                self.take_report::<A>(report);
-            }
-            match self.nodes[node].reservation {
-                Some(reservation) => self.serve_reservation::<A>(node, reservation),
-                None if self.may_be_taken::<A>(node) => self.assign_on::<A>(node, &mut traces),
-                None => {}
+            match self.is_plain(&self.nodes[node]) {
+                true => self.beat::<i64>(node, &mut traces),
+                false => self.beat_in_full(node, &mut traces),
             }
             self.settle();
+        }
+        self.beats.cursor = usize::MAX;
+    }
+
+    #[inline(never)]
+    fn beat_in_full(&mut self, node: NodeId, traces: &mut Vec<Trace>) {
+        self.beat::<Resources>(node, traces);
+    }
+
+    #[inline(always)]
+    fn beat<A: Beat>(&mut self, node: NodeId, traces: &mut Vec<Trace>) {
+        while let Some(report) = self.beats.reports.take_first(node) {
+            self.take_report::<A>(report);
+        }
+        match self.nodes[node].reservation {
+            Some(reservation) => self.serve_reservation::<A>(node, reservation),
+            None if self.may_be_taken::<A>(node) => self.assign_on::<A>(node, traces),
+            None => {}
         }
     }
 
@@ -163,7 +169,7 @@ impl Scheduler {
     }
 
     #[inline(always)]
-    fn take_report<A: Amount>(&mut self, report: Report) {
+    fn take_report<A: Beat>(&mut self, report: Report) {
         let (id, container) = (report.container, &self.containers[report.container]);
         if (container.node, container.start_order) != (report.node, report.start_order) {
             // Another container has its slot.
@@ -181,17 +187,18 @@ impl Scheduler {
 
     /// Whether a node has room, and is not known to find no taker.
     #[inline(always)]
-    fn may_be_taken<A: Amount>(&self, id: NodeId) -> bool {
+    fn may_be_taken<A: Beat>(&self, id: NodeId) -> bool {
         let node = &self.nodes[id];
+        let partition = A::unless_plain(node.partition);
         let rules_out = |floors: &Floors| floors.rule_out(node, A::calculator(self.rules.calculator));
         node.has_room::<A>(&self.rules)
-            && (self.is_wanted(node.partition) && !self.floors(node.partition).is_some_and(rules_out)
-                || self.beats.skips_nothing)
+            && (self.is_wanted(partition) && !self.floors(partition).is_some_and(rules_out)
+                || A::unless_plain(self.beats.skips_nothing))
     }
 
     /// Agrees with Hadoop's `CapacityScheduler.allocateContainersToNode`.
     #[inline(never)]
-    fn assign_on<A: Amount>(&mut self, node: NodeId, traces: &mut Vec<Trace>) {
+    fn assign_on<A: Beat>(&mut self, node: NodeId, traces: &mut Vec<Trace>) {
         let (mut assigned, mut off_switch, mut rejected) = (0, 0, 0);
         while let Some((nearness, was_accepted)) = self.assign_once::<A>(node, traces) {
             assigned += 1;
@@ -211,7 +218,7 @@ impl Scheduler {
 
     /// Fills a node's reservation, renews it, or gives it up if it is no longer wanted.
     #[inline(always)]
-    fn serve_reservation<A: Amount>(&mut self, node: NodeId, reservation: ContainerId) {
+    fn serve_reservation<A: Beat>(&mut self, node: NodeId, reservation: ContainerId) {
         let (id, priority) = self.nodes[node].reserved_for;
         let app = &self.apps[id];
         let index = app.ask_index(priority);

@@ -22,6 +22,7 @@ mod node_sets;
 mod offer;
 mod ordering;
 mod parallel;
+mod plain;
 mod queue;
 mod reason;
 mod release;
@@ -72,8 +73,8 @@ pub struct Scheduler {
     pub(crate) version: u64,
 
     pub(crate) nodes: node::Nodes,
-    /// By queue, then partition.
-    pub(crate) usage: Vec<Usage>,
+    /// By queue.
+    pub(crate) usage: ByPartition<Vec<Usage>>,
     /// By queue. A parent's holds only its count of runnable apps.
     pub(crate) leaves: Vec<Leaf>,
     pub(crate) apps: Window<App>,
@@ -99,8 +100,8 @@ impl Scheduler {
             now_s: 0,
             version: 0,
             nodes: node::Nodes::new(topology.labels().len()),
+            usage: ByPartition::new(topology.labels().len()),
             topology,
-            usage: Vec::new(),
             leaves: Vec::new(),
             apps: Window::default(),
             containers: container::Containers::default(),

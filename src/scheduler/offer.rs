@@ -3,10 +3,11 @@
 
 use std::hint::cold_path;
 
-use super::amount::{Amount, Scale};
+use super::amount::Scale;
 use super::app::Places;
 use super::fetch::{fetch, fetch_books};
 use super::floors::Floors;
+use super::plain::Beat;
 use super::walk::{Answer, Walk};
 use super::{App, AppId, Ask, ContainerId, Mode, Node, NodeId, PartitionId, Phase, QueueId, Scheduler};
 use crate::config::{Resources, java};
@@ -78,7 +79,7 @@ pub(super) enum Trace {
 
 impl Scheduler {
     #[inline(always)]
-    pub(super) fn offer_to_app<A: Amount>(
+    pub(super) fn offer_to_app<A: Beat>(
         &self,
         (id, app): (AppId, &App),
         room: Room<A>,
@@ -86,7 +87,7 @@ impl Scheduler {
     ) -> Answer<A> {
         for (index, ask) in app.asks.iter().enumerate() {
             if ask.count > 0
-                && ask.partition == walk.asked
+                && ask.partition == walk.asked()
                 && let Some(answer) = self.offer_to_ask((id, index), (app, ask), room, walk)
             {
                 return answer;
@@ -97,7 +98,7 @@ impl Scheduler {
 
     /// The app's answer, unless this ask leaves that to the next.
     #[inline(always)]
-    fn offer_to_ask<A: Amount>(
+    fn offer_to_ask<A: Beat>(
         &self,
         (id, index): (AppId, usize),
         (app, ask): (&App, &Ask),
@@ -105,14 +106,15 @@ impl Scheduler {
         walk: &mut Walk<A>,
     ) -> Option<Answer<A>> {
         let (size, looks_on) = (A::of(&ask.size), self.rules.continue_looking);
-        if walk.mode == Mode::Lent && app.phase == Phase::Waiting && !self.config().masters_on_shared_labels {
+        if walk.mode() == Mode::Lent && app.phase == Phase::Waiting && !self.config().masters_on_shared_labels
+        {
             return Some(Answer::Passes);
         }
         if !looks_on && !self.wants_more_nodes(app, ask) {
             return None;
         }
         let could_give_up =
-            || if looks_on { A::of(&app.usage[walk.partition].reserved) } else { A::default() };
+            || if looks_on { A::of(&app.usage[walk.partition()].reserved) } else { A::default() };
         if !walk.cluster.fits(size, room.headroom)
             && !walk.cluster.fits(size, room.headroom + could_give_up())
         {
@@ -122,7 +124,7 @@ impl Scheduler {
         if self.topology.has_shared_labels() && ask.partition == PartitionId::UNLABELLED {
             walk.trace(Trace::OfferedUnlabelled(id, index));
             // It takes a shared label's node only once it has been offered as many nodes as there are.
-            if walk.mode == Mode::Lent && ask.offers_since_unlabelled + 1 < self.nodes.live {
+            if walk.mode() == Mode::Lent && ask.offers_since_unlabelled + 1 < self.nodes.live {
                 return Some(Answer::Passes);
             }
         }
@@ -148,16 +150,13 @@ impl Scheduler {
 
     /// What an ask makes of a node that it has reserved. No limit is checked again.
     #[inline(always)]
-    pub(super) fn try_reserved<A: Amount>(
-        &self,
-        app: &App,
-        ask: &Ask,
-        id: NodeId,
-    ) -> Option<(Nearness, Fit)> {
+    pub(super) fn try_reserved<A: Beat>(&self, app: &App, ask: &Ask, id: NodeId) -> Option<(Nearness, Fit)> {
         let node = &self.nodes[id];
-        let fit = self.rules.fits_as::<A>(&ask.size, &node.size).then(|| match node.has_killable {
-            false => Fit::of(self.rules.fits_as::<A>(&ask.size, &node.free).then_some(0)),
-            true => Fit::of(self.kills_to_fit(app.queue, &ask.size, id)),
+        let fit = self.rules.fits_as::<A>(&ask.size, &node.size).then(|| {
+            match A::unless_plain(node.has_killable) {
+                false => Fit::of(self.rules.fits_as::<A>(&ask.size, &node.free).then_some(0)),
+                true => Fit::of(self.kills_to_fit(app.queue, &ask.size, id)),
+            }
         })?;
         match &ask.places {
             None => Some((Nearness::Anywhere, fit)),
@@ -188,7 +187,7 @@ impl Scheduler {
 
     /// An ask that is past a limit, or has reserved enough, takes a node only in place of a reservation.
     #[inline(always)]
-    fn fit_within_limits<A: Amount>(
+    fn fit_within_limits<A: Beat>(
         &self,
         app: &App,
         ask: &Ask,
@@ -197,7 +196,7 @@ impl Scheduler {
     ) -> Option<Fit> {
         let (size, cluster) = (A::of(&ask.size), &walk.cluster);
         let is_large_enough = cluster.fits(size, walk.offered.size);
-        let kills = match walk.has_killable {
+        let kills = match walk.has_killable() {
             false => cluster.fits(size, walk.offered.free).then_some(0),
             true => self.kills_to_fit(app.queue, &ask.size, walk.node),
         };
@@ -216,7 +215,7 @@ impl Scheduler {
     }
 
     /// The first of an ask's reservations that holds as much as is `needed`.
-    fn reservation_of<A: Amount>(&self, ask: &Ask, needed: A, cluster: &Scale<A>) -> Option<ContainerId> {
+    fn reservation_of<A: Beat>(&self, ask: &Ask, needed: A, cluster: &Scale<A>) -> Option<ContainerId> {
         let (node, id) = *ask
             .reserved_nodes
             .iter()
@@ -304,7 +303,7 @@ impl Scheduler {
         self.version += count_up(&mut self.apps[app].asks[index].offers, self.nodes.all.len());
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn restart_counts(&mut self, proposal: &Proposal, partition: PartitionId) {
         let &Proposal { app, ask: index, nearness, .. } = proposal;
         if nearness == Nearness::Anywhere && !self.topology.has_shared_labels() {

@@ -4,7 +4,7 @@ use std::cmp::{Ordering, Reverse};
 
 use super::amount::{Amount, Scale};
 use super::queue::Wanting;
-use super::{App, AppId, PartitionId, QueueId, Scheduler, Usage};
+use super::{App, AppId, PartitionId, QueueId, Scheduler, Topology, Usage};
 use crate::config::{AppOrdering, ChildOrdering, Resources};
 
 /// What a queue's turn among its siblings depends on, beside its use.
@@ -28,6 +28,13 @@ impl Usage {
     #[inline(always)]
     fn share_of<A: Amount>(&self, base: A, partition: &Scale<A>) -> f32 {
         if partition.whole.kinds()[0] <= 0 { 0.0 } else { A::divide(partition, &A::of(&self.used), &base) }
+    }
+
+    /// A walk would pass over a queue that wants nothing, so its turn is not kept up. A shared label's nodes
+    /// are also offered to those that want another partition.
+    #[inline(always)]
+    fn is_in_order(&self, partition: PartitionId, topology: &Topology) -> bool {
+        self.pending.memory_mb() > 0 || topology.is_shared(partition)
     }
 
     /// Its key as its use now stands.
@@ -65,28 +72,20 @@ impl Scheduler {
             Reverse((quota.configured_min.0, share.to_bits()))
         });
         for (rank, (key, child)) in (0..).zip(&mut order) {
-            let (quota, index) = (self.tree.quota(*child, partition), self.usage_index(*child, partition));
+            let (quota, usage) =
+                (self.tree.quota(*child, partition), &mut self.usage[partition][child.index()]);
             let shut_out = if quota.accessible { 0 } else { SHUT_OUT };
             let no_guarantee = if quota.absolute_capacity == 0.0 { NO_GUARANTEE } else { 0 };
             let higher = priorities.partition_point(|&other| other < priority(*child)) as u64;
-            self.usage[index].standing = Standing {
+            usage.standing = Standing {
                 key: shut_out | no_guarantee | higher << PRIORITY_SHIFT | rank,
                 base: scale.max(quota.usage_base, self.rules.minimum_allocation),
             };
-            *key = self.usage[index].key(&scale);
+            *key = usage.key(&scale);
         }
-        order.retain(|&(_, child)| self.is_in_order(self.usage(child, partition), partition));
+        order.retain(|&(_, child)| self.usage(child, partition).is_in_order(partition, &self.topology));
         order.sort_unstable();
-        let index = self.usage_index(parent, partition);
-        self.usage[index].order = order;
-    }
-
-    /// A walk would pass over a queue that wants nothing, so its turn is not kept up. A shared label's nodes
-    /// are also offered to those that want another partition.
-    #[inline(always)]
-    fn is_in_order(&self, usage: &Usage, partition: PartitionId) -> bool {
-        usage.pending.memory_mb() > 0
-            || partition != PartitionId::UNLABELLED && self.topology.is_shared(partition)
+        self.usage[partition][parent.index()].order = order;
     }
 
     /// Follows a queue that has begun or ceased to want a partition. One that has been removed is in no order.
@@ -94,10 +93,9 @@ impl Scheduler {
     pub(super) fn enter_or_leave_order(&mut self, queue: QueueId, partition: PartitionId) {
         let usage = self.usage(queue, partition);
         let Some(parent) = usage.parent else { return };
-        let is_in_order = self.is_in_order(usage, partition) && !self.tree[queue].gone;
+        let is_in_order = usage.is_in_order(partition, &self.topology) && !self.tree[queue].gone;
         let key = is_in_order.then(|| usage.key(&Scale::of_partition(self, partition)));
-        let index = self.usage_index(parent, partition);
-        let order = &mut self.usage[index].order;
+        let order = &mut self.usage[partition][parent.index()].order;
         order.retain(|entry| entry.1 != queue);
         if let Some(key) = key {
             order.insert(order.partition_point(|entry| entry.0 < key), (key, queue));
@@ -116,17 +114,15 @@ impl Scheduler {
         self.version += 1;
         let (mut queue, mut moved) = (leaf, None);
         loop {
-            let index = self.usage_index(queue, partition);
-            let usage = &mut self.usage[index];
+            let usage = &mut self.usage[partition][queue.index()];
             if let Some(entry) = moved {
                 retake_turn(&mut usage.order, entry);
             }
             let was_wanting = usage.pending.memory_mb() > 0;
             change(usage);
             usage.changed_at = self.version;
-            let usage = &self.usage[index];
             let Some(parent) = usage.parent else { return };
-            moved = self.is_in_order(usage, partition).then(|| (usage.key(&scale), queue));
+            moved = usage.is_in_order(partition, &self.topology).then(|| (usage.key(&scale), queue));
             if was_wanting != (usage.pending.memory_mb() > 0) {
                 self.enter_or_leave_order(queue, partition);
             }

@@ -82,14 +82,9 @@ pub struct Leaf {
 }
 
 impl Scheduler {
-    #[inline]
+    #[inline(always)]
     pub fn usage(&self, queue: QueueId, partition: PartitionId) -> &Usage {
-        &self.usage[self.usage_index(queue, partition)]
-    }
-
-    #[inline]
-    pub(super) fn usage_index(&self, queue: QueueId, partition: PartitionId) -> usize {
-        queue.index() * self.nodes.partition_sizes.len() + partition.index()
+        &self.usage[partition][queue.index()]
     }
 
     /// Changes the usage of a leaf and of each queue above it.
@@ -103,8 +98,7 @@ impl Scheduler {
         self.version += 1;
         let mut next = Some(leaf);
         while let Some(queue) = next {
-            let index = self.usage_index(queue, partition);
-            let usage = &mut self.usage[index];
+            let usage = &mut self.usage[partition][queue.index()];
             let was_wanting = usage.pending.memory_mb() > 0;
             change(usage);
             (usage.changed_at, next) = (self.version, usage.parent);
@@ -193,8 +187,9 @@ impl Scheduler {
 
     fn add_new_queues(&mut self) {
         let (queues, partitions) = (self.tree.queues().len(), self.partitions().len());
-        for queue in &self.tree.queues()[self.leaves.len()..] {
-            self.usage.extend((0..partitions).map(|_| Usage { parent: queue.parent, ..Usage::default() }));
+        for partition in self.partitions() {
+            let new = self.tree.queues()[self.leaves.len()..].iter();
+            self.usage[partition].extend(new.map(|queue| Usage { parent: queue.parent, ..Usage::default() }));
         }
         self.leaves.resize_with(queues, || Leaf {
             users: Users::new(partitions),
@@ -209,8 +204,7 @@ impl Scheduler {
         leaf.is_fair = self.tree[queue].config.app_ordering != AppOrdering::Fifo;
         self.version += 1;
         for partition in self.partitions() {
-            let index = self.usage_index(queue, partition);
-            let usage = &mut self.usage[index];
+            let usage = &mut self.usage[partition][queue.index()];
             usage.changed_at = self.version;
             usage.is_parent = !self.tree[queue].children.is_empty();
             usage.maximum = self.tree.quota(queue, partition).max;

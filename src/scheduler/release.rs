@@ -5,6 +5,7 @@ use std::hint::cold_path;
 use super::amount::Amount;
 use super::app::Holder;
 use super::fetch::fetch;
+use super::plain::Beat;
 use super::{
     Container, ContainerId, ContainerState, End, Exit, NodeId, PartitionId, Phase, QueueId, Scheduler,
 };
@@ -67,12 +68,13 @@ impl Scheduler {
 
     /// Gives back all that a container holds in its app and its queues.
     #[inline]
-    pub(super) fn take_from_app<A: Amount>(&mut self, id: ContainerId, exit: Exit) {
+    pub(super) fn take_from_app<A: Beat>(&mut self, id: ContainerId, exit: Exit) {
         let container = &self.containers[id];
         let size = A::size(self.size_of(container));
         let event = container.event(id, &size, Some(exit));
-        let (has_started, is_killable) = (container.state == ContainerState::Running, container.killable);
-        let partition = self.nodes[event.node].partition;
+        let (has_started, is_killable) =
+            (container.state == ContainerState::Running, A::unless_plain(container.killable));
+        let partition = A::unless_plain(self.nodes[event.node].partition);
         let app = &mut self.apps[event.app];
         app.containers.remove(id, &mut self.containers.in_app);
         app.usage[partition].used -= size;
@@ -108,13 +110,12 @@ impl Scheduler {
 
     /// Gives a container's room back to its node, and forgets it.
     #[inline]
-    pub(super) fn clear_from_node<A: Amount>(&mut self, id: ContainerId) {
+    pub(super) fn clear_from_node<A: Beat>(&mut self, id: ContainerId) {
         let &Container { node: node_id, killable, .. } = &self.containers[id];
         let (size, node) = (A::size(self.containers.size(id)), &mut self.nodes[node_id]);
         node.containers.remove(id, &mut self.containers.on_node);
         node.free += size;
-        if killable {
-            cold_path();
+        if A::unless_plain(killable) {
             node.killable.retain(|&other| other != id);
             node.has_killable = !node.killable.is_empty();
             node.killable_size -= size;

@@ -1,7 +1,7 @@
 //! Small collections shaped for the scheduler's indices.
 
 use std::collections::BTreeSet;
-use std::hint::cold_path;
+
 use std::ops::{Index, IndexMut};
 
 use super::{AppId, PartitionId};
@@ -30,10 +30,7 @@ impl<T> Index<PartitionId> for ByPartition<T> {
     fn index(&self, partition: PartitionId) -> &T {
         match partition.index() {
             0 => &self.unlabelled,
-            index => {
-                cold_path();
-                &self.labelled[index - 1]
-            }
+            index => &self.labelled[index - 1],
         }
     }
 }
@@ -43,10 +40,7 @@ impl<T> IndexMut<PartitionId> for ByPartition<T> {
     fn index_mut(&mut self, partition: PartitionId) -> &mut T {
         match partition.index() {
             0 => &mut self.unlabelled,
-            index => {
-                cold_path();
-                &mut self.labelled[index - 1]
-            }
+            index => &mut self.labelled[index - 1],
         }
     }
 }

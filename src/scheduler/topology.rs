@@ -51,7 +51,7 @@ impl Topology {
 
     #[inline]
     pub fn is_shared(&self, partition: PartitionId) -> bool {
-        self.shared[partition.index()]
+        partition != PartitionId::UNLABELLED && self.shared[partition.index()]
     }
 
     #[inline]

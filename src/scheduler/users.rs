@@ -13,9 +13,10 @@ pub struct Names {
 }
 
 /// Which requests a node is offered to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Mode {
     /// Those for its own partition.
+    #[default]
     Own,
     /// Those without a label, since its label is shared and its own partition wants nothing.
     Lent,

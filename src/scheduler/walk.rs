@@ -2,9 +2,10 @@
 
 use std::hint::cold_path;
 
-use super::amount::{Amount, Scale};
+use super::amount::Scale;
 use super::floors::Floors;
 use super::offer::{Fit, Nearness, Proposal, Room, Trace};
+use super::plain::Beat;
 use super::queue::Wanting;
 use super::{Leaf, Mode, NodeId, PartitionId, QueueId, Scheduler, Usage};
 use crate::config::Resources;
@@ -14,12 +15,9 @@ pub(super) struct Walk<'a, A> {
     pub node: NodeId,
     /// What it has free, and in all.
     pub offered: Floors<A>,
-    pub has_killable: bool,
-    pub mode: Mode,
-    /// The node's partition, in which use is counted.
-    pub partition: PartitionId,
-    /// The partition whose requests are served.
-    pub asked: PartitionId,
+    has_killable: bool,
+    mode: Mode,
+    partition: PartitionId,
     pub cluster: Scale<A>,
     /// What another node would need to fare better.
     pub floors: Floors<A>,
@@ -27,11 +25,38 @@ pub(super) struct Walk<'a, A> {
     pub largest: A,
     traces: &'a mut Vec<Trace>,
     pub proposal: Option<Proposal>,
-    /// Whether leaves' lulls are kept and used.
     heeds_lulls: bool,
 }
 
-impl<A> Walk<'_, A> {
+impl<A: Beat> Walk<'_, A> {
+    #[inline(always)]
+    pub fn has_killable(&self) -> bool {
+        A::unless_plain(self.has_killable)
+    }
+
+    #[inline(always)]
+    pub fn mode(&self) -> Mode {
+        A::unless_plain(self.mode)
+    }
+
+    /// The node's partition, in which use is counted.
+    #[inline(always)]
+    pub fn partition(&self) -> PartitionId {
+        A::unless_plain(self.partition)
+    }
+
+    /// The partition whose requests are served.
+    #[inline(always)]
+    pub fn asked(&self) -> PartitionId {
+        if self.mode() == Mode::Own { self.partition() } else { PartitionId::UNLABELLED }
+    }
+
+    /// Whether leaves' lulls are kept and used.
+    #[inline(always)]
+    fn heeds_lulls(&self) -> bool {
+        A::IS_PLAIN || self.heeds_lulls
+    }
+
     #[cold]
     pub fn trace(&mut self, trace: Trace) {
         self.traces.push(trace);
@@ -58,20 +83,20 @@ struct Bounds<A> {
 impl Scheduler {
     /// Offers a node once. If a container was proposed, says how local it was and whether it was granted.
     #[inline(always)]
-    pub(super) fn assign_once<A: Amount>(
+    pub(super) fn assign_once<A: Beat>(
         &mut self,
         id: NodeId,
         traces: &mut Vec<Trace>,
     ) -> Option<(Nearness, bool)> {
         let (node, version) = (&self.nodes[id], self.version);
-        let partition = node.partition;
+        let partition = A::unless_plain(node.partition);
         let walk = &mut Walk {
             node: id,
             offered: Floors { free: A::of(&node.free), size: A::of(&node.size) },
             has_killable: node.has_killable,
             mode: Mode::Own,
             partition,
-            asked: partition,
+
             cluster: Scale::new(self.rules.calculator, &self.rules.cluster),
             floors: Floors::<A>::out_of_reach(),
             largest: A::default(),
@@ -82,8 +107,8 @@ impl Scheduler {
                 && !self.beats.skips_nothing,
         };
         self.offer_to_root(walk);
-        if walk.proposal.is_none() && self.topology.is_shared(partition) {
-            (walk.mode, walk.asked) = (Mode::Lent, PartitionId::UNLABELLED);
+        if !A::IS_PLAIN && walk.proposal.is_none() && self.topology.is_shared(partition) {
+            walk.mode = Mode::Lent;
             self.offer_to_root(walk);
         }
         let Some(proposal) = &walk.proposal else {
@@ -98,9 +123,9 @@ impl Scheduler {
     }
 
     #[inline(always)]
-    fn offer_to_root<A: Amount>(&mut self, walk: &mut Walk<A>) {
+    fn offer_to_root<A: Beat>(&mut self, walk: &mut Walk<A>) {
         if self.is_interested(QueueId::ROOT, walk) {
-            self.offer_to_parent(QueueId::ROOT, A::of(&self.partition_size(walk.asked)), walk);
+            self.offer_to_parent(QueueId::ROOT, A::of(&self.partition_size(walk.asked())), walk);
         }
         if !walk.traces.is_empty() {
             self.leave_traces(walk.traces);
@@ -108,36 +133,32 @@ impl Scheduler {
     }
 
     #[inline(always)]
-    fn is_interested<A>(&self, queue: QueueId, walk: &Walk<A>) -> bool {
+    fn is_interested<A: Beat>(&self, queue: QueueId, walk: &Walk<A>) -> bool {
         let is_open =
-            || walk.asked == PartitionId::UNLABELLED || self.tree.quota(queue, walk.partition).accessible;
-        self.usage(queue, walk.asked).pending.memory_mb() > 0 && is_open()
+            || walk.asked() == PartitionId::UNLABELLED || self.tree.quota(queue, walk.partition()).accessible;
+        self.usage(queue, walk.asked()).pending.memory_mb() > 0 && is_open()
     }
 
     /// The most that a queue may hold, given what its parents leave it.
     #[inline(always)]
-    fn queue_limit<A: Amount>(&self, usage: &Usage, left: A, walk: &Walk<A>) -> A {
-        match walk.mode {
+    fn queue_limit<A: Beat>(&self, usage: &Usage, left: A, walk: &Walk<A>) -> A {
+        match walk.mode() {
             Mode::Own => walk.cluster.min(A::of(&usage.maximum), left),
-            Mode::Lent => {
-                cold_path();
-                A::of(&self.partition_size(walk.partition))
-            }
+            Mode::Lent => A::of(&self.partition_size(walk.partition())),
         }
     }
 
     /// Whether a queue that is at its limit would be under it if it gave up `reserved`. Agrees with Hadoop's
     /// `AbstractCSQueue.canAssignToThisQueue`.
     #[inline(always)]
-    fn could_swap<A: Amount>(&self, used: A, limit: A, reserved: A, cluster: &Scale<A>) -> bool {
+    fn could_swap<A: Beat>(&self, used: A, limit: A, reserved: A, cluster: &Scale<A>) -> bool {
         self.rules.continue_looking && reserved.kinds()[0] > 0 && cluster.exceeds(limit, used - reserved)
     }
 
     /// Agrees with Hadoop's `AbstractParentQueue.assignContainers`.
     #[inline(never)]
-    fn offer_to_parent<A: Amount>(&mut self, queue: QueueId, left: A, walk: &mut Walk<A>) -> Answer<A> {
-        let index = self.usage_index(queue, walk.partition);
-        let usage = &self.usage[index];
+    fn offer_to_parent<A: Beat>(&mut self, queue: QueueId, left: A, walk: &mut Walk<A>) -> Answer<A> {
+        let usage = self.usage(queue, walk.partition());
         let (used, limit) =
             (A::of(&usage.used) - A::of(&usage.killable), self.queue_limit(usage, left, walk));
         if !walk.cluster.exceeds(limit, used) {
@@ -151,16 +172,13 @@ impl Scheduler {
         let mut room = walk.cluster.min(left, A::of(&usage.maximum)) - used;
         let mut blocked = None;
         for turn in 0..usage.order.len() {
-            let child = self.usage[index].order[turn].1;
+            let child = self.usage(queue, walk.partition()).order[turn].1;
             // The unlabelled partition's order has only the queues that want it.
-            if walk.partition != PartitionId::UNLABELLED {
-                cold_path();
-                if !self.is_interested(child, walk) {
-                    continue;
-                }
+            if walk.partition() != PartitionId::UNLABELLED && !self.is_interested(child, walk) {
+                continue;
             }
-            let (usage, step) = (self.usage(child, walk.partition), A::of(&self.rules.minimum_allocation));
-            debug_assert_eq!(usage.maximum, self.tree.quota(child, walk.partition).max);
+            let (usage, step) = (self.usage(child, walk.partition()), A::of(&self.rules.minimum_allocation));
+            debug_assert_eq!(usage.maximum, self.tree.quota(child, walk.partition()).max);
             let left = (room + A::of(&usage.used)).round_down(walk.cluster.calculator(), step);
             let answer = match usage.is_parent {
                 true => self.offer_to_parent(child, left, walk),
@@ -184,12 +202,7 @@ impl Scheduler {
 
     /// Agrees with Hadoop's `AbstractLeafQueue.assignContainers`.
     #[inline(always)]
-    fn offer_to_leaf<A: Amount>(
-        &mut self,
-        queue: QueueId,
-        bounds: Bounds<A>,
-        walk: &mut Walk<A>,
-    ) -> Answer<A> {
+    fn offer_to_leaf<A: Beat>(&mut self, queue: QueueId, bounds: Bounds<A>, walk: &mut Walk<A>) -> Answer<A> {
         let Bounds { left, used, limit } = bounds;
         if !walk.cluster.exceeds(limit, used) {
             // A queue at its limit serves its apps only as far as each has reservations to give up.
@@ -206,7 +219,7 @@ impl Scheduler {
         }
         // In a lull, the apps are in order and the user limit is in its cache.
         let leaf = &mut self.leaves[queue.index()];
-        if walk.heeds_lulls
+        if walk.heeds_lulls()
             && let Some(floors) = leaf.lull.floors(limit - used, walk)
         {
             walk.floors.lower_to(floors);
@@ -218,7 +231,7 @@ impl Scheduler {
 
     /// Offers the node to the first `turns` of a leaf's active apps, or else to all that want anything.
     #[inline(never)]
-    fn offer_to_apps<A: Amount>(
+    fn offer_to_apps<A: Beat>(
         &mut self,
         queue: QueueId,
         turns: Option<usize>,
@@ -231,7 +244,7 @@ impl Scheduler {
             return Answer::Passes;
         }
         left.store(&mut leaf.left_by_parents);
-        let shared_limit = self.active_user_limit::<A>(queue, walk.partition, walk.mode);
+        let shared_limit = self.active_user_limit::<A>(queue, walk.partition(), walk.mode());
         let (floors, traces) =
             (std::mem::replace(&mut walk.floors, Floors::out_of_reach()), walk.traces.len());
         walk.largest = A::default();
@@ -247,7 +260,7 @@ impl Scheduler {
             let id = entry.app;
             if leaf.users.would_miss(entry.seat) {
                 cold_path();
-                if self.apps[id].usage[walk.asked].pending.memory_mb() != 0 {
+                if self.apps[id].usage[walk.asked()].pending.memory_mb() != 0 {
                     walk.trace(Trace::Missed(id));
                 }
                 continue;
@@ -259,7 +272,7 @@ impl Scheduler {
                 return answer;
             }
         }
-        let is_lull = walk.heeds_lulls && turns.is_none() && walk.traces.len() == traces;
+        let is_lull = walk.heeds_lulls() && turns.is_none() && walk.traces.len() == traces;
         if is_lull && walk.cluster.fits(walk.largest, headroom) {
             self.leaves[queue.index()].lull.begin(walk);
         }
@@ -271,7 +284,7 @@ impl Scheduler {
     /// A user at the limit is within it, and so may pass it by one container. Agrees with Hadoop's
     /// `canAssignToUser`.
     #[inline(always)]
-    fn user_excess<A: Amount>(
+    fn user_excess<A: Beat>(
         &self,
         leaf: &Leaf,
         entry: Wanting,
@@ -280,7 +293,7 @@ impl Scheduler {
     ) -> Option<A> {
         let seat = leaf.users.seat(entry.seat);
         let (used, limit) =
-            (A::of(&seat.usage[walk.partition].used), self.rules.limit_of(seat, shared_limit));
+            (A::of(&seat.usage[walk.partition()].used), self.rules.limit_of(seat, shared_limit));
         if !walk.cluster.exceeds(used, limit) {
             return Some(A::default());
         }

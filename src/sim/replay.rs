@@ -79,6 +79,8 @@ impl Replay {
 /// Roughly what a clone takes.
 fn bytes(simulation: &Simulation) -> usize {
     let scheduler = &simulation.scheduler;
-    let rows = scheduler.nodes().len() + 3 * scheduler.apps.len() + 6 * scheduler.usage.len();
+    let rows = scheduler.nodes().len()
+        + 3 * scheduler.apps.len()
+        + 6 * scheduler.leaves.len() * scheduler.partitions().len();
     rows * 320 + scheduler.containers.slots() * 96 + scheduler.apps.span() * 16
 }
