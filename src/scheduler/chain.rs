@@ -19,6 +19,14 @@ pub struct Chain {
     most: u32,
 }
 
+impl Link {
+    /// The links that its removal changes.
+    #[inline(always)]
+    pub fn neighbours(self, links: &[Link]) -> [Option<&Link>; 2] {
+        [links.get(self.before as usize), links.get(self.after as usize)]
+    }
+}
+
 impl Default for Chain {
     fn default() -> Self {
         Self { first: END, last: END, count: 0, most: 0 }
@@ -54,6 +62,12 @@ impl Chain {
         *links.get_mut(before as usize).map_or(&mut self.first, |link| &mut link.after) = after;
         *links.get_mut(after as usize).map_or(&mut self.last, |link| &mut link.before) = before;
         self.count -= 1;
+    }
+
+    /// The link that [`Self::push`] changes.
+    #[inline(always)]
+    pub(super) fn last_link<'a>(&self, links: &'a [Link]) -> Option<&'a Link> {
+        links.get(self.last as usize)
     }
 
     fn iter(self, links: &[Link]) -> impl Iterator<Item = ContainerId> {

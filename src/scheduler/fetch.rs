@@ -82,11 +82,18 @@ impl Scheduler {
         }
     }
 
-    /// The apps of the containers that end in a group. Those containers have been fetched by now.
+    /// The apps and the neighbours of the containers that end in a group. Those containers have been fetched by now.
     #[inline(never)]
     fn fetch_apps(&self, group: usize) {
         for id in self.nodes.sets.reporting_in(group) {
             for report in self.beats.reports.of(id) {
+                for links in [&self.containers.on_node, &self.containers.in_app] {
+                    links[report.container.index()]
+                        .neighbours(links)
+                        .into_iter()
+                        .flatten()
+                        .for_each(fetch_now);
+                }
                 let Some(app) = self.apps.get(self.containers[report.container].app) else { continue };
                 fetch_now(&app.queue);
                 fetch_now(&app.containers);

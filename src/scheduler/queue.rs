@@ -36,13 +36,17 @@ pub(super) struct Wanting {
     pub seat: u32,
     /// Whether it has reserved any unlabelled node.
     pub has_reserved: bool,
+    /// A bit that it shares with its user's other apps that have reserved nothing, since the user's limit treats
+    /// them alike. Only the first 32 seats have one.
+    pub kin: u32,
 }
 
 impl Wanting {
     #[inline(always)]
     pub fn of(id: AppId, app: &App) -> Self {
         let has_reserved = app.usage[PartitionId::UNLABELLED].reserved.memory_mb() > 0;
-        Self { app: id, seat: app.seat, has_reserved }
+        let kin = u32::from(!has_reserved).checked_shl(app.seat).unwrap_or(0);
+        Self { app: id, seat: app.seat, has_reserved, kin }
     }
 }
 

@@ -3,6 +3,7 @@
 use std::hint::cold_path;
 
 use super::amount::Scale;
+use super::fetch::fetch;
 use super::floors::Floors;
 use super::offer::{Fit, Nearness, Proposal, Room, Trace};
 use super::plain::Beat;
@@ -90,6 +91,7 @@ impl Scheduler {
     ) -> Option<(Nearness, bool)> {
         let (node, version) = (&self.nodes[id], self.version);
         let partition = A::unless_plain(node.partition);
+        node.containers.last_link(&self.containers.on_node).into_iter().for_each(fetch);
         let walk = &mut Walk {
             node: id,
             offered: Floors { free: A::of(&node.free), size: A::of(&node.size) },
@@ -249,15 +251,16 @@ impl Scheduler {
             (std::mem::replace(&mut walk.floors, Floors::out_of_reach()), walk.traces.len());
         walk.largest = A::default();
         let leaf = &self.leaves[queue.index()];
-        for turn in 0..turns.unwrap_or(leaf.wanting.len()) {
-            let entry = match turns {
-                Some(_) => {
-                    cold_path();
-                    Wanting::of(leaf.active[turn], &self.apps[leaf.active[turn]])
-                }
-                None => leaf.wanting[turn],
-            };
-            let id = entry.app;
+        let mut barred = 0;
+        let wanting = match turns {
+            Some(turns) => first_wanting(leaf, turns),
+            None => &leaf.wanting,
+        };
+        for entry in wanting {
+            if entry.kin & barred != 0 {
+                continue;
+            }
+            let (id, entry) = (entry.app, *entry);
             if leaf.users.would_miss(entry.seat) {
                 cold_path();
                 if self.apps[id].usage[walk.asked()].pending.memory_mb() != 0 {
@@ -265,7 +268,10 @@ impl Scheduler {
                 }
                 continue;
             }
-            let Some(user_excess) = self.user_excess(leaf, entry, shared_limit, walk) else { continue };
+            let Some(user_excess) = self.user_excess(leaf, entry, shared_limit, walk) else {
+                barred |= entry.kin;
+                continue;
+            };
             let answer = self.offer_to_app((id, &self.apps[id]), Room { headroom, user_excess }, walk);
             if !matches!(answer, Answer::Passes) {
                 walk.floors.lower_to(floors);
@@ -303,4 +309,14 @@ impl Scheduler {
         }
         (!walk.cluster.exceeds(unreserved, limit) && self.rules.continue_looking).then(|| used - limit)
     }
+}
+
+/// Those of a leaf's first `turns` active apps that ask for anything. Both lists are in one order.
+#[cold]
+fn first_wanting(leaf: &Leaf, turns: usize) -> &[Wanting] {
+    let mut count = 0;
+    for &app in &leaf.active[..turns] {
+        count += usize::from(leaf.wanting.get(count).is_some_and(|entry| entry.app == app));
+    }
+    &leaf.wanting[..count]
 }
