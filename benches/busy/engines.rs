@@ -3,11 +3,15 @@
 use std::error::Error;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 pub type Fallible<T> = Result<T, Box<dyn Error>>;
+
+const LEAST_RUNS: usize = 11;
+const LEAST_SPAN: Duration = Duration::from_secs(10);
+const HEADROOM_LOG: &str = "headroom.csv";
 
 /// A decision log, and the median time of the runs that made it.
 pub struct Timed {
@@ -15,17 +19,35 @@ pub struct Timed {
     pub time_ms: f64,
 }
 
+impl Timed {
+    fn of(log: &Path, mut times_ms: Vec<f64>) -> Fallible<Self> {
+        times_ms.sort_by(f64::total_cmp);
+        Ok(Self { log: fs::read_to_string(log)?, time_ms: times_ms[times_ms.len() / 2] })
+    }
+}
+
 /// Times the whole `headroom run --decisions` process: start, reading, the run and writing the log.
-pub fn headroom(scenario: &Path, runs: usize) -> Fallible<Timed> {
-    let log = scenario.with_extension("headroom.csv");
-    median_of(runs, &log, || {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_headroom"));
-        command.arg("run").arg(scenario).arg("--decisions").stdout(File::create(&log)?);
-        let start = Instant::now();
-        let status = command.status()?;
-        let time_ms = start.elapsed().as_secs_f64() * 1000.0;
-        if status.success() { Ok(time_ms) } else { Err(format!("headroom ended with {status}").into()) }
-    })
+///
+/// A shared machine's speed drifts, so the scenarios take turns, for some seconds at least.
+pub fn headroom(scenarios: &[PathBuf]) -> Fallible<Vec<Timed>> {
+    let (began, mut times_ms) = (Instant::now(), vec![Vec::new(); scenarios.len()]);
+    while times_ms[0].len() < LEAST_RUNS || began.elapsed() < LEAST_SPAN {
+        for (scenario, times_ms) in scenarios.iter().zip(&mut times_ms) {
+            times_ms.push(run_headroom(scenario)?);
+        }
+    }
+    let logs = scenarios.iter().map(|scenario| scenario.with_extension(HEADROOM_LOG));
+    logs.zip(times_ms).map(|(log, times_ms)| Timed::of(&log, times_ms)).collect()
+}
+
+fn run_headroom(scenario: &Path) -> Fallible<f64> {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_headroom"));
+    let log = File::create(scenario.with_extension(HEADROOM_LOG))?;
+    command.arg("run").arg(scenario).arg("--decisions").stdout(log);
+    let start = Instant::now();
+    let status = command.status()?;
+    let time_ms = start.elapsed().as_secs_f64() * 1000.0;
+    if status.success() { Ok(time_ms) } else { Err(format!("headroom ended with {status}").into()) }
 }
 
 /// The conformance harness, in one JVM that stays warm.
@@ -42,7 +64,7 @@ impl Hadoop {
         let log = scenario.with_extension("hadoop.csv");
         let jobs = self.0.stdin.as_mut().expect("it was piped");
         let mut answers = BufReader::new(self.0.stdout.as_mut().expect("it was piped"));
-        median_of(runs, &log, || {
+        let run = |_| {
             writeln!(jobs, "{salt}\t{}\t{}", scenario.display(), log.display())?;
             let mut answer = String::new();
             answers.read_line(&mut answer)?;
@@ -50,7 +72,8 @@ impl Hadoop {
                 ["ok", time_ms, _] => Ok(time_ms.parse()?),
                 _ => Err(format!("the harness failed: {answer}").into()),
             }
-        })
+        };
+        Timed::of(&log, (0..runs).map(run).collect::<Fallible<_>>()?)
     }
 }
 
@@ -59,10 +82,4 @@ impl Drop for Hadoop {
         // Waiting closes its input, at which it ends.
         let _ = self.0.wait();
     }
-}
-
-fn median_of(runs: usize, log: &Path, mut run: impl FnMut() -> Fallible<f64>) -> Fallible<Timed> {
-    let mut times_ms = (0..runs).map(|_| run()).collect::<Fallible<Vec<_>>>()?;
-    times_ms.sort_by(f64::total_cmp);
-    Ok(Timed { log: fs::read_to_string(log)?, time_ms: times_ms[runs / 2] })
 }

@@ -10,7 +10,6 @@ use clap::Parser;
 
 use engines::{Fallible, Hadoop};
 
-const HEADROOM_RUNS: usize = 11;
 /// Nodes, and how often Hadoop runs on them.
 const AGAINST_HADOOP: [(u32, usize); 2] = [(100, 3), (1000, 1)];
 /// Pairs of nodes and seconds, the second with ten times the work of the first.
@@ -61,7 +60,7 @@ fn main() -> Fallible<()> {
 }
 
 /// Writes a scenario into the build folder, where its logs stay too, for a look at any difference.
-fn scenario_file(nodes: u32, seconds: u32, seed: u64) -> Fallible<PathBuf> {
+fn scenario_file((nodes, seconds): (u32, u32), seed: u64) -> Fallible<PathBuf> {
     let file = PathBuf::from(format!("{}/busy-{nodes}-{seconds}.json", env!("CARGO_TARGET_TMPDIR")));
     fs::write(&file, serde_json::to_vec(&workload::busy_cluster(nodes, seconds, seed))?)?;
     Ok(file)
@@ -70,10 +69,8 @@ fn scenario_file(nodes: u32, seconds: u32, seed: u64) -> Fallible<PathBuf> {
 fn scaling(seed: u64) -> Fallible<()> {
     println!("| From | To | Before | After | Ratio |\n| --- | --- | ---: | ---: | ---: |");
     for [from, to] in TENFOLD {
-        let time_ms = |(nodes, seconds)| -> Fallible<f64> {
-            Ok(engines::headroom(&scenario_file(nodes, seconds, seed)?, HEADROOM_RUNS)?.time_ms)
-        };
-        let (before_ms, after_ms) = (time_ms(from)?, time_ms(to)?);
+        let timed = engines::headroom(&[scenario_file(from, seed)?, scenario_file(to, seed)?])?;
+        let (before_ms, after_ms) = (timed[0].time_ms, timed[1].time_ms);
         let [from, to] = [from, to].map(|(nodes, seconds)| format!("{nodes} nodes, {seconds} s"));
         println!("| {from} | {to} | {before_ms:.1} ms | {after_ms:.1} ms | {:.1} |", after_ms / before_ms);
     }
@@ -82,18 +79,16 @@ fn scaling(seed: u64) -> Fallible<()> {
 
 fn against_hadoop(seed: u64) -> Fallible<()> {
     // Headroom goes first, since a JVM keeps compiling and collecting for a while after its own run.
-    let mut timed = Vec::new();
-    for (nodes, _) in AGAINST_HADOOP {
-        let file = scenario_file(nodes, 600, seed)?;
-        timed.push((engines::headroom(&file, HEADROOM_RUNS)?, file));
-    }
+    let files = AGAINST_HADOOP.iter().map(|&(nodes, _)| scenario_file((nodes, 600), seed));
+    let files = files.collect::<Fallible<Vec<_>>>()?;
+    let timed = engines::headroom(&files)?;
     let mut hadoop = Hadoop::start()?;
     // These runs only warm the JVM.
-    hadoop.run(&scenario_file(100, 600, seed)?, 0, 3)?;
+    hadoop.run(&files[0], 0, 3)?;
     println!("\n| Nodes | Decisions | Hadoop | Headroom | Times faster | Logs |");
     println!("| ---: | ---: | ---: | ---: | ---: | --- |");
     let mut all_agree = true;
-    for ((nodes, hadoop_runs), (ours, file)) in AGAINST_HADOOP.into_iter().zip(timed) {
+    for ((nodes, hadoop_runs), (ours, file)) in AGAINST_HADOOP.into_iter().zip(timed.into_iter().zip(files)) {
         let theirs = hadoop.run(&file, 0, hadoop_runs)?;
         let logs = if ours.log == theirs.log {
             "identical"
