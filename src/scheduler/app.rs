@@ -38,7 +38,7 @@ pub struct AppUsage {
     pub used: Resources,
 }
 
-/// Its fields lie in this order, so that a walk reads one line of the cache and a grant few more.
+/// Its fields lie in this order, so that a walk reads one line of the cache, and an end two more.
 #[derive(Clone, Debug)]
 #[repr(C, align(64))]
 pub struct App {

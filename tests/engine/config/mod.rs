@@ -1,5 +1,6 @@
 //! Loading properties, the warnings about them, and the hierarchy of queues.
 
+mod calculator;
 mod command;
 mod fidelity;
 mod java;
