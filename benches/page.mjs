@@ -18,19 +18,49 @@ const summary = (times) => {
   return `median ${sorted[sorted.length >> 1].toFixed(0)} ms, worst ${sorted.at(-1).toFixed(0)} ms`;
 };
 
-/** Every file that a first visit fetches, by the page, its worker or its service worker. */
+/** In the page: notes when the first chart is drawn, and when the queue editor and each finding's fix are there too. */
+function noteMoments() {
+  const moments = (globalThis.moments = {});
+  new MutationObserver(() => {
+    if (!document.querySelector(".results:is([data-run=charts], [data-run=done])")) return;
+    moments.chartMs ??= Date.now();
+    const fixes = [...document.querySelectorAll(".finding-fix")];
+    const isWhole = document.querySelector(".queue-drawing") && fixes.length && fixes.every((fix) => fix.querySelector("button"));
+    if (isWhole) moments.wholeMs ??= Date.now();
+  }).observe(document, { subtree: true, childList: true, attributes: true });
+}
+
+/** In the page: the addresses of the files that the service worker has stored. */
+async function storedFiles() {
+  await navigator.serviceWorker.ready;
+  const cache = await caches.open((await caches.keys()).find((name) => name.startsWith("headroom-site")));
+  return (await cache.keys()).map((request) => request.url);
+}
+
+/** @param {Buffer[]} bodies */
+function weigh(bodies) {
+  const bytes = bodies.reduce((sum, body) => sum + brotliCompressSync(body).length, 0);
+  return `${bodies.length} files, ${(bytes / 1000).toFixed(0)} KB after brotli`;
+}
+
+/** What the host sends on a first visit, to the page and its workers. A file that it sends twice counts twice. */
 async function firstLoad(context, site) {
-  const names = new Set();
-  context.on("request", (request) => names.add(new URL(request.url()).pathname.split("/").at(-1) || "index.html"));
+  // As GitHub Pages does.
+  site.headers = { "cache-control": "max-age=600" };
   const page = await context.newPage();
+  await page.addInitScript(noteMoments);
   await page.goto(site.url);
-  await page.locator(".results[data-run=done]").waitFor();
-  const drawnMs = await page.evaluate(() => performance.now());
-  await page.evaluate(() => navigator.serviceWorker.ready);
+  await page.waitForFunction(() => globalThis.moments.wholeMs);
+  const { chartMs, wholeMs } = await page.evaluate(() => globalThis.moments);
+  const stored = await page.evaluate(storedFiles);
   await page.close();
-  const bytes = [...names.add("offline.js").add("icon.svg")].map((name) => brotliCompressSync(readFileSync(join(DIST, name))).length);
-  const total = bytes.reduce((sum, size) => sum + size);
-  console.log(`First load: ${bytes.length} files, ${(total / 1000).toFixed(0)} KB after brotli; first chart after ${drawnMs.toFixed(0)} ms on loopback`);
+  const until = (endMs) => {
+    const bodies = site.sent.filter((file) => file.askedMs <= endMs).map((file) => file.body);
+    return `${weigh(bodies)}; ${endMs - site.sent[0].askedMs} ms on loopback`;
+  };
+  console.log(`Until the first chart: ${until(chartMs)}`);
+  console.log(`Until the first screen is whole: ${until(wholeMs)}`);
+  console.log(`Stored for use offline: ${weigh(stored.map((url) => readFileSync(join(DIST, url.slice(site.url.length) || "index.html"))))}`);
 }
 
 /**

@@ -3,7 +3,9 @@
 //! **This library is internal.** It exists for the page, the `headroom` command and their tests, and
 //! any release may change it. Programs should use the command line and the scenario format.
 //!
-//! Each module uses only those listed before it, and `formats` only the first two.
+//! Each module uses only those listed before it, and `formats` only the first three.
+
+pub mod compact;
 
 pub mod scenario;
 

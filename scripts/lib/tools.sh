@@ -65,9 +65,9 @@ need_site_tools() {
   version=$(sed -n '/^name = "wasm-bindgen"$/{n;s/^version = "\(.*\)"$/\1/p;}' Cargo.lock)
   [ "$(wasm-bindgen --version 2>/dev/null)" = "wasm-bindgen $version" ] ||
     from_cargo wasm-bindgen-cli --version "$version" --bin wasm-bindgen
+  # Unoptimized, it builds in a third of the time and still takes seconds.
+  have wasm-split-cli || from_cargo wasm_split_cli_support --version 0.2.4 --features build-binary --locked --debug
 
-  # Trunk is kept offline so that it downloads no tools, and then keeps Cargo offline too.
-  cargo fetch --locked --quiet
   # Trunk reads this variable as "true" or "false", and refuses the usual "1".
   [ -z "${NO_COLOR:-}" ] || export NO_COLOR=true
 }

@@ -6,7 +6,7 @@
 
 use serde_json::{Map, Value};
 
-use super::{Scenario, parse};
+use super::{Scenario, parse_plainly};
 
 /// Maps whose keys hold dots, so that all that follows them in a path is one key.
 const MAPS: [&str; 11] = [
@@ -82,7 +82,7 @@ pub fn excerpt(scenario: &Scenario, path: &str) -> Value {
         Part::Apps => small.apps.clone_from(&scenario.apps),
         Part::Rest => copy_rest(scenario, &mut small),
     }
-    serde_json::from_str(&small.to_json()).unwrap_or_default()
+    serde_json::from_slice(&serde_json::to_vec(&small).unwrap_or_default()).unwrap_or_default()
 }
 
 /// The top-level fields that forms can be bound to.
@@ -113,7 +113,7 @@ pub fn write(scenario: &mut Scenario, path: &str, value: Option<Value>) -> Resul
     let (part, steps) = locate(path);
     let mut document = excerpt(scenario, path);
     put(&mut document, &steps, value);
-    let mut small: Scenario = parse(document.to_string().as_bytes()).map_err(|problem| {
+    let mut small: Scenario = parse_plainly(document.to_string().as_bytes()).map_err(|problem| {
         // The line and column are those of a text that nobody sees.
         problem.message.rsplit_once(" (").map_or(problem.message.as_str(), |(cause, _)| cause).to_owned()
     })?;

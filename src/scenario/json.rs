@@ -67,9 +67,7 @@ pub(super) fn check_version(version: u64) -> Result<(), Problem> {
 
 /// Reads JSON into one of Headroom's own types. A problem names the field, the cause and the line.
 pub fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Problem> {
-    // Tracking the path is slower, so the command does it only on failure. The page always does,
-    // since a second reader would add to its download.
-    #[cfg(not(target_arch = "wasm32"))]
+    // Tracking the path is slower, so it is done only on failure.
     if let Ok(value) = serde_json::from_slice(bytes) {
         return Ok(value);
     }
@@ -78,6 +76,11 @@ pub fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Problem> {
         .map_err(|error| located(&error.path().to_string(), error.inner()))?;
     reader.end().map_err(|error| located(".", &error))?;
     Ok(value)
+}
+
+/// As [`parse`], but a problem names no field. It takes less than half the code, which counts on the page's first screen.
+pub fn parse_plainly<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Problem> {
+    serde_json::from_slice(bytes).map_err(|error| located(".", &error))
 }
 
 fn located(path: &str, error: &serde_json::Error) -> Problem {

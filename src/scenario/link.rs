@@ -109,11 +109,20 @@ pub fn encode(link: &Link) -> Result<String, Problem> {
 
 /// Reads a link: a whole address, or its fragment with or without the `#`.
 pub fn decode(address: &str) -> Result<Link, Problem> {
-    let json = inflate(payload(address)?)?;
-    let link: Link = json::parse(&json).map_err(|problem| unreadable(&json, &problem))?;
+    read(&unpack(address)?, json::parse)
+}
+
+/// The first half of [`decode`]: the JSON in a link.
+pub fn unpack(address: &str) -> Result<Vec<u8>, Problem> {
+    inflate(payload(address)?)
+}
+
+/// The second half of [`decode`], with a choice of parser.
+pub fn read(json: &[u8], parse: fn(&[u8]) -> Result<Link, Problem>) -> Result<Link, Problem> {
+    let link = parse(json).map_err(|problem| unreadable(json, &problem))?;
     let start = link.progress.iter().map(|progress| &*progress.start);
     for scenario in std::iter::once(&link.scenario).chain(&link.pinned).chain(start) {
-        scenario.admit().map_err(|problem| unreadable(&json, &problem))?;
+        scenario.admit().map_err(|problem| unreadable(json, &problem))?;
     }
     Ok(link)
 }

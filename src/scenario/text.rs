@@ -6,17 +6,18 @@ use std::fmt;
 use serde::de::{Deserialize, Deserializer, Error, Visitor};
 
 use super::{Properties, PropertyEdits};
+use crate::compact;
 
 /// Reads [`Properties`] whose values are strings, numbers or booleans.
 pub fn properties<'de, D: Deserializer<'de>>(reader: D) -> Result<Properties, D::Error> {
     let values = BTreeMap::<String, Text>::deserialize(reader)?;
-    Ok(values.into_iter().map(|(key, text)| (key, text.0)).collect())
+    Ok(compact::collect(values.into_iter().map(|(key, text)| (key, text.0))))
 }
 
 /// Reads [`PropertyEdits`] whose values are strings, numbers, booleans or `null`.
 pub fn edits<'de, D: Deserializer<'de>>(reader: D) -> Result<PropertyEdits, D::Error> {
     let values = BTreeMap::<String, Option<Text>>::deserialize(reader)?;
-    Ok(values.into_iter().map(|(key, text)| (key, text.map(|text| text.0))).collect())
+    Ok(compact::collect(values.into_iter().map(|(key, text)| (key, text.map(|text| text.0)))))
 }
 
 struct Text(String);

@@ -9,7 +9,7 @@ import { button, pick, settled, shows } from "./rig/page.js";
 const controlled = (page) => page.waitForFunction(() => navigator.serviceWorker.controller);
 const siteCaches = async (page) => (await page.evaluate(() => caches.keys())).filter((name) => name.startsWith("headroom-site"));
 
-browserTest("after one visit the page works offline, lessons included", async ({ open, site }) => {
+browserTest("after one visit the page works offline, lessons and dialogs included", async ({ open, site }) => {
   const page = await open();
   await controlled(page);
   await page.close();
@@ -19,6 +19,13 @@ browserTest("after one visit the page works offline, lessons included", async ({
   await pick(offline, "Lessons", "stuck at 10%");
   await shows(offline, "The queue stuck at 10%");
   await settled(offline);
+  await button(offline, "Export").click();
+  await offline.getByRole("dialog", { name: "Export" }).waitFor();
+});
+
+browserTest("a host that does not know WebAssembly's media type will do", async ({ open, site }) => {
+  delete site.types[".wasm"];
+  await settled(await open());
 });
 
 browserTest("a new build is used at once, and replaces the old one offline", async ({ open, site, faults }) => {
@@ -28,8 +35,8 @@ browserTest("a new build is used at once, and replaces the old one offline", asy
   const next = mkdtempSync(join(tmpdir(), "headroom-"));
   try {
     cpSync(DIST, next, { recursive: true });
-    const stem = readdirSync(next).find((name) => name.endsWith("_bg.wasm")).replace("_bg.wasm", "");
-    for (const ending of [".js", "_bg.wasm"]) renameSync(join(next, stem + ending), join(next, `page-next${ending}`));
+    const stem = readdirSync(next).find((name) => name.startsWith("build-"));
+    renameSync(join(next, stem), join(next, "page-next"));
     writeFileSync(join(next, "index.html"), readFileSync(join(DIST, "index.html"), "utf8").replaceAll(stem, "page-next"));
     site.folder = next;
 
@@ -38,7 +45,9 @@ browserTest("a new build is used at once, and replaces the old one offline", asy
     await settled(fresh);
     await eventually(async () => assert.ok(await fresh.evaluate(async () => !!(await navigator.serviceWorker.ready).waiting)));
     // The old tab may still need its own build's files, which the host has dropped.
-    assert.equal(await old.evaluate(async (name) => (await fetch(name)).status, `${stem}_bg.wasm`), 200);
+    for (const name of readdirSync(join(DIST, stem))) {
+      assert.equal(await old.evaluate(async (name) => (await fetch(name)).status, `${stem}/${name}`), 200, name);
+    }
     await Promise.all([old.close(), fresh.close()]);
   } finally {
     rmSync(next, { recursive: true });
@@ -96,6 +105,6 @@ browserTest("markup in a scenario's name and lesson stays text", async ({ open }
   const step = { title: markup, text: `\`${markup}\``, predict: { choices: [markup], answer: 0 } };
   const page = await open({ ...readJson("src/ui/examples/blank.json"), name: markup, lesson: { about: markup, steps: [step] } });
   await shows(page, markup);
-  assert.equal(await page.locator(".lesson").getByText(markup).count(), 5);
+  await eventually(async () => assert.equal(await page.locator(".lesson").getByText(markup).count(), 5));
   assert.equal(await page.locator("img[src=x]").count(), 0);
 });

@@ -1,5 +1,6 @@
 //! Every test that needs neither Java nor a browser, as one program so that it links once.
 mod cases;
+mod compact;
 mod config;
 mod editors;
 mod formats;

@@ -10,6 +10,7 @@ use std::collections::BTreeSet;
 use super::load::check_labels;
 use super::table::Version;
 use super::{Checked, Config, hierarchy, load};
+use crate::compact;
 use crate::scenario::{Place, Problem, Properties, Scenario, Severity, apply_edits};
 
 /// A generated file repeats its fault, so only this many problems of each severity are listed.
@@ -21,7 +22,9 @@ pub fn check(scenario: &Scenario) -> Checked {
     let Checked { config, mut problems } = load(&scenario.properties);
     let labels = scenario.node_groups.iter().map(|group| &group.label).filter(|label| !label.is_empty());
     let queues = config.as_ref().map_or(0, |config| config.queues.len() - 1);
-    problems.extend(check_labels(labels.collect::<BTreeSet<_>>().len(), queues).err());
+    problems.extend(
+        check_labels(compact::collect::<_, BTreeSet<_>>(labels.map(String::as_str)).len(), queues).err(),
+    );
     if problems.iter().any(|problem| problem.severity == Severity::Error) {
         return Checked { config: None, problems };
     }
@@ -35,7 +38,7 @@ pub fn check(scenario: &Scenario) -> Checked {
         problems.extend(cluster_warnings(scenario, config));
     }
     problems.extend(warnings_of_changes(scenario, version, &later_queues));
-    problems.sort_by_key(|problem| problem.severity);
+    compact::sort_by_key(&mut problems, |problem| problem.severity);
     Checked { config, problems: shortened(problems) }
 }
 

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Capacity, Mode};
+use crate::compact;
 use crate::config::{ListedQueue, PREFIX, hierarchy, label_key, queue_key};
 use crate::scenario::{NodeGroup, Properties, Scenario, Seconds};
 
@@ -45,7 +46,7 @@ pub fn at_largest(groups: &[NodeGroup]) -> impl Iterator<Item = &NodeGroup> {
     let size = |at_s: &Seconds| {
         present(*at_s).map(|group| u64::from(group.count) * u64::from(group.memory_mb.max(1))).sum::<u64>()
     };
-    let joins: BTreeSet<Seconds> = groups.iter().map(|group| group.join_s).collect();
+    let joins: BTreeSet<Seconds> = compact::collect(groups.iter().map(|group| group.join_s));
     present(joins.into_iter().rev().max_by_key(size).unwrap_or(0))
 }
 

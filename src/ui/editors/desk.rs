@@ -10,12 +10,12 @@ use crate::config::edit::{Outline, ROOT};
 use crate::scenario::link::Selection;
 use crate::scenario::{Place, Properties, Scenario};
 use crate::ui::widgets::focus;
-use crate::ui::{Store, use_store};
+use crate::ui::{Store, later, use_store};
 
 pub const TABS: [&str; 4] = ["Queues", "Nodes", "Work", "Settings"];
-const QUEUES: usize = 0;
-const NODES: usize = 1;
-const WORK: usize = 2;
+pub const QUEUES: usize = 0;
+pub const NODES: usize = 1;
+pub const WORK: usize = 2;
 const SETTINGS: usize = 3;
 
 /// Handles to the editors' signals. Get it with [`use_desk`].
@@ -170,7 +170,10 @@ impl Desk {
             }
             Target::Settings => SETTINGS,
         });
-        after_frames(3, Box::new(move || self.reveal_nearest(place)));
+        later::then(
+            self.store,
+            Box::new(move |_| after_frames(3, Box::new(move || self.reveal_nearest(place)))),
+        );
     }
 
     /// Goes to the next best thing, if no field has answered for `place`.

@@ -16,9 +16,10 @@ cfg_if::cfg_if! {
         mod problems;
         mod settings;
 
+        pub(super) use desk::Desk;
         pub use {
             models::modelled,
-            panel::{Editors, reveal},
+            panel::{Editors, other_editor},
         };
     }
 }

@@ -2,11 +2,10 @@
 
 use leptos::prelude::*;
 
-use super::desk::{Desk, TABS};
+use super::desk::{Desk, NODES, QUEUES, TABS, WORK};
 use super::form::{OpenSections, each};
 use super::{pools, problems, queues, settings, work};
-use crate::scenario::Place;
-use crate::ui::Store;
+use crate::ui::later;
 use crate::ui::widgets::Tabs;
 
 #[component]
@@ -15,12 +14,10 @@ pub fn Editors() -> impl IntoView {
     provide_context(desk);
     provide_context(OpenSections::default());
     provide_context(queues::Viewport::default());
-    let open = Signal::derive(move || vec![TABS[desk.tab.get()].to_owned()]);
-    let editor = |tab: String| match tab.as_str() {
-        "Queues" => queues::editor(),
-        "Nodes" => pools::editor(),
-        "Work" => work::editor(),
-        _ => settings::editor(),
+    let open = Signal::derive(move || vec![desk.tab.get().to_string()]);
+    let editor = |tab: String| match tab.parse().unwrap_or(QUEUES) {
+        QUEUES => queues::editor(),
+        tab => later::or_else(Box::new(move |later| (later.editor)(tab)), Box::new(later::awaited)),
     };
     view! {
         <div class="editors">
@@ -32,7 +29,10 @@ pub fn Editors() -> impl IntoView {
     }
 }
 
-/// Opens the editor that has `place`, selects its queue, pool or app, and gives its field the focus.
-pub fn reveal(store: Store, place: Place) {
-    store.reveal.set(Some(place));
+pub fn other_editor(tab: usize) -> AnyView {
+    match tab {
+        NODES => pools::editor(),
+        WORK => work::editor(),
+        _ => settings::editor(),
+    }
 }

@@ -1,6 +1,6 @@
 //! The scenarios of the Examples menu. Each is a file here, which tests run.
 
-use crate::scenario::Scenario;
+use crate::scenario::{Scenario, parse_plainly};
 
 /// A scenario that comes with the page.
 pub struct Example {
@@ -13,7 +13,18 @@ pub struct Example {
 
 impl Example {
     pub fn scenario(&self) -> Scenario {
-        Scenario::from_json(self.json.as_bytes()).expect("a test reads every example")
+        parse_plainly(self.json.as_bytes()).expect("a test reads every example")
+    }
+
+    /// What a menu needs of `all`. As a constant, it leaves their scenarios out of the first download.
+    pub(super) const fn titles<const N: usize>(all: &[Self]) -> [Self; N] {
+        let mut titles = [const { Self::new("", "", "", "") }; N];
+        let mut index = 0;
+        while index < N {
+            titles[index] = Self { json: "", ..all[index] };
+            index += 1;
+        }
+        titles
     }
 
     pub(super) const fn new(

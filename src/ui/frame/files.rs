@@ -6,13 +6,18 @@ use wasm_bindgen::JsValue;
 use super::keeping::shelf;
 use crate::scenario::Scenario;
 use crate::ui::widgets::{Menu, download, file_name};
-use crate::ui::{Panel, Store, examples, use_store};
+use crate::ui::{Panel, Store, examples, later, use_store};
 
 /// Saves `scenario` as a file named after it.
 pub fn save(store: Store, scenario: &Scenario) {
     let file_name = file_name(&scenario.name, "json");
     download(&file_name, "application/json", scenario.to_json());
     store.notify(format!("Saved as {file_name}."));
+}
+
+/// Saves the scenario that is being edited.
+pub fn save_present(store: Store) {
+    later::then(store, Box::new(move |later| (later.save_scenario)(store, &store.scenario.get_untracked())));
 }
 
 /// Asks for files to open.
@@ -58,7 +63,7 @@ pub fn FileMenu() -> impl IntoView {
         <Menu label="File" on_open=move || looked.notify()>
             <button type="button" on:click=move |_| store.open(examples::BLANK.scenario().into(), false)>"New scenario"</button>
             <button type="button" on:click=move |_| choose()>"Open a file…"</button>
-            <button type="button" on:click=move |_| save(store, &store.scenario.get_untracked())>"Save as a file"</button>
+            <button type="button" on:click=move |_| save_present(store)>"Save as a file"</button>
             {recent}
         </Menu>
         <input id="open-files" type="file" multiple hidden on:change=chosen />

@@ -10,20 +10,28 @@ mod share;
 mod shortcuts;
 mod theme;
 
-use leptos::prelude::*;
+use std::time::Duration;
 
-pub(super) use share::address;
+use gloo::timers::future::sleep;
+use leptos::prelude::*;
+use wasm_bindgen_futures::spawn_local;
+
+pub(super) use {files::save, share::address};
 
 use super::editors::Editors;
 use super::export::ExportDialog;
 use super::findings::Findings;
 use super::import::ImportDialog;
-use super::lessons::{LessonPanel, TeachDialog};
-use super::plan::{AnswerCard, PlanDialog, Planner};
+use super::lessons::TeachDialog;
+use super::plan::{PlanDialog, PlannerSlot};
 use super::results::Results;
-use super::widgets::{Icon, Segmented};
+use super::widgets::{Dialog, Icon, Segmented};
 use super::worker::Runs;
-use super::{Mode, Panel, Store, use_store};
+use super::{Mode, Panel, Store, later, use_store};
+
+const LOOK_EVERY: Duration = Duration::from_millis(100);
+/// A long run does not keep the rest of the program away for more looks than this.
+const FIRST_SCREEN_LOOKS: u32 = 30;
 
 /// Shows the page.
 pub fn start() {
@@ -33,8 +41,14 @@ pub fn start() {
             .get_element_by_id("crash-cause")
             .inspect(|cause| cause.set_text_content(Some(&panic.to_string())));
     }));
-    wasm_bindgen_futures::spawn_local(async {
-        let first = keeping::first().await;
+    spawn_local(async {
+        let Some(first) = keeping::first().await else {
+            let text = format!("{} Reload to try again.", later::MISSING);
+            document()
+                .get_element_by_id("splash-text")
+                .inspect(|splash| splash.set_text_content(Some(&text)));
+            return;
+        };
         document().get_element_by_id("splash").inspect(|splash| splash.remove());
         leptos::mount::mount_to_body(move || view! { <App first /> });
     });
@@ -55,8 +69,9 @@ fn storage() -> Option<web_sys::Storage> {
 fn App(first: keeping::Arrival) -> impl IntoView {
     let store = Store::new();
     provide_context(store);
-    Runs::provide(store);
-    Planner::provide(store);
+    spawn_local(download_the_rest(Runs::provide(store)));
+    Effect::new(announce_when_whole);
+    PlannerSlot::provide();
     keeping::keep(store, first);
     shortcuts::listen(store);
     store.mode.set(match window().location().search().unwrap_or_default().split(['?', '&', '=']).nth(1) {
@@ -65,15 +80,13 @@ fn App(first: keeping::Arrival) -> impl IntoView {
         _ => Mode::Full,
     });
     let panel = Memo::new(move |_| store.panel.get());
+    let stand_in = move || {
+        view! { <Dialog title="Headroom" on_close=move || store.panel.set(None)>{later::awaited()}</Dialog> }
+            .into_any()
+    };
     let dialog = move || {
-        panel.get().map(|panel| match panel {
-            Panel::Import => view! { <ImportDialog /> }.into_any(),
-            Panel::Export => view! { <ExportDialog /> }.into_any(),
-            Panel::Plan => view! { <PlanDialog /> }.into_any(),
-            Panel::Share => view! { <share::ShareDialog /> }.into_any(),
-            Panel::Help => view! { <shortcuts::HelpDialog /> }.into_any(),
-            Panel::Teach => view! { <TeachDialog /> }.into_any(),
-        })
+        let panel = panel.get()?;
+        Some(later::or_else(Box::new(move |later| (later.dialog)(panel)), Box::new(stand_in)))
     };
     view! {
         <div
@@ -93,16 +106,49 @@ fn App(first: keeping::Arrival) -> impl IntoView {
     }
 }
 
+/// Once the first screen is whole, gets the rest of the program.
+async fn download_the_rest(runs: Runs) {
+    for _ in 0..FIRST_SCREEN_LOOKS {
+        sleep(LOOK_EVERY).await;
+        if untrack(|| runs.is_at_rest()) {
+            break;
+        }
+    }
+    later::load().await;
+}
+
+/// Has `boot.js` keep the program for use offline. Reactive.
+fn announce_when_whole() {
+    if later::has_come() {
+        _ = web_sys::Event::new("headroom-whole").and_then(|event| window().dispatch_event(&event));
+    }
+}
+
+pub(super) fn dialog(panel: Panel) -> AnyView {
+    match panel {
+        Panel::Import => view! { <ImportDialog /> }.into_any(),
+        Panel::Export => view! { <ExportDialog /> }.into_any(),
+        Panel::Plan => view! { <PlanDialog /> }.into_any(),
+        Panel::Share => view! { <share::ShareDialog /> }.into_any(),
+        Panel::Help => view! { <shortcuts::HelpDialog /> }.into_any(),
+        Panel::Teach => view! { <TeachDialog /> }.into_any(),
+    }
+}
+
 /// The editors beside the results, or on a phone either one.
 #[component]
 fn Workspace() -> impl IntoView {
     let store = use_store();
     let is_editing = RwSignal::new(false);
     Effect::new(move |_| store.reveal.read().is_some().then(|| is_editing.set(true)));
+    let has_lesson = Signal::derive(move || store.scenario.read().lesson.is_some());
+    let has_question = Signal::derive(move || store.view.read().question.is_some());
+    // A lesson may ask for a prediction first. Its panel decides, once that has come.
+    Effect::new(move |_| later::get().is_none().then(|| store.concealed.set(has_lesson.get())));
     view! {
         <main class="workspace" class:editing=is_editing>
             <div class="pane side-pane">
-                <LessonPanel />
+                {later::when(has_lesson, |later| (later.lesson_panel)())}
                 <section class="editors-pane" aria-label="Scenario">
                     <Editors />
                 </section>
@@ -114,7 +160,7 @@ fn Workspace() -> impl IntoView {
                     "The results appear when you have chosen an answer."
                 </div>
                 <div class="stack" hidden=store.concealed>
-                    <AnswerCard />
+                    {later::when(has_question, |later| (later.answer_card)())}
                     <Findings />
                     <Results />
                 </div>

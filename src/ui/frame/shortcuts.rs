@@ -33,7 +33,7 @@ pub fn listen(store: Store) {
             "z" if !event.shift_key() => store.undo(),
             "z" | "y" => store.redo(),
             "o" => files::choose(),
-            "s" => files::save(store, &store.scenario.get_untracked()),
+            "s" => files::save_present(store),
             "k" => store.panel.set(Some(Panel::Share)),
             "/" => store.panel.set(Some(Panel::Help)),
             _ => return,

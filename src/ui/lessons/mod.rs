@@ -21,6 +21,9 @@ use crate::analysis::lesson::figures;
 /// So many lessons, from the first, make a class of one hour.
 pub const IN_A_CLASS: usize = 4;
 
+/// [`ALL`] without their scenarios.
+pub static TITLES: [Example; ALL.len()] = Example::titles(ALL);
+
 /// In the order in which they build on each other.
 pub const ALL: &[Example] = &[
     example!(

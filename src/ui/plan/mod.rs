@@ -13,4 +13,4 @@ mod verdict;
 mod view;
 
 #[cfg(target_arch = "wasm32")]
-pub use view::{AnswerCard, GoalsCard, PlanDialog, Planner};
+pub use view::{AnswerCard, GoalsCard, PlanDialog, PlannerSlot, has_goals};

@@ -7,4 +7,7 @@ pub mod draw;
 mod view;
 
 #[cfg(target_arch = "wasm32")]
-pub use view::{Board, CompareButton, Glance, Results, SheetTable, plain_table, use_board};
+pub use view::{
+    Board, CompareButton, Comparison, Glance, Inspector, Results, SAVING, Saving, SheetTable, Tables,
+    plain_table, use_board,
+};

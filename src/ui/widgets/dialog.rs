@@ -20,15 +20,9 @@ pub fn Dialog(
 ) -> impl IntoView {
     let dialog = NodeRef::<html::Dialog>::new();
     let title_id = unique_id();
-    let opener = StoredValue::new_local(document().active_element());
     Effect::new(move |_| dialog.get().map(|dialog| dialog.show_modal()));
     // The browser gives the focus back only to the opener of a dialog that is closed, not of one that is removed.
-    on_cleanup(move || {
-        use wasm_bindgen::JsCast;
-        if let Some(opener) = opener.try_get_value().flatten() {
-            request_animation_frame(move || _ = opener.unchecked_into::<web_sys::HtmlElement>().focus());
-        }
-    });
+    on_cleanup(move || dialog.try_get_untracked().flatten().into_iter().for_each(|dialog| dialog.close()));
     // Escape is taken at `cancel`, since `close` comes a frame later and would end whatever had been opened meanwhile.
     let close = move || _ = on_close.try_run(());
     let cancel = move |event: web_sys::Event| {

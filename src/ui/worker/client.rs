@@ -12,6 +12,7 @@ use web_sys::{ErrorEvent, Event, Worker, WorkerOptions, WorkerType};
 use super::Job;
 use super::host::{OWN_FAULT, parts};
 use super::job::{from_json, to_json};
+use crate::ui::later;
 
 /// Silence is counted in ticks, so that time in which the page itself was busy is not held against the worker.
 const TICK_MS: u32 = 250;
@@ -52,6 +53,7 @@ impl Client {
         options.set_type(WorkerType::Module);
         let worker =
             Worker::new_with_options(&crate::ui::worker_url(), &options).expect("the page allows workers");
+        worker.post_message(&wasm_bindgen::module()).expect("a module can be posted");
         Self(Rc::new_cyclic(|line: &Weak<Line>| {
             let (hearing, failing) = (line.clone(), line.clone());
             let on_message =
@@ -96,6 +98,11 @@ impl Client {
         }
     }
 
+    /// Whether every request has had its last answer.
+    pub(super) fn is_idle(&self) -> bool {
+        self.0.open.borrow().is_empty()
+    }
+
     /// Sends a query or a job. `listener` gets each answer, and whether it is the last.
     pub fn begin<J: Job>(&self, job: &J, listener: impl Fn(Option<J::Answer>, bool) + 'static) -> Ticket {
         let listener = move |json: Option<&str>, is_last| listener(json.map(from_json), is_last);
@@ -116,7 +123,7 @@ fn cause(event: &Event) -> String {
     let Some(message) = event.dyn_ref::<ErrorEvent>().map(ErrorEvent::message) else {
         return "The simulator could not be loaded.".to_owned();
     };
-    match message.find(OWN_FAULT) {
+    match message.find(OWN_FAULT).or_else(|| message.find(later::MISSING)) {
         Some(start) => message[start..].to_owned(),
         // Safari writes it with a capital.
         None if message.contains("nreachable") => "The simulator ran out of memory.".to_owned(),

@@ -2,8 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::job::to_json;
-use super::{Job, KNOWN, Lab, Progress, Slice, Work};
+use super::{Entry, FIRST_JOBS, Lab, Progress, Slice, Work};
 
 /// From the page. The number tells its requests apart.
 pub enum Request {
@@ -20,25 +19,29 @@ pub struct Reply {
     pub is_last: bool,
 }
 
-impl Request {
-    pub fn begin<J: Job>(id: u32, job: &J) -> Self {
-        Self::Begin(id, J::NAME.to_owned(), to_json(job))
-    }
-}
-
 #[derive(Default)]
 pub struct Desk {
+    /// [`LATER_JOBS`](super::LATER_JOBS), once their code is there.
+    pub later_jobs: &'static [Entry],
     lab: Lab,
     /// The next to get a slice is first.
     jobs: VecDeque<(u32, Work<String>)>,
 }
 
 impl Desk {
+    pub fn knows(&self, name: &str) -> bool {
+        self.entry(name).is_some()
+    }
+
+    fn entry(&self, name: &str) -> Option<&'static Entry> {
+        FIRST_JOBS.iter().chain(self.later_jobs).find(|entry| entry.0 == name)
+    }
+
     /// A new job gets its first slice at once.
     pub fn take(&mut self, request: Request, slice: &Slice) -> Option<Reply> {
         match request {
             Request::Begin(id, name, json) => {
-                let (_, begin) = KNOWN.iter().find(|entry| entry.0 == name).expect("every job is in KNOWN");
+                let (_, begin) = self.entry(&name).expect("every job is listed");
                 self.jobs.push_front((id, begin(&json, &mut self.lab)));
                 drop(json);
                 self.work(slice)

@@ -1,6 +1,7 @@
 //! The worker's side of the bridge. gloo's bridge is not used, since it cannot end a worker that hangs.
 //!
-//! The page sends `[id, name, json]` to begin a job and `[id]` to cancel it, and gets `[id, json, is_last]`.
+//! `boot.js` takes the first message, which is the page's compiled module.
+//! The page then sends `[id, name, json]` to begin a job and `[id]` to cancel it, and gets `[id, json, is_last]`.
 //! A worker says `null` when it is ready, and whenever the page does, to show that it listens.
 
 use std::cell::RefCell;
@@ -13,6 +14,7 @@ use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
 use super::{Desk, Reply, Request, Slice};
+use crate::ui::later;
 
 /// Comes before the text of a panic.
 pub(super) const OWN_FAULT: &str = "The simulator met a fault of its own: ";
@@ -23,6 +25,8 @@ const SLICE_BYTES: usize = 8 << 20;
 struct Host {
     desk: RefCell<Desk>,
     next_slice: RefCell<Option<Timeout>>,
+    /// The requests whose code is being downloaded, and cancellations that may be theirs.
+    held: RefCell<Vec<Request>>,
 }
 
 /// Makes this thread a worker.
@@ -69,6 +73,34 @@ fn grow_ahead(bytes: usize) {
 
 impl Host {
     fn receive(self: &Rc<Self>, request: Request) {
+        let was_holding = !self.held.borrow().is_empty();
+        match &request {
+            Request::Begin(_, name, _) if !self.desk.borrow().knows(name) => {
+                self.held.borrow_mut().push(request);
+                if !was_holding {
+                    wasm_bindgen_futures::spawn_local(self.clone().learn());
+                }
+                return;
+            }
+            Request::Cancel(id) if was_holding => self.held.borrow_mut().push(Request::Cancel(*id)),
+            _ => {}
+        }
+        self.take(request);
+    }
+
+    /// Downloads the code of the later jobs, and takes the requests that waited for it.
+    async fn learn(self: Rc<Self>) {
+        let later = later::load().await;
+        // A fault in a timer reaches the page, unlike one in a promise.
+        let take_held = move || {
+            let Some(later) = later else { wasm_bindgen::throw_str(later::MISSING) };
+            self.desk.borrow_mut().later_jobs = later.jobs;
+            self.held.take().into_iter().for_each(|request| self.take(request));
+        };
+        Timeout::new(0, take_held).forget();
+    }
+
+    fn take(self: &Rc<Self>, request: Request) {
         if let Request::Begin(_, _, json) = &request {
             grow_ahead(json.len() * 2);
         }

@@ -4,7 +4,6 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::Lab;
-use crate::scenario;
 
 /// A question that is answered at once.
 pub trait Query: Serialize + DeserializeOwned + 'static {
@@ -72,7 +71,7 @@ impl<Q: Query> Job for Q {
 }
 
 /// A job's name, and how to begin it from JSON so that it answers in JSON.
-pub(super) type Entry = (&'static str, fn(&str, &mut Lab) -> Work<String>);
+pub type Entry = (&'static str, fn(&str, &mut Lab) -> Work<String>);
 
 pub(super) const fn entry<J: Job>() -> Entry {
     (J::NAME, |json, lab| {
@@ -90,5 +89,6 @@ pub(super) fn to_json<T: Serialize>(value: &T) -> String {
 }
 
 pub(super) fn from_json<T: DeserializeOwned>(json: &str) -> T {
-    scenario::parse(json.as_bytes()).unwrap_or_else(|problem| panic!("a message cannot be read: {problem}"))
+    serde_json::from_slice(json.as_bytes())
+        .unwrap_or_else(|error| panic!("a message cannot be read: {error}"))
 }

@@ -1,6 +1,6 @@
 //! The engine, off the page's thread. The worker keeps the runs, and the page asks for what it draws.
 //!
-//! To ask something new, implement [`Query`] (or [`Job`], for work that takes long) and list it in [`KNOWN`].
+//! To ask something new, implement [`Query`] (or [`Job`], for work that takes long) and list it in [`LATER_JOBS`].
 //! A component then calls `use_runs().ask(move || Some(MyQuery { .. }))`.
 
 mod desk;
@@ -26,32 +26,38 @@ cfg_if::cfg_if! {
 }
 
 pub use desk::{Desk, Reply, Request};
-pub use job::{Job, Progress, Query, Slice, Work};
-pub use lab::{Lab, Session, run_for};
+pub use job::{Entry, Job, Progress, Query, Slice, Work};
+pub use lab::{Lab, Session};
 pub use simulate::{Decisions, Overview, Simulate, Status, Stop};
 
-use job::{Entry, entry};
+use job::entry;
 
-/// Everything that a worker can be asked.
-const KNOWN: &[Entry] = &[
+use super::findings::asks;
+
+/// What the first screen asks of a worker.
+const FIRST_JOBS: &[Entry] = &[
     entry::<Simulate>(),
     entry::<Stop>(),
-    entry::<Decisions>(),
     entry::<looks::Charts>(),
     entry::<looks::Tracks>(),
     entry::<looks::Bars>(),
     entry::<looks::Nodes>(),
     entry::<looks::KillTime>(),
     entry::<looks::RowOf>(),
+    entry::<asks::Find>(),
+    entry::<asks::SearchFixes>(),
+];
+
+/// All else that a worker can be asked. Its code is downloaded after the first screen.
+pub const LATER_JOBS: &[Entry] = &[
+    entry::<Decisions>(),
     entry::<looks::Rows>(),
     entry::<looks::Csv>(),
+    entry::<asks::Explain>(),
+    entry::<asks::RoundAt>(),
     entry::<super::plan::jobs::Judge>(),
     entry::<super::plan::jobs::Open>(),
     entry::<crate::analysis::plan::Trial>(),
     entry::<super::lessons::Figures>(),
-    entry::<super::findings::asks::Find>(),
-    entry::<super::findings::asks::Explain>(),
-    entry::<super::findings::asks::RoundAt>(),
-    entry::<super::findings::asks::SearchFixes>(),
     entry::<super::import::transfer::Transfer>(),
 ];

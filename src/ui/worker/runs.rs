@@ -54,7 +54,7 @@ pub fn use_runs() -> Runs {
 
 impl Runs {
     /// Starts the worker, and keeps it running the store's scenarios.
-    pub fn provide(store: Store) {
+    pub fn provide(store: Store) -> Self {
         let [current, pinned] = [false, true].map(|is_pinned| Side {
             status: RwSignal::default(),
             overview: RwSignal::default(),
@@ -91,6 +91,7 @@ impl Runs {
                 untrack(|| runs.launch(side));
             });
         }
+        runs
     }
 
     fn follow_drawing(self) {
@@ -130,6 +131,12 @@ impl Runs {
     /// Whether the settled run has been on the screen. Costly jobs wait for this, so that they never hold a chart up.
     pub fn is_shown(self) -> bool {
         self.is_shown.get() && self.is_settled()
+    }
+
+    /// Whether nothing more is to come of the present scenario: no chart, finding or fix.
+    pub fn is_at_rest(self) -> bool {
+        (self.is_shown() || self.has_failed())
+            && self.client.read_value().as_ref().is_none_or(Client::is_idle)
     }
 
     pub fn stop(self) {

@@ -1,4 +1,4 @@
-// A plain static host: it serves a folder under a sub-path, on loopback, and sets no header but the type.
+// A plain static host: it serves a folder under a sub-path, on loopback, and unless told sets no header but the type.
 import { once } from "node:events";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
@@ -15,22 +15,32 @@ const TYPES = {
 };
 
 /**
- * Serves `folder`. Setting `folder` on the result deploys another.
+ * Serves `folder`. On the result, setting `folder` deploys another, `types` are the media types that it knows, `headers` go with
+ * each answer,
+ * `beforeAnswer` may delay a file or refuse it by giving false, and `sent` lists what has been served.
  * @param {string} folder
- * @returns {Promise<{url: string, folder: string, close: () => void}>}
+ * @returns {Promise<{url: string, folder: string, types: object, headers: object, beforeAnswer: (name: string) => unknown,
+ *   sent: {name: string, body: Buffer, askedMs: number}[], close: () => void}>}
  */
 export async function serve(folder) {
   const server = createServer(async (request, response) => {
     const { pathname } = new URL(request.url, "http://127.0.0.1");
     const name = pathname.slice(SUB_PATH.length) || "index.html";
-    const body = pathname.startsWith(SUB_PATH) && (await readFile(join(site.folder, name)).catch(() => null));
-    response.writeHead(body ? 200 : 404, { "content-type": TYPES[extname(name)] ?? "text/plain" });
+    const askedMs = Date.now();
+    const isServed = pathname.startsWith(SUB_PATH) && (await site.beforeAnswer(name)) !== false;
+    const body = isServed && (await readFile(join(site.folder, name)).catch(() => null));
+    if (body) site.sent.push({ name, body, askedMs });
+    response.writeHead(body ? 200 : 404, { "content-type": site.types[extname(name)] ?? "text/plain", ...site.headers });
     response.end(body || "Not found");
   });
   await once(server.listen(0, "127.0.0.1").unref(), "listening");
   const site = {
     url: `http://127.0.0.1:${server.address().port}${SUB_PATH}`,
     folder,
+    types: { ...TYPES },
+    headers: {},
+    beforeAnswer: () => true,
+    sent: [],
     close: () => server.close().closeAllConnections(),
   };
   return site;

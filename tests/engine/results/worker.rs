@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use headroom::scenario::Scenario;
 use headroom::ui::worker::looks::{Listing, Look, Rows};
-use headroom::ui::worker::{Decisions, Desk, Job, Overview, Request, Simulate, Slice, Status, Stop};
+use headroom::ui::worker::{
+    Decisions, Desk, Job, LATER_JOBS, Overview, Request, Simulate, Slice, Status, Stop,
+};
 
 use super::{case, case_path};
 
@@ -18,6 +20,7 @@ struct Worker {
 impl Worker {
     /// Takes a request, or without one works a slice, and gives the answer.
     fn turn<J: Job>(&mut self, request: Option<Request>) -> Option<J::Answer> {
+        self.desk.later_jobs = LATER_JOBS;
         let clock = || self.clock_ms.replace(self.clock_ms.get() + 25.0);
         let reply = match request {
             Some(request) => self.desk.take(request, &Slice::new(&clock)),
@@ -27,7 +30,7 @@ impl Worker {
     }
 
     fn begin<J: Job>(&mut self, id: u32, job: &J) -> Option<J::Answer> {
-        self.turn::<J>(Some(Request::begin(id, job)))
+        self.turn::<J>(Some(Request::Begin(id, J::NAME.to_owned(), serde_json::to_string(job).unwrap())))
     }
 
     fn finish<J: Job>(&mut self, job: &J) -> Vec<J::Answer> {

@@ -3,54 +3,31 @@
 use leptos::prelude::*;
 
 use super::layout::step;
+use super::restructure::Change;
 use super::scene::Scene;
-use crate::config::edit::{self, Edited, ROOT};
-use crate::scenario::Scenario;
-use crate::scenario::units::plural;
-use crate::ui::editors::desk::after_frames;
+use crate::config::edit::{self, ROOT};
+use crate::ui::later;
 use crate::ui::widgets::focus;
 
 impl Scene {
-    /// Makes an edit to the hierarchy, selects what came of it, and says where any apps went.
-    fn apply(self, edit: &dyn Fn(&mut Scenario) -> Result<Edited, String>) -> Result<(), String> {
-        let mut edited = None;
-        self.desk.store.try_edit(&mut |scenario| edit(scenario).map(|done| edited = Some(done)))?;
-        let Some(Edited { path, rehomed }) = edited else { return Ok(()) };
-        if let Some((apps, heir)) = rehomed {
-            self.desk.store.notify(format!("{} moved to {heir}.", plural(apps as u64, "app")));
-        }
-        self.desk.select(path);
-        Ok(())
-    }
-
-    fn apply_or_warn(self, edit: &dyn Fn(&mut Scenario) -> Result<Edited, String>) -> bool {
-        self.apply(edit).map_err(|cause| self.desk.store.warn(cause)).is_ok()
+    pub fn change(self, queue: usize, change: Change) {
+        let (desk, path) = (self.desk, self.path(queue));
+        later::then(desk.store, Box::new(move |later| (later.restructure)(desk, &path, change)));
     }
 
     /// Adds a queue under the selected one or beside it, and asks for its name.
     pub fn add(self, is_under: bool) {
         let queue = self.desk.queue.get();
-        let parent = if is_under { queue } else { self.parent(queue).unwrap_or(ROOT) };
-        let (parent, name) = (self.path(parent), edit::free_name(&self.desk.outline.read()));
-        if self.apply_or_warn(&|scenario| edit::add(scenario, &parent, &name)) {
-            after_frames(1, Box::new(ask_for_name));
-        }
-    }
-
-    pub fn rename(self, name: &str) -> Result<(), String> {
-        let path = self.desk.path();
-        self.apply(&|scenario| edit::rename(scenario, &path, name))
+        self.change(if is_under { queue } else { self.parent(queue).unwrap_or(ROOT) }, Change::AddChild);
     }
 
     pub fn remove(self) {
-        let path = self.desk.path();
-        self.apply_or_warn(&|scenario| edit::remove(scenario, &path));
+        self.change(self.desk.queue.get(), Change::Remove);
     }
 
     /// Moves the selected queue under `parent`, after `place` others.
     pub fn move_to(self, parent: usize, place: usize) {
-        let (path, parent) = (self.desk.path(), self.path(parent));
-        self.apply_or_warn(&|scenario| edit::move_to(scenario, &path, &parent, place));
+        self.change(self.desk.queue.get(), Change::Move(self.path(parent), place));
     }
 
     /// Moves the selected queue by `places` among its siblings.

@@ -2,11 +2,11 @@
 
 use leptos::prelude::*;
 
+use super::restructure::Change;
 use super::scene::Scene;
 use crate::config::edit::{self, Amount, Capacity, Mode, ROOT, capacity_key};
 use crate::config::queue_key;
 use crate::config::table::property;
-use crate::nodes;
 use crate::ui::editors::form::{Form, action, each};
 use crate::ui::widgets::{Segmented, TextField, focus};
 
@@ -107,23 +107,9 @@ fn grant(scene: Scene) {
 }
 
 fn convert(scene: Scene, mode: Mode) {
-    let (store, queue) = (scene.desk.store, scene.desk.queue.get());
-    let parent = scene.parent(queue).unwrap_or(ROOT);
+    let queue = scene.desk.queue.get();
     let is_so = |&sibling: &usize| scene.capacities.read()[sibling].mode() == mode;
-    if scene.desk.outline.get().siblings(queue).iter().all(is_so) {
-        return;
-    }
-    if mode == Mode::Absolute && store.scenario.read().node_groups.iter().all(|group| group.count == 0) {
-        return store.warn("Add nodes first: absolute capacities are worked out from the cluster's size.");
-    }
-    let mut throughout = false;
-    store.edit(|scenario| {
-        let offered = nodes::offered(scenario);
-        let written = std::mem::replace(&mut scenario.node_groups, offered);
-        throughout = edit::convert(scenario, parent, mode);
-        scenario.node_groups = written;
-    });
-    if throughout {
-        store.notify("Every queue was converted: in legacy queue mode, Hadoop takes absolute capacities for all or none.");
+    if !scene.desk.outline.get().siblings(queue).iter().all(is_so) {
+        scene.change(scene.parent(queue).unwrap_or(ROOT), Change::Convert(mode));
     }
 }

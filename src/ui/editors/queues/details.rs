@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use super::restructure::Change;
 use super::scene::Scene;
 use super::{capacity, drawing, toolbar};
 use crate::config::edit::{ROOT, check_name};
@@ -83,7 +84,7 @@ fn name(scene: Scene) -> AnyView {
         let parent = scene.parent(desk.queue.get()).filter(|_| new.trim() != name.get())?;
         check_name(&desk.outline.read(), parent, new.trim()).err()
     };
-    let rename = move |new: String| _ = scene.rename(new.trim()).map_err(|cause| desk.store.warn(cause));
+    let rename = move |new: String| scene.change(desk.queue.get(), Change::Rename(new.trim().to_owned()));
     let back_to_drawing = move |event: web_sys::KeyboardEvent| match event.key().as_str() {
         "Enter" if check(event_target_value(&event)).is_none() => focus(".queue-drawing"),
         "Escape" => after_frames(1, Box::new(|| focus(".queue-drawing"))),

@@ -10,9 +10,11 @@ cfg_if::cfg_if! {
         mod drawing;
         mod keyboard;
         mod pointer;
+        mod restructure;
         mod scene;
         mod toolbar;
 
+        pub(in crate::ui) use restructure::{Change, restructure};
         pub use {details::editor, scene::Viewport};
     }
 }

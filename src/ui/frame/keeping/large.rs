@@ -5,7 +5,7 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
 use crate::scenario::link::Link;
-use crate::scenario::parse;
+use crate::scenario::parse_plainly;
 
 const CACHE: &str = "headroom-work";
 const PREFIX: &str = "#kept.";
@@ -49,7 +49,7 @@ pub async fn put(fragment: &str, link: Link) -> Result<JsValue, JsValue> {
 
 pub async fn get(fragment: &str) -> Option<Link> {
     let response: Response = cache().await.ok()?.find(&fragment[1..]).await.ok()?.dyn_into().ok()?;
-    parse(response.text().await.ok()?.as_string()?.as_bytes()).ok()
+    parse_plainly(response.text().await.ok()?.as_string()?.as_bytes()).ok()
 }
 
 pub fn remove(fragment: &str) {

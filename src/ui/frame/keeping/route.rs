@@ -4,7 +4,8 @@ use leptos::prelude::window;
 
 use super::{large, shelf};
 use crate::scenario::link::{self, Link};
-use crate::ui::{examples, lessons};
+use crate::scenario::{Problem, parse_plainly};
+use crate::ui::{examples, later};
 
 /// In the tab's own storage: a fragment's digest, a space, and the fragment that has replaced it.
 const FORWARD_KEY: &str = "headroom.forward";
@@ -19,17 +20,21 @@ pub struct Arrival {
 }
 
 /// What the page opens on: what the address holds, or else the latest work, or else an example.
-pub async fn first() -> Arrival {
+/// None if the address names a lesson and the lessons cannot be downloaded.
+pub async fn first() -> Option<Arrival> {
     let fragment = super::fragment();
+    if fragment.starts_with("#lesson.") {
+        later::load().await?;
+    }
     let asked = read(&fragment).await;
     _ = window().session_storage().ok().flatten().map(|storage| storage.remove_item(FORWARD_KEY));
     let message = match asked {
-        Ok(arrival) => return arrival,
+        Ok(arrival) => return Some(arrival),
         Err(message) => (!fragment.is_empty()).then_some(message),
     };
     let latest = shelf::entries().into_iter().next().map(|entry| entry.fragment).unwrap_or_default();
     let example = |_| Arrival { link: examples::ALL[0].scenario().into(), fragment, message: None };
-    Arrival { message, ..read(&latest).await.unwrap_or_else(example) }
+    Some(Arrival { message, ..read(&latest).await.unwrap_or_else(example) })
 }
 
 pub async fn read(fragment: &str) -> Result<Arrival, String> {
@@ -41,15 +46,23 @@ pub async fn read(fragment: &str) -> Result<Arrival, String> {
             .ok_or_else(|| format!("This link names {kind} that does not exist."))
     };
     let link = match fragment.split_once('.') {
-        Some(("#lesson", name)) => listed(lessons::ALL, "a lesson", name)?,
+        Some(("#lesson", name)) => listed(later::load().await.ok_or(later::MISSING)?.lessons, "a lesson", name)?,
         Some(("#example", name)) => listed(examples::ALL, "an example", name)?,
         _ if large::is_kept(&fragment) => large::get(&fragment).await.ok_or(
             "This address stands for a scenario that was too large for a link, and this browser does not have it. \
              Open it from a file.",
         )?,
-        _ => link::decode(&fragment).map_err(|problem| problem.message)?,
+        _ => decode(&fragment).await.map_err(|problem| problem.message)?,
     };
     Ok(Arrival { link, fragment, message: None })
+}
+
+async fn decode(fragment: &str) -> Result<Link, Problem> {
+    let json = link::unpack(fragment)?;
+    match link::read(&json, parse_plainly) {
+        Err(problem) => later::load().await.map_or(Err(problem), |later| (later.read_link)(&json)),
+        link => link,
+    }
 }
 
 /// Notes that an entry of the browser's history was left before its address could be brought up to date.

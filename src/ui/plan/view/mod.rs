@@ -15,13 +15,13 @@ use leptos::prelude::*;
 
 pub use card::AnswerCard;
 pub use goals::GoalsCard;
-pub use planner::Planner;
+pub use planner::{PlannerSlot, has_goals};
 
 use super::inquiry::Question;
 use crate::analysis::plan;
 use crate::ui::widgets::{Dialog, Tabs, boxed, button, text};
 use crate::ui::{Store, use_store};
-use planner::{State, use_planner};
+use planner::{Planner, State, use_planner};
 
 const TABS: [&str; 3] = ["Questions and goals", "Sweep", "Answer"];
 const ASK: usize = 0;

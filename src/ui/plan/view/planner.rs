@@ -13,7 +13,7 @@ use crate::ui::plan::jobs::{Judge, Open};
 use crate::ui::plan::study::Study;
 use crate::ui::widgets::focus;
 use crate::ui::worker::{Client, Ticket, use_runs};
-use crate::ui::{Panel, Store};
+use crate::ui::{Panel, Store, use_store};
 
 #[derive(Clone, Default)]
 pub enum State {
@@ -62,8 +62,21 @@ pub struct Planner {
     asked: RwSignal<Option<(Question, Arc<Scenario>)>>,
 }
 
+/// Where the planner lives. It is made when it is first used, since its code comes after the first screen.
+#[derive(Clone)]
+pub struct PlannerSlot(Owner, StoredValue<Option<Planner>>);
+
+impl PlannerSlot {
+    pub fn provide() {
+        provide_context(Self(Owner::new(), StoredValue::new(None)));
+    }
+}
+
 pub fn use_planner() -> Planner {
-    expect_context()
+    let PlannerSlot(owner, slot) = expect_context();
+    let planner = slot.get_value().unwrap_or_else(|| owner.with(Planner::new));
+    slot.set_value(Some(planner));
+    planner
 }
 
 /// Whether a scenario states any goal.
@@ -72,8 +85,8 @@ pub fn has_goals(scenario: &Scenario) -> bool {
 }
 
 impl Planner {
-    pub fn provide(store: Store) {
-        let runs = use_runs();
+    fn new() -> Self {
+        let (store, runs) = (use_store(), use_runs());
         let waiting = RwSignal::new(None);
         let is_wanted = move || {
             has_goals(&store.scenario.read())
@@ -114,7 +127,7 @@ impl Planner {
             planner.keep_question();
             document
         });
-        provide_context(planner);
+        planner
     }
 
     /// Drops the last scenario's answer, and asks what the link to this one holds.

@@ -14,6 +14,7 @@ mod save;
 mod section;
 mod sheet;
 mod status;
+mod tables;
 mod toolbar;
 mod tooltip;
 
@@ -21,13 +22,16 @@ use leptos::html;
 use leptos::prelude::*;
 
 pub use board::{Board, use_board};
-pub use compare::CompareButton;
+pub use compare::{CompareButton, Comparison};
 pub use glance::Glance;
+pub use inspector::Inspector;
+pub use save::{SAVING, Saving};
 pub use sheet::{SheetTable, plain_table};
+pub use tables::Tables;
 
+use crate::ui::later;
+use crate::ui::plan::has_goals;
 use crate::ui::widgets::scaled;
-use crate::ui::worker::looks::Listing;
-use section::TableSection;
 
 #[component]
 pub fn Results() -> impl IntoView {
@@ -36,52 +40,36 @@ pub fn Results() -> impl IntoView {
     let current = board.runs.current;
     let has_failed = move || board.runs.has_failed();
     let state = move || match board.runs.is_drawn() {
-        true => "done",
+        true if later::has_come() => "done",
+        true => "charts",
         false if has_failed() => "failed",
         false => "running",
     };
     let has_no_run = move || current.overview.read().is_none();
-    let has_kills = Memo::new(move |_| current.overview.get().is_some_and(|overview| overview.kills > 0));
-    let is_replay = Memo::new(move |_| !board.store.scenario.read().replay.is_empty());
+    let store = board.store;
+    let has_goals = Signal::derive(move || has_goals(&store.scenario.read()));
+    let is_pinned = Signal::derive(move || store.pinned.read().is_some());
+    let has_selection = Signal::derive(move || board.selection.read().is_some());
     view! {
         <div class="results" data-run=state class:outdated=has_failed>
             <status::Notes />
-            <crate::ui::plan::GoalsCard />
+            {later::when(has_goals, |later| (later.goals_card)())}
             <modelled::Notes />
             <div class="card timeline" style=("--gutter", move || scaled(board.axis.get().left_px()))>
                 <div node_ref=ruler />
                 <toolbar::Toolbar />
                 <div hidden=has_no_run>
                     <charts::ClusterCharts />
-                    <compare::Comparison />
+                    {later::when(is_pinned, |later| (later.comparison)())}
                     <lists::QueueTracks />
                     <lists::AppBars />
                     <charts::NodesAtCursor />
-                    <crate::ui::findings::PreemptionRound />
+                    {later::when(false.into(), |later| (later.round)())}
                 </div>
             </div>
-            <div class="card summary" hidden=has_no_run>
-                <TableSection title="Summary by queue" listing=Listing::Summary note=SUMMARY_NOTE />
-                <TableSection title="Waiting time by reason" listing=Listing::Waiting empty="No app waited." note=WAITING_NOTE />
-                <modelled::Tables />
-                {move || has_kills.get().then(|| view! { <TableSection title="Killed containers" listing=Listing::Kills /> })}
-            </div>
-            {move || is_replay.get().then(|| view! {
-                <div class="card summary" hidden=has_no_run>
-                    <TableSection title="Simulated against observed" listing=Listing::ObservedQueues note=OBSERVED_NOTE />
-                    <crate::ui::import::Assumptions />
-                    <TableSection title="Simulated against observed, by app" listing=Listing::ObservedApps />
-                </div>
-            })}
-            <inspector::Inspector />
+            {later::or_else(Box::new(|later| (later.tables)()), Box::new(later::progress))}
+            {later::when(has_selection, |later| (later.inspector)())}
             <tooltip::Tooltip />
         </div>
     }
 }
-
-const SUMMARY_NOTE: &str = "A wait lasts from an app's submission to its first task; an app that has none yet counts \
-    with its wait so far. Lost work is the memory that killed containers held, times how long they had run.";
-const OBSERVED_NOTE: &str = "Medians. A wait lasts until the ApplicationMaster starts, which older clusters do not \
-    report. Near counts the apps whose whole time is within 25%, or 10 s, of the observed one.";
-const WAITING_NOTE: &str =
-    "The time in which apps lacked a container that they had asked for, added up over apps.";

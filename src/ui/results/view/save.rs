@@ -33,8 +33,17 @@ pub enum Format {
     Svg,
 }
 
+/// The ways to save, for the charts to reach through [`crate::ui::later`].
+pub struct Saving {
+    pub(super) picture: fn(Board, &str, &Figure, Format),
+    pub(super) csv: fn(Board, &str, Listing, Look),
+    pub(super) decisions: fn(Board, RwSignal<Option<f64>>) -> Option<Ticket>,
+}
+
+pub const SAVING: Saving = Saving { picture: save_picture, csv: save_csv, decisions: save_decisions };
+
 /// Saves a chart as it is on the page, with its title, key and time axis.
-pub fn save_picture(board: Board, title: &str, figure: &Figure, format: Format) {
+fn save_picture(board: Board, title: &str, figure: &Figure, format: Format) {
     let (axis, inks, keys) =
         (board.axis.get_untracked(), board.inks.get_untracked(), figure.keys.get_untracked());
     let keys_width_px = axis.width_px - 2.0 * MARGIN_PX;
@@ -84,7 +93,7 @@ pub fn save_csv(board: Board, title: &str, listing: Listing, look: Look) {
 
 /// Saves the decision log, and keeps `progress` at the share that is written. Its parts wait in
 /// blobs, outside the page's own memory.
-pub fn save_decisions(board: Board, progress: RwSignal<Option<f64>>) -> Option<Ticket> {
+fn save_decisions(board: Board, progress: RwSignal<Option<f64>>) -> Option<Ticket> {
     let parts = RefCell::new(Vec::new());
     board.runs.begin(&Decisions, move |answer, is_last| {
         progress.set(answer.as_ref().filter(|_| !is_last).map(|answer| answer.1));

@@ -3,8 +3,9 @@
 use leptos::prelude::*;
 
 use super::canvas::{Painter, swatch, time_labels};
-use super::save::{Format, save_csv, save_picture};
+use super::save::{Format, save_csv};
 use super::{SheetTable, use_board};
+use crate::ui::later::{self, Later};
 use crate::ui::results::draw::legend::Key;
 use crate::ui::widgets::{Icon, Menu, button};
 use crate::ui::worker::looks::{Listing, Look};
@@ -42,9 +43,17 @@ impl ChartSection {
             look.scope.points = TABLE_POINTS;
             look
         });
-        let table = move || view! { <SheetTable title listing=listing.get_value() look=coarse /> };
-        let picture = move |format| save_picture(board, &title.get_untracked(), &figure.read_value(), format);
-        let csv = move || save_csv(board, &title.get_untracked(), listing.get_value(), look.get_untracked());
+        let table = move |later: &Later| (later.chart_table)(title, listing.get_value(), coarse);
+        let table = move || later::or_else(Box::new(table), Box::new(later::awaited));
+        let save = move |format: Option<Format>| {
+            let (title, figure) = (title.get_untracked(), figure.get_value());
+            let (listing, look) = (listing.get_value(), look.get_untracked());
+            let save = move |later: &Later| match format {
+                Some(format) => (later.saving.picture)(board, &title, &figure, format),
+                None => (later.saving.csv)(board, &title, listing, look),
+            };
+            later::then(board.store, Box::new(save));
+        };
         let label = move |action: &str| format!("{action} {}", title.get());
         view! {
             <section class="chart" aria-label=title>
@@ -64,9 +73,9 @@ impl ChartSection {
                             <Icon name="table" />
                         </button>
                         <Menu label="Save as a file" icon="download" class="button quiet square">
-                            {button("", "Picture (PNG)", Box::new(move || picture(Format::Png)))}
-                            {button("", "Drawing (SVG)", Box::new(move || picture(Format::Svg)))}
-                            {button("", "Numbers (CSV)", Box::new(csv))}
+                            {button("", "Picture (PNG)", Box::new(move || save(Some(Format::Png))))}
+                            {button("", "Drawing (SVG)", Box::new(move || save(Some(Format::Svg))))}
+                            {button("", "Numbers (CSV)", Box::new(move || save(None)))}
                         </Menu>
                     </div>
                 </div>

@@ -3,9 +3,9 @@
 use gloo::timers::callback::Timeout;
 use leptos::prelude::*;
 
-use super::save::save_decisions;
 use super::{Board, use_board};
 use crate::scenario::{Place, Problem, Severity, limits, units};
+use crate::ui::later;
 use crate::ui::widgets::button;
 use crate::ui::worker::{Overview, Side, Status, Ticket};
 
@@ -47,6 +47,12 @@ pub fn RunState() -> impl IntoView {
             format!("{} in {}", units::plural(run.containers, "container"), units::duration(run.until_s))
         })
     };
+    let save = move || {
+        later::then(
+            board.store,
+            Box::new(move |later| log.set_value((later.saving.decisions)(board, saving))),
+        )
+    };
     view! {
         <div class="run-state" hidden=move || progress.get().is_none()>
             <progress aria-label="Progress" value=move || progress.get().unwrap_or_default().1 />
@@ -55,7 +61,7 @@ pub fn RunState() -> impl IntoView {
         </div>
         <div class="run-state" hidden=move || progress.get().is_some() || runs.current.overview.read().is_none()>
             <span>{described}</span>
-            {button("button quiet small", "Decision log", Box::new(move || log.set_value(save_decisions(board, saving))))}
+            {button("button quiet small", "Decision log", Box::new(save))}
         </div>
     }
 }

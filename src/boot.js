@@ -1,7 +1,4 @@
-// Starts the WebAssembly module, in the page and in its worker. The query names the build's
-// content-hashed files, so a worker always comes from the same build as its page.
-const files = new URL(import.meta.url).searchParams;
-const beside = (name) => new URL(files.get(name), import.meta.url);
+// Starts the WebAssembly module, in the page and in its workers. It is served from its build's folder.
 const page = globalThis.document;
 
 /**
@@ -18,7 +15,9 @@ function reportTrap(error) {
 /** Has the service worker keep this build's files. Its address names them, so a new build installs a new one. */
 function keepOffline() {
   const used = [...page.querySelectorAll("link[href], script[src]")];
-  const names = used.map((element) => ["file", element.getAttribute("href") ?? element.getAttribute("src")]);
+  const files = used.map((element) => element.getAttribute("href") ?? element.getAttribute("src"));
+  files.push(page.getElementById("boot").getAttribute("src").replace("boot.js", "split_later.wasm"));
+  const names = files.map((file) => ["file", file]);
   // Where it is refused, as in a private window, the page works online all the same.
   navigator.serviceWorker?.register(`offline.js?${new URLSearchParams(names)}`).catch(() => {});
 }
@@ -26,13 +25,16 @@ function keepOffline() {
 if (page) {
   addEventListener("error", (event) => reportTrap(event.error));
   addEventListener("unhandledrejection", (event) => reportTrap(event.reason));
+  // Not before the page has all of the program, since these downloads would hold that up.
+  addEventListener("headroom-whole", keepOffline);
 }
+// A worker's first message is the page's compiled module, which is so downloaded once.
+const handed = page ? null : new Promise((take) => addEventListener("message", ({ data }) => take(data), { once: true }));
 try {
-  const { default: start } = await import(beside("js"));
-  await start({ module_or_path: beside("wasm") });
+  const { default: start } = await import("./page.js");
+  await start({ module_or_path: (await handed) ?? new URL("page_bg.wasm", import.meta.url) });
 } catch (error) {
   const splash = page?.getElementById("splash-text");
   if (splash) splash.textContent = `Headroom could not start (${error.message}). Reload to try again.`;
   throw error;
 }
-if (page) keepOffline();

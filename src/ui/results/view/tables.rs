@@ -1,0 +1,39 @@
+//! The tables under the charts.
+
+use leptos::prelude::*;
+
+use super::section::TableSection;
+use super::{modelled, use_board};
+use crate::ui::import::Assumptions;
+use crate::ui::worker::looks::Listing;
+
+const SUMMARY_NOTE: &str = "A wait lasts from an app's submission to its first task; an app that has none yet counts \
+    with its wait so far. Lost work is the memory that killed containers held, times how long they had run.";
+const OBSERVED_NOTE: &str = "Medians. A wait lasts until the ApplicationMaster starts, which older clusters do not \
+    report. Near counts the apps whose whole time is within 25%, or 10 s, of the observed one.";
+const WAITING_NOTE: &str =
+    "The time in which apps lacked a container that they had asked for, added up over apps.";
+
+#[component]
+pub fn Tables() -> impl IntoView {
+    let board = use_board();
+    let overview = board.runs.current.overview;
+    let has_no_run = move || overview.read().is_none();
+    let has_kills = Memo::new(move |_| overview.get().is_some_and(|overview| overview.kills > 0));
+    let is_replay = Memo::new(move |_| !board.store.scenario.read().replay.is_empty());
+    view! {
+        <div class="card summary" hidden=has_no_run>
+            <TableSection title="Summary by queue" listing=Listing::Summary note=SUMMARY_NOTE />
+            <TableSection title="Waiting time by reason" listing=Listing::Waiting empty="No app waited." note=WAITING_NOTE />
+            <modelled::Tables />
+            {move || has_kills.get().then(|| view! { <TableSection title="Killed containers" listing=Listing::Kills /> })}
+        </div>
+        {move || is_replay.get().then(|| view! {
+            <div class="card summary" hidden=has_no_run>
+                <TableSection title="Simulated against observed" listing=Listing::ObservedQueues note=OBSERVED_NOTE />
+                <Assumptions />
+                <TableSection title="Simulated against observed, by app" listing=Listing::ObservedApps />
+            </div>
+        })}
+    }
+}
