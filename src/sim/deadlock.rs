@@ -6,6 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Simulation, Span};
+use crate::compact;
 use crate::scenario::Seconds;
 use crate::scheduler::{AppId, Phase, QueueId, Reason, Scheduler, Survey};
 
@@ -115,14 +116,15 @@ fn deadlocks(
     from_s: Seconds,
 ) -> BTreeMap<QueueId, (Deadlock, Option<usize>)> {
     let scheduler = simulation.scheduler();
-    let mut frozen: BTreeMap<_, _> =
-        still.iter().filter_map(|&queue| Some((queue, standstill(simulation, queue, survey)?))).collect();
+    let mut frozen: BTreeMap<_, _> = compact::collect(
+        still.iter().filter_map(|&queue| Some((queue, standstill(simulation, queue, survey)?))),
+    );
     while !frozen.is_empty() {
         let is_moving =
             |queue: &QueueId| !scheduler.leaf(*queue).active.is_empty() && !frozen.contains_key(queue);
         let leaves = (0..scheduler.leaves.len() as u32).map(QueueId);
         let moving: BTreeSet<QueueId> =
-            leaves.filter(is_moving).flat_map(|leaf| scheduler.lineage(leaf)).collect();
+            compact::collect(leaves.filter(is_moving).flat_map(|leaf| scheduler.lineage(leaf)));
         let before = frozen.len();
         frozen.retain(|_, leaf| leaf.needs.is_disjoint(&moving));
         if frozen.len() == before {

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use crate::compact;
 use crate::config::{self, Checked};
 use crate::nodes;
 use crate::scenario::{self, Problem, Scenario, Severity};
@@ -34,6 +35,6 @@ pub fn check(scenario: &Scenario) -> Checked {
     problems.extend(checked.problems);
     problems.extend(nodes::problems(scenario, checked.config.as_ref()));
     problems.extend(workload::problems(scenario));
-    problems.sort_by_key(|problem| problem.severity);
+    compact::sort_by_key(&mut problems, |problem| problem.severity);
     Checked { config: checked.config.filter(|_| !problems.iter().any(Problem::stops_run)), problems }
 }

@@ -4,6 +4,7 @@ use super::change_name;
 use crate::analysis::plots::{ALWAYS, Form, Line, Plot, Tint, marks};
 use crate::analysis::series::{Lens, hundredths};
 use crate::analysis::table::Unit;
+use crate::compact;
 use crate::scenario::Seconds;
 use crate::scenario::units::plural;
 use crate::sim::{GroupRecord, RealUse, Steps};
@@ -145,6 +146,6 @@ pub fn deadlock_events(lens: &Lens) -> Vec<(Seconds, String)> {
         .flat_map(|deadlock| [(Some(deadlock.from_s), "Deadlock"), (deadlock.until_s, "Deadlock broken")]);
     let mut events: Vec<_> = edges.filter_map(|(at_s, text)| Some((at_s?, text.to_owned()))).collect();
     events.retain(|event| lens.grid.index(event.0).is_some());
-    events.sort_by_key(|event| event.0);
+    compact::sort_by_key(&mut events, |event| event.0);
     events
 }
