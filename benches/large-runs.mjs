@@ -17,6 +17,8 @@ const PATIENCE_MS = 3_600_000;
 /** A run that is shorter than this is repeated, and its best time counts. */
 const SHORT_MS = 10_000;
 const REPEATS = 5;
+/** Between two edits. */
+const PAUSE_MS = 1000;
 
 /** @param {...string} args */
 function cargo(...args) {
@@ -95,10 +97,27 @@ async function watchMemory(browser) {
 }
 
 /**
- * Opens the file in a fresh browser, and waits until its run is drawn.
+ * Does something that starts a run, and waits until that has ended.
+ * @param {import("playwright-core").Page} page
+ * @param {() => Promise<unknown>} start
+ * @returns {Promise<{ms: number, longestTaskMs: number, hadProgress: boolean}>}
+ */
+async function timeRun(page, start) {
+  await page.evaluate(() => delete window.run);
+  await start();
+  const hasEnded = () => window.run && document.querySelector(".results").dataset.run !== "running";
+  while (!(await page.evaluate(hasEnded))) await page.waitForTimeout(200);
+  const measured = await page.evaluate(() => window.run);
+  if (!measured.ms) throw new Error((await page.locator(".run-notes").allInnerTexts()).join("\n"));
+  return measured;
+}
+
+/**
+ * Opens the file in a fresh browser, which compiles the engine while it runs. A short run is then done again,
+ * as after an edit.
  * @param {string} url
  * @param {string} file
- * @returns {Promise<{ms: number, longestTaskMs: number, hadProgress: boolean, mb: number, run: string}>}
+ * @returns {Promise<{ms: number, againMs?: number, longestTaskMs: number, hadProgress: boolean, mb: number, run: string}>}
  */
 async function inBrowser(url, file) {
   const browser = await launch();
@@ -108,14 +127,15 @@ async function inBrowser(url, file) {
     await page.addInitScript(instrument);
     await page.goto(url);
     await page.locator(".results[data-run=done]").waitFor();
-    await page.evaluate(() => delete window.run);
     const peakMb = await watchMemory(browser);
-    await page.locator("input[type=file]").first().setInputFiles(file);
-    const hasEnded = () => window.run && document.querySelector(".results").dataset.run !== "running";
-    while (!(await page.evaluate(hasEnded))) await page.waitForTimeout(200);
-    const measured = await page.evaluate(() => window.run);
-    if (!measured.ms) throw new Error((await page.locator(".run-notes").allInnerTexts()).join("\n"));
-    return { ...measured, mb: peakMb(), run: await page.locator(".run-state:visible span").innerText() };
+    const first = await timeRun(page, () => page.locator("input[type=file]").first().setInputFiles(file));
+    const measured = { ...first, mb: peakMb(), run: await page.locator(".run-state:visible span").innerText() };
+    if (first.ms >= SHORT_MS) return measured;
+    await timeRun(page, () => page.keyboard.press("Control+z"));
+    await page.waitForTimeout(PAUSE_MS);
+    const again = await timeRun(page, () => page.keyboard.press("Control+Shift+z"));
+    if ((await page.locator(".run-state:visible span").innerText()) !== measured.run) throw new Error("Redo failed");
+    return { ...measured, againMs: again.ms };
   } finally {
     await browser.close();
   }
@@ -137,6 +157,7 @@ try {
       "native ms": Math.round(native),
       "wasm ms": Math.round(wasm),
       "wasm / native": Number((wasm / native).toFixed(2)),
+      "again / native": Number((Math.min(...pages.map((page) => page.againMs)) / native).toFixed(2)) || "",
       "tab's peak MB": Math.round(Math.max(...pages.map((page) => page.mb))),
       "longest task ms (0: under 50)": Math.max(...pages.map((page) => page.longestTaskMs)),
       "progress shown": pages[0].hadProgress,

@@ -88,11 +88,7 @@ impl Scheduler {
         for id in self.nodes.sets.reporting_in(group) {
             for report in self.beats.reports.of(id) {
                 for links in [&self.containers.on_node, &self.containers.in_app] {
-                    links[report.container.index()]
-                        .neighbours(links)
-                        .into_iter()
-                        .flatten()
-                        .for_each(fetch_now);
+                    links[report.container.index()].neighbours(links).into_iter().flatten().for_each(fetch);
                 }
                 let Some(app) = self.apps.get(self.containers[report.container].app) else { continue };
                 fetch_now(&app.queue);
