@@ -1,28 +1,17 @@
-//! The second check of a proposal, and the bookkeeping of a grant or a reservation.
+//! The second check of a proposal, and what then changes for its user and its queues.
 
 use std::hint::cold_path;
 
 use super::app::Holder;
+use super::booking::Booking;
 use super::offer::{Fit, Nearness, Proposal};
 use super::plain::Beat;
 use super::walk::Walk;
 use super::{
-    AppId, Container, ContainerId, ContainerState, Exit, Mode, NodeId, PartitionId, Phase, QueueId,
-    Scheduler, Sharers,
+    AppId, Container, ContainerId, ContainerState, Exit, Mode, NodeId, PartitionId, QueueId, Scheduler,
+    Sharers,
 };
 use crate::config::Resources;
-
-/// A container on its way into the books.
-#[derive(Clone, Copy)]
-struct Booking {
-    id: ContainerId,
-    app: AppId,
-    /// The place of the ask in the app's.
-    ask: usize,
-    node: NodeId,
-    partition: PartitionId,
-    size: Resources,
-}
 
 impl Scheduler {
     /// Applies a proposal, unless it would pass a limit. Agrees with Hadoop's `CapacityScheduler.tryCommit`.
@@ -30,8 +19,9 @@ impl Scheduler {
     pub(super) fn commit<A: Beat>(&mut self, proposal: &Proposal, walk: &Walk<A>) -> bool {
         let (node, partition, app) = (walk.node, walk.partition(), &self.apps[proposal.app]);
         let (holder, ask) = (Holder::of(proposal.app, app), &app.asks[proposal.ask]);
-        let (size, size_id) = (A::size(&ask.size), ask.size_id);
+        let size = A::size(&ask.size);
         let (kills, gives_up) = match proposal.fit {
+            // In a plain heartbeat, the walk has just checked this.
             Fit::Grant { kills, .. } if !A::IS_PLAIN && !self.can_make_room::<A>(node, &size, kills) => {
                 return false;
             }
@@ -57,8 +47,27 @@ impl Scheduler {
         if kills > 0 {
             self.kill_for(holder.app, node, kills);
         }
-        let is_alike =
-            |held: &Container| held.size == size_id && self.nodes[held.node].partition == partition;
+        self.count_commit::<A>(holder, booking, gives_up, (met, reserved));
+        if !self.containers.killable.is_empty() {
+            cold_path();
+            self.enforce_maximums(holder.queue, partition);
+        }
+        true
+    }
+
+    /// Counts a new container for its user and its queues, with the demand that it has `met` or what it has
+    /// `reserved`, in place of the reservation that it `gives_up`.
+    #[inline(always)]
+    fn count_commit<A: Beat>(
+        &mut self,
+        holder: Holder,
+        Booking { id, partition, size, .. }: Booking,
+        gives_up: Option<ContainerId>,
+        (met, reserved): (Resources, Resources),
+    ) {
+        let is_alike = |held: &Container| {
+            held.size == self.containers[id].size && self.nodes[held.node].partition == partition
+        };
         match gives_up {
             // The queues would get back just what they then take.
             Some(reservation) if is_alike(&self.containers[reservation]) => {
@@ -77,11 +86,6 @@ impl Scheduler {
                 });
             }
         }
-        if !self.containers.killable.is_empty() {
-            cold_path();
-            self.enforce_maximums(holder.queue, partition);
-        }
-        true
     }
 
     /// Turns a reservation into a container.
@@ -178,101 +182,5 @@ impl Scheduler {
             next = usage.parent;
         }
         true
-    }
-
-    #[inline(always)]
-    fn create(&mut self, id: AppId, ask: usize, node: NodeId) -> ContainerId {
-        let app = &mut self.apps[id];
-        app.last_serial += 1;
-        let ask = &app.asks[ask];
-        self.containers.add(Container {
-            size: ask.size_id,
-            app: id,
-            queue: app.queue,
-            node,
-            state: ContainerState::Reserved,
-            is_master: false,
-            killable: false,
-            has_ambiguous_queue: self.leaves[app.queue.index()].has_ambiguous_name,
-            was_reserved: false,
-            has_moved: false,
-            priority: ask.priority,
-            asked_partition: ask.partition,
-            attempt: app.attempt,
-            serial: app.last_serial,
-            stamp: 0,
-            created_s: self.now_s,
-            started_s: 0,
-            tag: 0,
-            start_order: 0,
-            end_s: 0,
-            exit: Exit::SUCCESS,
-        })
-    }
-
-    /// Books a reservation on its node and to its app.
-    #[inline(always)]
-    fn reserve(&mut self, Booking { id, app: app_id, ask, node, partition, size }: Booking) {
-        let app = &mut self.apps[app_id];
-        let (ask, reserved) = (&mut app.asks[ask], &mut app.usage[partition].reserved);
-        if ask.reserved_nodes.capacity() == 0 {
-            // Growing from nothing would take several allocations.
-            ask.reserved_nodes.reserve(32);
-        }
-        ask.reserved_nodes.insert(ask.place_of(node), (node, id));
-        ask.renewals = 0;
-        let is_first = reserved.memory_mb() == 0;
-        *reserved += size;
-        self.nodes.reserve(node, id, (app_id, ask.priority));
-        if is_first {
-            self.note_reserved(app_id);
-        }
-    }
-
-    /// Books a container on its node and to its app, and takes it off what the app asks for. Returns what
-    /// the queues must take off their demand for the node's partition.
-    #[inline(always)]
-    fn grant<A: Beat>(&mut self, booking: Booking, nearness: Nearness) -> Resources {
-        let Booking { id, app: app_id, ask, node: node_id, partition, size } = booking;
-        let node = &mut self.nodes[node_id];
-        node.free -= size;
-        node.containers.push(id, &mut self.containers.on_node);
-        self.nodes.refile::<A>(node_id, &self.rules);
-
-        let (app, container) = (&mut self.apps[app_id], &mut self.containers[id]);
-        container.state = ContainerState::Granted;
-        container.is_master = app.phase == Phase::Waiting;
-
-        app.usage[partition].used += size;
-        app.containers.push(id, &mut self.containers.in_app);
-        if app.granted.is_empty() {
-            self.news.push(app_id);
-        }
-        if app.phase == Phase::Waiting {
-            (app.master, app.phase) = (Some(id), Phase::Granted);
-            self.attempts.granted.push(app_id);
-        } else {
-            app.granted.push(id);
-        }
-
-        let ask = &mut app.asks[ask];
-        ask.count -= 1;
-        if let Some(places) = ask.places.as_mut().filter(|_| nearness != Nearness::Anywhere) {
-            places.take(self.nodes[node_id].rack, (nearness == Nearness::Node).then_some(node_id));
-        }
-        let (asked, met, is_last) = (ask.partition, A::size(&ask.size), ask.count == 0);
-        let is_lent = asked != partition;
-        if !is_lent {
-            app.usage[asked].pending -= met;
-        }
-        if is_last && app.first_ask().is_none() {
-            self.set_asking(app_id, false);
-        }
-
-        if is_lent {
-            self.add_pending(app_id, asked, &(met * -1));
-            return Resources::NONE;
-        }
-        met
     }
 }

@@ -66,7 +66,7 @@ pub struct Leaf {
     pub(super) counts_killable: bool,
     /// The last ApplicationMaster whose request outdated the user limits in this second.
     pub(super) outdated_by: AppId,
-    /// The apps that it has yet to measure again for that.
+    /// The apps that it has yet to measure again, under fair ordering.
     pub(super) unsorted: Vec<AppId>,
     /// The apps that may be given containers, in the order in which they were last served.
     pub active: Vec<AppId>,

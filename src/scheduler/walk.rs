@@ -1,14 +1,12 @@
 //! The walk from root down to the first app that takes a node.
 
-use std::hint::cold_path;
-
 use super::amount::Scale;
 use super::fetch::fetch;
 use super::floors::Floors;
-use super::offer::{Fit, Nearness, Proposal, Room, Trace};
+use super::leaf_walk::Bounds;
+use super::offer::{Fit, Nearness, Proposal, Trace};
 use super::plain::Beat;
-use super::queue::Wanting;
-use super::{Leaf, Mode, NodeId, PartitionId, QueueId, Scheduler, Usage};
+use super::{Mode, NodeId, PartitionId, QueueId, Scheduler, Usage};
 use crate::config::Resources;
 
 /// A node on its way down the queues.
@@ -54,13 +52,18 @@ impl<A: Beat> Walk<'_, A> {
 
     /// Whether leaves' lulls are kept and used.
     #[inline(always)]
-    fn heeds_lulls(&self) -> bool {
+    pub fn heeds_lulls(&self) -> bool {
         A::IS_PLAIN || self.heeds_lulls
     }
 
     #[cold]
     pub fn trace(&mut self, trace: Trace) {
         self.traces.push(trace);
+    }
+
+    #[inline(always)]
+    pub fn trace_count(&self) -> usize {
+        self.traces.len()
     }
 }
 
@@ -71,14 +74,6 @@ pub(super) enum Answer<A> {
     Passes,
     /// Its next container is too large for this much headroom, which the queues after it must leave alone.
     Blocked(A),
-}
-
-/// What its parents leave a leaf, what it holds, and the most that it may.
-#[derive(Clone, Copy)]
-struct Bounds<A> {
-    left: A,
-    used: A,
-    limit: A,
 }
 
 impl Scheduler {
@@ -98,7 +93,6 @@ impl Scheduler {
             has_killable: node.has_killable,
             mode: Mode::Own,
             partition,
-
             cluster: Scale::new(self.rules.calculator, &self.rules.cluster),
             floors: Floors::<A>::out_of_reach(),
             largest: A::default(),
@@ -153,7 +147,7 @@ impl Scheduler {
     /// Whether a queue that is at its limit would be under it if it gave up `reserved`. Agrees with Hadoop's
     /// `AbstractCSQueue.canAssignToThisQueue`.
     #[inline(always)]
-    fn could_swap<A: Beat>(&self, used: A, limit: A, reserved: A, cluster: &Scale<A>) -> bool {
+    pub(super) fn could_swap<A: Beat>(&self, used: A, limit: A, reserved: A, cluster: &Scale<A>) -> bool {
         self.rules.continue_looking && reserved.kinds()[0] > 0 && cluster.exceeds(limit, used - reserved)
     }
 
@@ -201,122 +195,4 @@ impl Scheduler {
         }
         blocked.map_or(Answer::Passes, Answer::Blocked)
     }
-
-    /// Agrees with Hadoop's `AbstractLeafQueue.assignContainers`.
-    #[inline(always)]
-    fn offer_to_leaf<A: Beat>(&mut self, queue: QueueId, bounds: Bounds<A>, walk: &mut Walk<A>) -> Answer<A> {
-        let Bounds { left, used, limit } = bounds;
-        if !walk.cluster.exceeds(limit, used) {
-            // A queue at its limit serves its apps only as far as each has reservations to give up.
-            self.sort_apps(queue);
-            let could_swap = |reserved| self.could_swap(used, limit, A::of(reserved), &walk.cluster);
-            if !could_swap(&self.usage(queue, PartitionId::UNLABELLED).reserved) {
-                return Answer::Passes;
-            }
-            let reserved = |id| &self.apps[id].usage[PartitionId::UNLABELLED].reserved;
-            return match self.leaf(queue).active.iter().take_while(|&&id| could_swap(reserved(id))).count() {
-                0 => Answer::Passes,
-                turns => self.offer_to_apps(queue, Some(turns), (left, limit - used), walk),
-            };
-        }
-        // In a lull, the apps are in order and the user limit is in its cache.
-        let leaf = &mut self.leaves[queue.index()];
-        if walk.heeds_lulls()
-            && let Some(floors) = leaf.lull.floors(limit - used, walk)
-        {
-            walk.floors.lower_to(floors);
-            left.store(&mut leaf.left_by_parents);
-            return Answer::Passes;
-        }
-        self.offer_to_apps(queue, None, (left, limit - used), walk)
-    }
-
-    /// Offers the node to the first `turns` of a leaf's active apps, or else to all that want anything.
-    #[inline(never)]
-    fn offer_to_apps<A: Beat>(
-        &mut self,
-        queue: QueueId,
-        turns: Option<usize>,
-        (left, headroom): (A, A),
-        walk: &mut Walk<A>,
-    ) -> Answer<A> {
-        self.sort_apps(queue);
-        let leaf = &mut self.leaves[queue.index()];
-        if leaf.active.is_empty() {
-            return Answer::Passes;
-        }
-        left.store(&mut leaf.left_by_parents);
-        let shared_limit = self.active_user_limit::<A>(queue, walk.partition(), walk.mode());
-        let (floors, traces) =
-            (std::mem::replace(&mut walk.floors, Floors::out_of_reach()), walk.traces.len());
-        walk.largest = A::default();
-        let leaf = &self.leaves[queue.index()];
-        let mut barred = 0;
-        let wanting = match turns {
-            Some(turns) => first_wanting(leaf, turns),
-            None => &leaf.wanting,
-        };
-        for entry in wanting {
-            if entry.kin & barred != 0 {
-                continue;
-            }
-            let (id, entry) = (entry.app, *entry);
-            if leaf.users.would_miss(entry.seat) {
-                cold_path();
-                if self.apps[id].usage[walk.asked()].pending.memory_mb() != 0 {
-                    walk.trace(Trace::Missed(id));
-                }
-                continue;
-            }
-            let Some(user_excess) = self.user_excess(leaf, entry, shared_limit, walk) else {
-                barred |= entry.kin;
-                continue;
-            };
-            let answer = self.offer_to_app((id, &self.apps[id]), Room { headroom, user_excess }, walk);
-            if !matches!(answer, Answer::Passes) {
-                walk.floors.lower_to(floors);
-                return answer;
-            }
-        }
-        let is_lull = walk.heeds_lulls() && turns.is_none() && walk.traces.len() == traces;
-        if is_lull && walk.cluster.fits(walk.largest, headroom) {
-            self.leaves[queue.index()].lull.begin(walk);
-        }
-        walk.floors.lower_to(floors);
-        Answer::Passes
-    }
-
-    /// What an app must give up in reservations for its user to be within the limit; none if that cannot do.
-    /// A user at the limit is within it, and so may pass it by one container. Agrees with Hadoop's
-    /// `canAssignToUser`.
-    #[inline(always)]
-    fn user_excess<A: Beat>(
-        &self,
-        leaf: &Leaf,
-        entry: Wanting,
-        shared_limit: A,
-        walk: &Walk<A>,
-    ) -> Option<A> {
-        let seat = leaf.users.seat(entry.seat);
-        let (used, limit) =
-            (A::of(&seat.usage[walk.partition()].used), self.rules.limit_of(seat, shared_limit));
-        if !walk.cluster.exceeds(used, limit) {
-            return Some(A::default());
-        }
-        let mut unreserved = A::of(&seat.usage[PartitionId::UNLABELLED].used);
-        if entry.has_reserved {
-            unreserved = unreserved - A::of(&self.apps[entry.app].usage[PartitionId::UNLABELLED].reserved);
-        }
-        (!walk.cluster.exceeds(unreserved, limit) && self.rules.continue_looking).then(|| used - limit)
-    }
-}
-
-/// Those of a leaf's first `turns` active apps that ask for anything. Both lists are in one order.
-#[cold]
-fn first_wanting(leaf: &Leaf, turns: usize) -> &[Wanting] {
-    let mut count = 0;
-    for &app in &leaf.active[..turns] {
-        count += usize::from(leaf.wanting.get(count).is_some_and(|entry| entry.app == app));
-    }
-    &leaf.wanting[..count]
 }
