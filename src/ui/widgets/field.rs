@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 use super::focus;
 use crate::scenario::{Place, Problem, Severity, apply_edits};
-use crate::ui::use_store;
+use crate::ui::{Store, use_store};
 
 /// A label, a control, and notes under it. The control must have `id`, and
 /// `aria-describedby="{id}-notes"`. The ready-made fields do this themselves.
@@ -30,19 +30,7 @@ pub fn Field(
         Some(Place::Property(name) | Place::Field(name)) => Some(name.clone()),
         _ => None,
     };
-    if place.is_some() {
-        let (place, selector) = (place.clone(), format!("#{id}"));
-        Effect::new(move || {
-            if *store.reveal.read() == place {
-                let selector = selector.clone();
-                // By the next frame, whatever holds the field has been unfolded.
-                request_animation_frame(move || {
-                    store.reveal.set(None);
-                    focus(&selector);
-                });
-            }
-        });
-    }
+    place.iter().for_each(|place| answer_reveal(store, place.clone(), format!("#{id}")));
     let problem = Memo::new(move |_| match error.get() {
         Some(message) => Some(Problem::new(Severity::Error, Place::Whole, message)),
         None => store.problem_at(place.as_ref()?),
@@ -68,6 +56,20 @@ pub fn Field(
             </div>
         </div>
     }
+}
+
+/// Gives the focus to the control at `selector` whenever its `place` is to be revealed.
+fn answer_reveal(store: Store, place: Place, selector: String) {
+    Effect::new(move || {
+        if store.reveal.read().as_ref() == Some(&place) {
+            let selector = selector.clone();
+            // By the next frame, whatever holds the field has been unfolded.
+            request_animation_frame(move || {
+                store.reveal.set(None);
+                focus(&selector);
+            });
+        }
+    });
 }
 
 /// A problem's message, with a button for its repair if it has one.

@@ -82,6 +82,18 @@ enum Kind {
     Number { min: f64, max: f64, step: f64 },
 }
 
+impl Kind {
+    fn control(self) -> AnyView {
+        match self {
+            Self::Lines => view! { <textarea rows="3" /> }.into_any(),
+            Self::Line => view! { <input type="text" spellcheck="false" autocapitalize="off" /> }.into_any(),
+            Self::Number { min, .. } => {
+                view! { <input type="text" inputmode=(min >= 0.0).then_some("decimal") /> }.into_any()
+            }
+        }
+    }
+}
+
 struct Input {
     label: Signal<String>,
     value: Signal<String>,
@@ -124,13 +136,6 @@ impl Input {
             (_, "Escape") if error.get_untracked().is_some() || lazy => draft.set(None),
             _ => {}
         };
-        let control = match kind {
-            Kind::Lines => view! { <textarea rows="3" /> }.into_any(),
-            Kind::Line => view! { <input type="text" spellcheck="false" autocapitalize="off" /> }.into_any(),
-            Kind::Number { min, .. } => {
-                view! { <input type="text" inputmode=(min >= 0.0).then_some("decimal") /> }.into_any()
-            }
-        };
         let attributes = view! {
             <{..}
                 id=id.clone()
@@ -146,7 +151,7 @@ impl Input {
             />
         };
         // Leptos keeps the old listeners of spread attributes when it reuses an element. It never reuses a closure's.
-        let mut control = Some(control.add_any_attr(attributes).into_any());
+        let mut control = Some(kind.control().add_any_attr(attributes).into_any());
         view! {
             <Field id label help place error notes>
                 {move || control.take()}

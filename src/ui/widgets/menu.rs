@@ -4,7 +4,7 @@ use leptos::html;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 
-use super::{Icon, unique_id};
+use super::{Icon, px, unique_id};
 
 /// Its children are `<button>`s or links, with `<h3>` and `<hr>` between groups; a `<small>` in one describes it.
 #[component]
@@ -54,8 +54,8 @@ pub fn Menu(
                 id=id.clone()
                 class="menu-list"
                 popover="auto"
-                style=("--left", move || format!("{}px", left_px.get()))
-                style=("--top", move || format!("{}px", top_px.get()))
+                style=("--left", move || px(left_px.get()))
+                style=("--top", move || px(top_px.get()))
                 on:click:capture=close_on_choice
             >
                 {children()}

@@ -27,6 +27,11 @@ pub use plain::{boxed, button, text};
 pub use tabs::{Segmented, Tabs};
 pub use width::watch_width;
 
+/// A length for a style.
+pub fn px(length: f64) -> String {
+    format!("{length:.1}px")
+}
+
 /// An element id that no other has.
 pub fn unique_id() -> String {
     static NEXT: AtomicU32 = AtomicU32::new(0);

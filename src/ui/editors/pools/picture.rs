@@ -11,7 +11,7 @@ use crate::scenario::{NodeGroup, Place};
 use crate::ui::editors::desk::{Desk, use_desk};
 use crate::ui::editors::form::{Form, each};
 use crate::ui::editors::models;
-use crate::ui::widgets::{Menu, Segmented};
+use crate::ui::widgets::{Menu, Segmented, px};
 
 /// The width of the box of the largest kind of node.
 const WIDEST_PX: f64 = 52.0;
@@ -63,7 +63,7 @@ fn row<F: Fn() + 'static>(
     is_selected: bool,
     select: F,
 ) -> impl IntoView + use<F> {
-    let width = format!("{:.1}px", (WIDEST_PX * f64::from(group.memory_mb) / f64::from(largest_mb)).max(3.0));
+    let width = px((WIDEST_PX * f64::from(group.memory_mb) / f64::from(largest_mb)).max(3.0));
     let boxes = (0..group.count.min(BOXES)).map(|_| view! { <i style:width=width.clone() /> }).collect_view();
     let more = (group.count > BOXES).then(|| format!("+{}", count(group.count - BOXES)));
     let kind = group.instance_type.as_ref().map(|name| format!("{name}, ")).unwrap_or_default();

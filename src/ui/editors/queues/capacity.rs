@@ -24,21 +24,9 @@ pub fn capacity(scene: Scene) -> AnyView {
 
 fn controls(scene: Scene, key: &str) -> AnyView {
     let (desk, form) = (scene.desk, Form::properties());
-    let (own, balances) = (form.at(key), scene.viewport.balances);
+    let own = form.at(key);
     let amount = Memo::new(move |_| scene.capacities.read()[desk.queue.get()].memory());
-    let set = move |text: String| {
-        let (key, queue, label) = (own.full_path(""), desk.queue.get(), desk.label.get());
-        let percent = Capacity::parse(&text)
-            .filter(|capacity| matches!(capacity, Capacity::Uniform(amount) if amount.mode == Mode::Percent));
-        let subject = format!("{key} {}", balances.get());
-        _ = desk.try_out(&subject, &|properties, outline| match &percent {
-            Some(percent) if balances.get() => {
-                edit::set_capacity(properties, outline, queue, &label, percent)
-            }
-            _ if text.is_empty() => _ = properties.remove(&key),
-            _ => _ = properties.insert(key.clone(), text.clone()),
-        });
-    };
+    let set = move |text: String| set_capacity(scene, &own.full_path(""), &text);
     let slider = slider(scene, amount, Box::new(set));
     // A fault of the siblings together is placed at their parent's list of queues.
     let list_key =
@@ -77,6 +65,18 @@ fn controls(scene: Scene, key: &str) -> AnyView {
         </div>
     }
     .into_any()
+}
+
+/// Takes what was typed. With a percentage, the siblings may adjust.
+fn set_capacity(Scene { desk, viewport, .. }: Scene, key: &str, text: &str) {
+    let (queue, label, balances) = (desk.queue.get(), desk.label.get(), viewport.balances.get());
+    let percent = Capacity::parse(text)
+        .filter(|capacity| matches!(capacity, Capacity::Uniform(amount) if amount.mode == Mode::Percent));
+    _ = desk.try_out(&format!("{key} {balances}"), &|properties, outline| match &percent {
+        Some(percent) if balances => edit::set_capacity(properties, outline, queue, &label, percent),
+        _ if text.is_empty() => _ = properties.remove(key),
+        _ => _ = properties.insert(key.to_owned(), text.to_owned()),
+    });
 }
 
 fn slider(scene: Scene, amount: Memo<Amount>, set: Box<dyn Fn(String)>) -> AnyView {

@@ -4,19 +4,16 @@ use leptos::html;
 use leptos::prelude::*;
 
 use super::actions::ask_for_name;
-use super::layout::{Cell, Divider, Part, ROW_PX};
+use super::cell::{faults, view_cell};
+use super::layout::{Cell, Divider, ROW_PX};
 use super::pointer::{Drag, Pointer};
 use super::scene::Scene;
-use crate::config::edit::{Mode, ROOT};
-use crate::scenario::{Place, Severity, units};
 use crate::ui::editors::desk::after_frames;
-use crate::ui::editors::pools::totals;
-use crate::ui::editors::target::matches;
-use crate::ui::widgets::watch_width;
+use crate::ui::widgets::{px, watch_width};
 
 pub fn drawing(scene: Scene) -> AnyView {
     let Scene { desk, layout, width_px, .. } = scene;
-    let (frame, canvas) = (NodeRef::<html::Div>::new(), NodeRef::<html::Div>::new());
+    let frame = NodeRef::<html::Div>::new();
     let pointer = Pointer { scene, drag: RwSignal::new(None) };
     let scroll_px = RwSignal::new(0.0);
     watch_width(frame, width_px);
@@ -26,6 +23,35 @@ pub fn drawing(scene: Scene) -> AnyView {
         pointer.drag.set(None);
     });
     keep_selection_in_view(scene, frame);
+    let on_key = move |event: web_sys::KeyboardEvent| match pointer.drag.get() {
+        Some(_) if event.key() == "Escape" => pointer.release(false),
+        Some(_) => event.stop_propagation(),
+        None => scene.on_key(&event),
+    };
+    view! {
+        <div
+            class="queue-drawing"
+            node_ref=frame
+            role="tree"
+            tabindex="0"
+            aria-label="Queues"
+            aria-orientation="horizontal"
+            aria-describedby="queue-hint"
+            aria-activedescendant=move || layout.read().cell_of(desk.queue.get()).map(|cell| format!("queue-{}", cell.queue))
+            on:keydown=on_key
+            on:blur=move |_| desk.store.end_merge()
+            on:scroll=move |event| scroll_px.set(event_target::<web_sys::Element>(&event).scroll_left().into())
+        >
+            {canvas(pointer, scroll_px)}
+        </div>
+    }
+    .into_any()
+}
+
+/// The cells and borders that are in view, under the pointer's gestures.
+fn canvas(pointer: Pointer, scroll_px: RwSignal<f64>) -> AnyView {
+    let (scene, canvas) = (pointer.scene, NodeRef::<html::Div>::new());
+    let Scene { desk, layout, width_px, .. } = scene;
     let faults = Memo::new(move |_| faults(scene));
     let is_in_view = move |cell: &Cell| {
         cell.right() >= scroll_px.get() - 200.0 && cell.left <= scroll_px.get() + width_px.get() + 200.0
@@ -51,48 +77,25 @@ pub fn drawing(scene: Scene) -> AnyView {
             .map(|divider| mark("divider", Cell { width: 0.0, ..divider.after }))
             .collect_view()
     };
-    let on_key = move |event: web_sys::KeyboardEvent| match pointer.drag.get() {
-        Some(_) if event.key() == "Escape" => pointer.release(false),
-        Some(_) => event.stop_propagation(),
-        None => scene.on_key(&event),
-    };
     view! {
         <div
-            class="queue-drawing"
-            node_ref=frame
-            role="tree"
-            tabindex="0"
-            aria-label="Queues"
-            aria-orientation="horizontal"
-            aria-describedby="queue-hint"
-            aria-activedescendant=move || layout.read().cell_of(desk.queue.get()).map(|cell| format!("queue-{}", cell.queue))
-            on:keydown=on_key
-            on:blur=move |_| desk.store.end_merge()
-            on:scroll=move |event| scroll_px.set(event_target::<web_sys::Element>(&event).scroll_left().into())
+            class="queue-canvas"
+            class:resizing=move || matches!(*pointer.drag.read(), Some(Drag::Divider { .. }))
+            node_ref=canvas
+            style:width=move || px(layout.read().width)
+            style:height=move || px(layout.read().rows as f64 * ROW_PX)
+            on:pointerdown=move |event| _ = canvas.get().map(|canvas| pointer.press(&event, &canvas))
+            on:pointermove=move |event| _ = canvas.get().map(|canvas| pointer.carry(&event, &canvas))
+            on:pointerup=move |_| pointer.release(true)
+            on:pointercancel=move |_| pointer.release(false)
+            on:dblclick=move |_| if desk.outline.read().queues[desk.queue.get()].children.is_empty() { ask_for_name() } else { scene.toggle_zoom() }
         >
-            <div
-                class="queue-canvas"
-                class:resizing=move || matches!(*pointer.drag.read(), Some(Drag::Divider { .. }))
-                node_ref=canvas
-                style:width=move || px(layout.read().width)
-                style:height=move || px(layout.read().rows as f64 * ROW_PX)
-                on:pointerdown=move |event| _ = canvas.get().map(|canvas| pointer.press(&event, &canvas))
-                on:pointermove=move |event| _ = canvas.get().map(|canvas| pointer.carry(&event, &canvas))
-                on:pointerup=move |_| pointer.release(true)
-                on:pointercancel=move |_| pointer.release(false)
-                on:dblclick=move |_| if desk.outline.read().queues[desk.queue.get()].children.is_empty() { ask_for_name() } else { scene.toggle_zoom() }
-            >
-                {cells}
-                {dividers}
-                {move || carried(pointer)}
-            </div>
+            {cells}
+            {dividers}
+            {move || carried(pointer)}
         </div>
     }
     .into_any()
-}
-
-fn px(length: f64) -> String {
-    format!("{length:.1}px")
 }
 
 fn keep_selection_in_view(scene: Scene, frame: NodeRef<html::Div>) {
@@ -114,89 +117,6 @@ fn keep_selection_in_view(scene: Scene, frame: NodeRef<html::Div>) {
         );
         Some(())
     });
-}
-
-/// For each queue, the worst problem among its own keys, and the worst at or below it.
-fn faults(scene: Scene) -> Vec<[Option<Severity>; 2]> {
-    let outline = scene.desk.outline.read();
-    let mut faults = vec![[None; 2]; outline.queues.len()];
-    for problem in
-        scene.desk.store.problems.read().iter().filter(|problem| problem.severity <= Severity::Warning)
-    {
-        let Place::Property(key) = &problem.place else { continue };
-        let Some((queue, _)) = outline.owner(key) else { continue };
-        faults[queue][0].get_or_insert(problem.severity);
-        for above in outline.lineage(queue).skip(1) {
-            faults[above][1].get_or_insert(problem.severity);
-        }
-    }
-    faults
-}
-
-fn view_cell(scene: Scene, cell: Cell, faults: &[[Option<Severity>; 2]]) -> impl IntoView + use<> {
-    let Scene { desk, .. } = scene;
-    let (outline, sought) = (desk.outline.read(), scene.viewport.sought.read());
-    let entry = &outline.queues[cell.queue];
-    let is_queue = cell.part == Part::Queue;
-    let (class, name, amount, fault) = match cell.part {
-        Part::Queue => ("queue", entry.name.clone(), capacity_text(scene, cell.queue), faults[cell.queue][0]),
-        Part::Hidden => {
-            let hidden = outline.subtree(cell.queue).len() - 1;
-            (
-                "queue hidden",
-                format!("+{}", units::count(hidden as u64)),
-                String::new(),
-                faults[cell.queue][1],
-            )
-        }
-        Part::Unclaimed => ("queue unclaimed", String::new(), "free".to_owned(), None),
-    };
-    let (tone, fault) = match fault {
-        Some(Severity::Warning) => (" faulty warning", ", has a warning"),
-        Some(_) => (" faulty danger", ", has an error"),
-        None => ("", ""),
-    };
-    let is_dimmed = is_queue && !matches(&entry.path, sought.trim());
-    let color =
-        (is_queue && entry.children.is_empty() && !is_dimmed).then(|| desk.store.queue_color(&entry.path));
-    let description = is_queue.then(|| format!("{}, {amount}{fault}", entry.path));
-    let is_unfolded = move || scene.layout.read().cell_of(cell.queue + 1).is_some();
-    let when_queue = |text: String| is_queue.then_some(text);
-    view! {
-        <div
-            class=[class, tone, if cell.width < 40.0 { " narrow" } else { "" }].concat()
-            id=when_queue(format!("queue-{}", cell.queue))
-            role=is_queue.then_some("treeitem")
-            aria-hidden=(!is_queue).then_some("true")
-            aria-label=when_queue(format!("{name} {amount}{fault}"))
-                        aria-selected=when_queue((cell.queue == desk.queue.get()).to_string())
-            aria-expanded=(is_queue && !entry.children.is_empty()).then(|| is_unfolded().to_string())
-            title=description
-            data-path=when_queue(entry.path.clone())
-            {..leptos::attr::custom::custom_attribute("aria-level", when_queue((entry.depth + 1).to_string()))}
-            style:left=px(cell.left)
-            style:top=px(cell.row as f64 * ROW_PX)
-            style:width=px(cell.width)
-            style:background-color=color.map(|color| color.to_string()).unwrap_or_default()
-            style:color=color.map(|color| color.ink().to_string()).unwrap_or_default()
-        >
-            <span class="queue-text"><b>{name.clone()}</b>" "<small>{amount.clone()}</small></span>
-        </div>
-    }
-}
-
-/// A queue's capacity as it is written; for root, the memory that there is to share.
-fn capacity_text(scene: Scene, queue: usize) -> String {
-    let amount = scene.capacities.read()[queue].memory();
-    let text = match amount.mode {
-        _ if queue == ROOT => {
-            units::memory(totals::memory_mb(&scene.desk.store.scenario.read(), &scene.desk.label.read()))
-        }
-        Mode::Percent => units::number(amount.value, 2) + "%",
-        Mode::Weight => units::number(amount.value, 2) + "w",
-        Mode::Absolute => units::memory(amount.value as i64),
-    };
-    if scene.desk.outline.read().creates_children(queue) { text + " · auto" } else { text }
 }
 
 fn mark(class: &'static str, cell: Cell) -> impl IntoView {

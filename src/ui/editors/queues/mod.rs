@@ -6,6 +6,7 @@ cfg_if::cfg_if! {
     if #[cfg(target_arch = "wasm32")] {
         mod actions;
         mod capacity;
+        mod cell;
         mod details;
         mod drawing;
         mod keyboard;

@@ -9,6 +9,7 @@ use crate::scenario::units::{clock, count, plural};
 use crate::scenario::{App, Place};
 use crate::ui::editors::desk::{Desk, use_desk};
 use crate::ui::editors::form::{Form, action, each, search};
+use crate::ui::widgets::px;
 
 pub fn editor() -> AnyView {
     let desk = use_desk();
@@ -69,18 +70,9 @@ fn list(desk: Desk, found: Memo<Vec<u32>>, selected: Memo<Option<usize>>) -> Any
         Some(())
     });
     let on_key = move |event: web_sys::KeyboardEvent| {
-        let (now, page) = (position.get(), ROWS_IN_VIEW as isize);
-        let by = match event.key().as_str() {
-            "ArrowUp" => -1,
-            "ArrowDown" => 1,
-            "PageUp" => -page,
-            "PageDown" => page,
-            "Home" => isize::MIN,
-            "End" => isize::MAX,
-            _ => return,
-        };
+        let Some(by) = rows_moved_by(&event.key()) else { return };
         event.prevent_default();
-        let to = now.map_or(0, |now| now.saturating_add_signed(by));
+        let to = position.get().map_or(0, |now| now.saturating_add_signed(by));
         _ = found.with(|found| found.get(to).or(found.last()).copied()).map(|app| desk.app.set(app as usize));
     };
     let rows = move || {
@@ -97,7 +89,6 @@ fn list(desk: Desk, found: Memo<Vec<u32>>, selected: Memo<Option<usize>>) -> Any
         };
         window.get().0.filter_map(row).collect_view()
     };
-    let px = |length: f64| format!("{length}px");
     view! {
         <div hidden=move || found.read().is_empty()>
             <div class="app-row app-titles" aria-hidden="true">
@@ -119,6 +110,18 @@ fn list(desk: Desk, found: Memo<Vec<u32>>, selected: Memo<Option<usize>>) -> Any
         </div>
     }
     .into_any()
+}
+
+fn rows_moved_by(key: &str) -> Option<isize> {
+    Some(match key {
+        "ArrowUp" => -1,
+        "ArrowDown" => 1,
+        "PageUp" => -(ROWS_IN_VIEW as isize),
+        "PageDown" => ROWS_IN_VIEW as isize,
+        "Home" => isize::MIN,
+        "End" => isize::MAX,
+        _ => return None,
+    })
 }
 
 fn view_row(

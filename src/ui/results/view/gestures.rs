@@ -68,15 +68,7 @@ pub fn time_chart(
 ) -> AnyView {
     let board = use_board();
     let (press, probe) = (StoredValue::new(None::<Press>), StoredValue::new(probe));
-    let hover_at = move |event: &MouseEvent| {
-        let (axis, x) = (board.axis.get_untracked(), point(event).0);
-        if !(axis.left_px() - GRIP_PX..=axis.right_px() + SLOP_PX).contains(&x) {
-            board.leave();
-            return None;
-        }
-        board.hover_px.set(Some(x.clamp(axis.left_px(), axis.right_px())));
-        hover(board, &probe.read_value(), event)
-    };
+    let hover_at = move |event: &MouseEvent| hover_in_time(board, &probe.read_value(), event);
     let on_move = move |event: PointerEvent| {
         if let Some(press) = press.write_value().as_mut() {
             drag(board, press, &event);
@@ -91,11 +83,6 @@ pub fn time_chart(
                 .into_iter()
                 .for_each(|subject| board.select(subject));
         }
-    };
-    let cursor_px = move || {
-        Some(board.runs.cursor_s())
-            .filter(|&at_s| board.axis.get().contains(at_s))
-            .map(|at_s| board.axis.get().x(at_s))
     };
     view! {
         <div
@@ -118,11 +105,27 @@ pub fn time_chart(
         >
             {wide_canvas(figure.height_px, figure.paint.clone())}
             {upright("hover-line", board.hover_px.into())}
-            {upright("cursor-line", Signal::derive(cursor_px))}
+            {upright("cursor-line", Signal::derive(move || cursor_px(board)))}
             {names}
         </div>
     }
     .into_any()
+}
+
+/// As [`hover`], with a line at the pointer, and only over the time axis.
+fn hover_in_time(board: Board, probe: &Prober, event: &MouseEvent) -> Option<Probe> {
+    let (axis, x) = (board.axis.get_untracked(), point(event).0);
+    if !(axis.left_px() - GRIP_PX..=axis.right_px() + SLOP_PX).contains(&x) {
+        board.leave();
+        return None;
+    }
+    board.hover_px.set(Some(x.clamp(axis.left_px(), axis.right_px())));
+    hover(board, probe, event)
+}
+
+fn cursor_px(board: Board) -> Option<f64> {
+    let (axis, at_s) = (board.axis.get(), board.runs.cursor_s());
+    axis.contains(at_s).then(|| axis.x(at_s))
 }
 
 fn upright(class: &'static str, x: Signal<Option<f64>>) -> AnyView {
