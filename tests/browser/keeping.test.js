@@ -190,3 +190,18 @@ browserTest("a panic on the page's thread says so, and a reload carries on", asy
   await settled(page);
   assert.match(faults.splice(0).join(), /unreachable/);
 });
+
+browserTest("a reload of the address that an edit has just replaced keeps the edit", async ({ open }) => {
+  const page = await open();
+  await rename(page, "Before");
+  // Firefox does this when a reload and the write cross.
+  await page.evaluate(() => {
+    const [stale, replace] = [location.hash, history.replaceState.bind(history)];
+    history.replaceState = (...rest) => {
+      replace(...rest);
+      queueMicrotask(() => (replace(null, "", stale), location.reload()));
+    };
+  });
+  await Promise.all([page.waitForEvent("load"), typeName(page, "After")]);
+  await shows(page, "After");
+});

@@ -22,6 +22,8 @@ use crate::ui::store::Work;
 const PAUSE_MS: f64 = 400.0;
 /// A scenario that is slow to write waits this many times as long, so that the page stays responsive.
 const PAUSE_PER_COST: f64 = 10.0;
+/// Firefox may reload an address that the page has replaced this long before it hears of the reload.
+const RELOAD_LAG_MS: f64 = 500.0;
 
 const TOO_LARGE: &str =
     "This scenario is too large for a link. It is kept in this browser; save it as a file to share it.";
@@ -36,8 +38,10 @@ struct Keeper {
     pause_ms: f64,
     /// The fragment that the work was last written to, or came from.
     address: String,
-    /// What it was when the browser began to leave the page.
-    left_at: Option<String>,
+    /// The fragment that it last replaced, and when.
+    replaced: Option<(String, f64)>,
+    /// What the browser may have taken it for when it began to leave the page.
+    left_at: Vec<String>,
     /// The entry on the shelf that the next one replaces.
     shelved: Option<String>,
     /// Which of the opened documents this is; see [`Work::document`].
@@ -61,7 +65,10 @@ pub fn keep(store: Store, first: Arrival) {
     EventListener::new(&window(), "pagehide", move |_| leave(keeper, store)).forget();
     let begin_to_leave = move |event: &web_sys::Event| {
         let mut keeper = keeper.write_value();
-        keeper.left_at = Some(keeper.address.clone());
+        let just_replaced =
+            keeper.replaced.take().filter(|(_, at_ms)| js_sys::Date::now() - at_ms < RELOAD_LAG_MS);
+        keeper.left_at = vec![keeper.address.clone()];
+        keeper.left_at.extend(just_replaced.map(|(address, _)| address));
         if keeper.large.is_some() && (keeper.large_writes_open > 0 || keeper.unwritten.is_some()) {
             event.prevent_default();
         }
@@ -132,10 +139,11 @@ fn write(keeper: Shared, store: Store, push: bool) {
             web_sys::History::replace_state_with_url
         };
         _ = window().history().and_then(|history| method(&history, &JsValue::NULL, "", Some(&written)));
-        state.address = fragment();
+        let before = std::mem::replace(&mut state.address, fragment());
+        state.replaced = (!push).then(|| (before, js_sys::Date::now()));
     } else {
         // Back, Forward or another link has just taken the address.
-        route::forward(&state.address, &written);
+        route::forward(std::slice::from_ref(&state.address), &written);
     }
     state.pause_ms = (js_sys::Date::now() - started_ms) * PAUSE_PER_COST;
 }
@@ -163,8 +171,8 @@ impl Keeper {
 
 /// A reload has already chosen its address, so the last moment's edits are left where it will find them.
 fn leave(keeper: Shared, store: Store) {
-    let left_at = keeper.write_value().left_at.take();
-    let before = left_at.unwrap_or_else(|| keeper.read_value().address.clone());
+    let mut before = std::mem::take(&mut keeper.write_value().left_at);
+    before.push(keeper.read_value().address.clone());
     write(keeper, store, false);
     route::forward(&before, &keeper.read_value().address);
 }

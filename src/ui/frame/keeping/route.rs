@@ -7,7 +7,7 @@ use crate::scenario::link::{self, Link};
 use crate::scenario::{Problem, parse_plainly};
 use crate::ui::{examples, later};
 
-/// In the tab's own storage: a fragment's digest, a space, and the fragment that has replaced it.
+/// In the tab's own storage: some fragments' digests with commas between, a space, and the fragment that has replaced them.
 const FORWARD_KEY: &str = "headroom.forward";
 
 /// What came of reading an address.
@@ -66,16 +66,19 @@ async fn decode(fragment: &str) -> Result<Link, Problem> {
 }
 
 /// Notes that an entry of the browser's history was left before its address could be brought up to date.
-pub fn forward(stale: &str, fresh: &str) {
-    if let Some(storage) = window().session_storage().ok().flatten().filter(|_| stale != fresh) {
-        _ = storage.set_item(FORWARD_KEY, &format!("{} {fresh}", shelf::digest(stale)));
+pub fn forward(stale: &[String], fresh: &str) {
+    let digests: Vec<_> =
+        stale.iter().filter(|stale| *stale != fresh).map(|stale| shelf::digest(stale)).collect();
+    if let Some(storage) = window().session_storage().ok().flatten().filter(|_| !digests.is_empty()) {
+        _ = storage.set_item(FORWARD_KEY, &format!("{} {fresh}", digests.join(",")));
     }
 }
 
 fn forwarded(fragment: &str) -> Option<String> {
     let storage = window().session_storage().ok()??;
     let note = storage.get_item(FORWARD_KEY).ok()??;
-    let (_, fresh) = note.split_once(' ').filter(|(stale, _)| *stale == shelf::digest(fragment))?;
+    let (stale, fresh) = note.split_once(' ')?;
+    stale.split(',').find(|digest| *digest == shelf::digest(fragment))?;
     storage.remove_item(FORWARD_KEY).ok()?;
     Some(fresh.to_owned())
 }
