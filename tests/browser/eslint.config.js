@@ -3,7 +3,7 @@ import globals from "globals";
 
 export default [
   js.configs.recommended,
-  { files: ["public/**"], languageOptions: { globals: { ...globals.browser, ...globals.serviceworker } } },
+  { files: ["public/**", "src/**"], languageOptions: { globals: { ...globals.browser, ...globals.serviceworker } } },
   // Tests run in Node.js, and hand some of their functions to the page.
-  { ignores: ["public/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { ignores: ["public/**", "src/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

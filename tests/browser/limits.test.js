@@ -95,3 +95,15 @@ browserTest("an import's pools may not pass the limit on nodes together", async 
   await dialog.getByText("over the limit of 20,000").waitFor();
   await eventually(async () => assert.ok(await button(dialog, "Import").isDisabled()));
 });
+
+browserTest("a run stops at the limit on containers, and shows what it has", async ({ open }) => {
+  const settings = { "root.a.user-limit-factor": "2", "per-node-heartbeat.maximum-offswitch-assignments": "100" };
+  const stages = [{ count: 10_000_000, memory_mb: 1024, duration_s: 1 }];
+  const apps = [{ ...greedy("job", "a"), stages, repeat: { count: 4, every_s: 0 } }];
+  const node_groups = [{ name: "worker", count: 10, memory_mb: 102_400, vcores: 8 }];
+  const page = await open({ ...cluster(settings), duration_s: 86_400, node_groups, apps });
+  await page.getByText("at the page's limit of 30,000,000 containers").waitFor({ timeout: 180_000 });
+  await settled(page);
+  // The run ends with the second in which it reaches the limit, and the cluster holds 1,000 containers.
+  await page.getByText(/^30,000,\d{3} containers in /).waitFor();
+});
