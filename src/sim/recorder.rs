@@ -141,11 +141,10 @@ impl Recorder {
             return;
         };
         (held.1, held.2) = (held.1 - u64::from(memory_mb), held.2 - u64::from(vcores));
-        let has_completed = || record.end.as_ref().is_some_and(|end| end.outcome == Outcome::Completed);
         let cause = match exit {
             Exit::PREEMPTED => KillCause::Preempted,
             Exit::ABORTED => KillCause::NodeLost,
-            Exit::ORPHANED if !has_completed() => KillCause::MasterLost,
+            Exit::ORPHANED if record.completed_s().is_none() => KillCause::MasterLost,
             Exit::SIGTERM => KillCause::ForMaps,
             _ if !exit.is_for_memory() => return,
             _ => match self.memory_kills.remove(&event.container) {

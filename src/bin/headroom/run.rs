@@ -10,7 +10,7 @@ use headroom::analysis::listings;
 use headroom::analysis::waits::outcome_name;
 use headroom::analysis::why::Inquiry;
 use headroom::scenario::{Place, Problem, Scenario, Severity, limits, units};
-use headroom::sim::{self, DecisionLog, Decisions, LogWriter, Recorder, Replay, Run, Simulation};
+use headroom::sim::{DecisionLog, Decisions, LogWriter, Recorder, Replay, Run, Simulation};
 use indicatif::ProgressBar;
 
 use crate::goals::{GoalReport, write_goals};
@@ -183,8 +183,7 @@ fn write_summary(
     write_table(out, "Summary by queue", &listings::summary(&report.queues), true)?;
     write_table(out, "Waiting time by reason", &listings::waiting(&report.queues), true)?;
     modelled::write(out, run, scenario)?;
-    let ends = run.apps.iter().filter_map(|app| Some((&app.name, app.end.as_ref()?)));
-    let bad_ends: Vec<_> = ends.filter(|(_, end)| end.outcome != sim::Outcome::Completed).collect();
+    let bad_ends: Vec<_> = run.apps.iter().filter_map(|app| Some((&app.name, app.bad_end()?))).collect();
     if !bad_ends.is_empty() {
         writeln!(out, "\nApps that ended badly")?;
     }
