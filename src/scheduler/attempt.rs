@@ -146,7 +146,6 @@ impl Scheduler {
         let app = &mut self.apps[id];
         app.phase = Phase::Running;
         // Growing from nothing would take several allocations each.
-
         app.granted.reserve(32);
         app.ended.reserve(32);
         let master = app.master.expect("its container has been granted");

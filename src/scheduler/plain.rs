@@ -32,9 +32,12 @@ impl Scheduler {
     /// A run that skips nothing has no plain heartbeats, so the tests that compare with it check these too.
     #[inline(always)]
     pub(super) fn is_plain(&self, node: &Node) -> bool {
-        self.rules.calculator == Calculator::Memory
-            && node.partition == PartitionId::UNLABELLED
-            && !node.has_killable
-            && !self.beats.skips_nothing
+        self.rules.calculator == Calculator::Memory && self.is_ordinary(node)
+    }
+
+    /// Whether its heartbeat is plain but for the calculator. Leaves' lulls are kept for these.
+    #[inline(always)]
+    pub(super) fn is_ordinary(&self, node: &Node) -> bool {
+        node.partition == PartitionId::UNLABELLED && !node.has_killable && !self.beats.skips_nothing
     }
 }

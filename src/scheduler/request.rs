@@ -87,7 +87,7 @@ impl Scheduler {
     /// The size of a request that is not too large. Agrees with Hadoop's `SchedulerUtils`.
     pub fn valid_size(&self, queue: Option<QueueId>, request: &Request) -> Result<Resources, InvalidRequest> {
         let config = self.config();
-        let size = self.config().resources(request.memory_mb, request.vcores, request.resources);
+        let size = config.resources(request.memory_mb, request.vcores, request.resources);
         let most = self.maximum_allocation(queue);
         let Some(kind) = (0..config.resource_types.len()).find(|&kind| size.0[kind] > most.0[kind]) else {
             return Ok(size);

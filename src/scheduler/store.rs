@@ -1,7 +1,6 @@
 //! Small collections shaped for the scheduler's indices.
 
 use std::collections::BTreeSet;
-
 use std::ops::{Index, IndexMut};
 
 use super::{AppId, PartitionId};

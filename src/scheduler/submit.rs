@@ -133,7 +133,6 @@ impl Scheduler {
             attempt_order: 0,
             expires_s: lifetime_s.map(|lifetime_s| self.now_s.saturating_add(lifetime_s)),
             magnitude: 0.0,
-
             granted: Vec::new(),
             ended: Vec::new(),
             master_request: (size, partition),

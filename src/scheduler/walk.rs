@@ -98,12 +98,10 @@ impl Scheduler {
             largest: A::default(),
             traces,
             proposal: None,
-            heeds_lulls: partition == PartitionId::UNLABELLED
-                && !node.has_killable
-                && !self.beats.skips_nothing,
+            heeds_lulls: self.is_ordinary(node),
         };
         self.offer_to_root(walk);
-        if !A::IS_PLAIN && walk.proposal.is_none() && self.topology.is_shared(partition) {
+        if walk.proposal.is_none() && self.topology.is_shared(partition) {
             walk.mode = Mode::Lent;
             self.offer_to_root(walk);
         }
