@@ -31,11 +31,11 @@ pub fn limits(queues: &[Queue]) -> Result<Vec<Problem>, Problem> {
     }
     verdicts.sort_by_key(|verdict| verdict.severity);
     if idle > 0 {
-        verdicts.push(Problem::new(
-            Severity::Note,
-            Place::Whole,
-            format!("That leaves {} with no app, and so at no limit.", plural(idle, "queue")),
-        ));
+        let message = match verdicts.is_empty() {
+            true => "No queue has an app just now, so none is at a limit.".to_owned(),
+            false => format!("That leaves {} with no app, and so at no limit.", plural(idle, "queue")),
+        };
+        verdicts.push(Problem::new(Severity::Note, Place::Whole, message));
     }
     Ok(verdicts)
 }
