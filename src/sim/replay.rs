@@ -7,8 +7,8 @@ use crate::scenario::Seconds;
 /// What the checkpoints may take together. A large cluster gets room for a few, within the second figure.
 const BUDGET_BYTES: [usize; 2] = [64 << 20, 160 << 20];
 const FEW: usize = 8;
-/// The containers between two checkpoints at first, which replay in a few milliseconds.
-const FIRST_SPACING: u64 = 10_000;
+/// The containers between two checkpoints at first, which replay in a millisecond or two.
+const FIRST_SPACING: u64 = 500;
 
 pub struct Replay {
     /// In order of time. The first is before second 0.
