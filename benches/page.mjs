@@ -18,14 +18,14 @@ const summary = (times) => {
   return `median ${sorted[sorted.length >> 1].toFixed(0)} ms, worst ${sorted.at(-1).toFixed(0)} ms`;
 };
 
-/** In the page: notes when the first chart is drawn, and when the queue editor and each finding's fix are there too. */
+/** In the page: notes when the first chart is drawn, and when the queue's form and each finding's fix are there too. */
 function noteMoments() {
   const moments = (globalThis.moments = {});
   new MutationObserver(() => {
     if (!document.querySelector(".results:is([data-run=charts], [data-run=done])")) return;
     moments.chartMs ??= Date.now();
     const fixes = [...document.querySelectorAll(".finding-fix")];
-    const isWhole = document.querySelector(".queue-drawing") && fixes.length && fixes.every((fix) => fix.querySelector("button"));
+    const isWhole = document.querySelector(".setting.capacity") && fixes.length && fixes.every((fix) => fix.querySelector("button"));
     if (isWhole) moments.wholeMs ??= Date.now();
   }).observe(document, { subtree: true, childList: true, attributes: true });
 }
@@ -49,13 +49,19 @@ async function firstLoad(context, site) {
   site.headers = { "cache-control": "max-age=600" };
   const page = await context.newPage();
   await page.addInitScript(noteMoments);
+  // The last part is asked for as soon as the network is free. Held back, it shows that the first screen does without it.
+  let letGo;
+  const held = new Promise((resolve) => (letGo = resolve));
+  site.beforeAnswer = (name) => !name.endsWith("split_later.wasm") || held;
   await page.goto(site.url);
   await page.waitForFunction(() => globalThis.moments.wholeMs);
+  const sent = [...site.sent];
+  letGo(true);
   const { chartMs, wholeMs } = await page.evaluate(() => globalThis.moments);
   const stored = await page.evaluate(storedFiles);
   await page.close();
   const until = (endMs) => {
-    const bodies = site.sent.filter((file) => file.askedMs <= endMs).map((file) => file.body);
+    const bodies = sent.filter((file) => file.askedMs <= endMs).map((file) => file.body);
     return `${weigh(bodies)}; ${endMs - site.sent[0].askedMs} ms on loopback`;
   };
   console.log(`Until the first chart: ${until(chartMs)}`);

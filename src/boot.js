@@ -1,5 +1,7 @@
 // Starts the WebAssembly module, in the page and in its workers. It is served from its build's folder.
 const page = globalThis.document;
+/** The parts of the program. scripts/lib/bundle puts in their names. */
+const PARTS = "WASM_FILES".split(" ");
 
 /**
  * A panic or a lack of memory ends in a trap, after which Rust can't be relied on to say so.
@@ -16,7 +18,7 @@ function reportTrap(error) {
 function keepOffline() {
   const used = [...page.querySelectorAll("link[href], script[src]")];
   const files = used.map((element) => element.getAttribute("href") ?? element.getAttribute("src"));
-  files.push(page.getElementById("boot").getAttribute("src").replace("boot.js", "split_later.wasm"));
+  files.push(...PARTS.map((part) => page.getElementById("boot").getAttribute("src").replace("boot.js", part)));
   const names = files.map((file) => ["file", file]);
   // Where it is refused, as in a private window, the page works online all the same.
   navigator.serviceWorker?.register(`offline.js?${new URLSearchParams(names)}`).catch(() => {});

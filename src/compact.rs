@@ -5,13 +5,20 @@
 
 use std::cmp::Ordering;
 
-/// As `slice::sort_by_key`: items with equal keys keep their order.
+/// As `slice::sort_by_cached_key`: items with equal keys keep their order.
 pub fn sort_by_key<T, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K) {
-    for (place, other) in
-        swaps(items.len(), &|a, b| key(&items[a]).cmp(&key(&items[b]))).into_iter().enumerate()
-    {
-        items.swap(place, other);
-    }
+    let keys: Vec<K> = items.iter().map(key).collect();
+    rearrange(items, swaps(keys.len(), &|a, b| keys[a].cmp(&keys[b])));
+}
+
+/// As `slice::sort_by`.
+pub fn sort_by<T>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering) {
+    let swaps = swaps(items.len(), &|a, b| compare(&items[a], &items[b]));
+    rearrange(items, swaps);
+}
+
+fn rearrange<T>(items: &mut [T], swaps: Vec<usize>) {
+    swaps.into_iter().enumerate().for_each(|(place, other)| items.swap(place, other));
 }
 
 /// For each place in turn, the place to swap it with so that all end in order.

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::modelled::plots as modelled;
 use super::series::{Grid, Lens, matches, outline, short_path};
 use super::table::Unit;
+use crate::compact;
 use crate::scenario::Seconds;
 use crate::scenario::units::plural;
 use crate::sim::{QueueRecord, Run};
@@ -158,7 +159,7 @@ fn bands(run: &Run, kind: usize) -> (Vec<usize>, Vec<usize>) {
     }
     let rank = |queue: usize| (-run.queues[queue].used_seconds.0[kind], queue);
     let mut ranks: Vec<_> = queues.iter().map(|&queue| rank(queue)).collect();
-    ranks.sort_unstable();
+    compact::sort_by(&mut ranks, Ord::cmp);
     queues.into_iter().partition(|&queue| rank(queue) < ranks[BANDS - 1] && rank(queue).0 < 0)
 }
 

@@ -25,6 +25,11 @@ pub fn hierarchy(properties: &Properties) -> Vec<ListedQueue> {
     queues
 }
 
+/// The queues below root that list no children.
+pub fn leaves(properties: &Properties) -> impl Iterator<Item = ListedQueue> + use<> {
+    hierarchy(properties).into_iter().skip(1).filter(|queue| queue.children.is_empty())
+}
+
 fn add(queue: ListedQueue, queues: &mut Vec<ListedQueue>, reader: &mut Reader) {
     let (index, depth) = (queues.len(), queue.depth + 1);
     let list = reader.text(&queue_key(&queue.path, "queues")).filter(|_| queue.depth <= limits::QUEUE_DEPTH);

@@ -63,6 +63,16 @@ pub fn parse_bool(text: &str) -> Option<bool> {
     [true, false].into_iter().find(|&value| text.eq_ignore_ascii_case(if value { "true" } else { "false" }))
 }
 
+/// Whether a flag that is off by default is set.
+pub fn is_true(text: &str) -> bool {
+    parse_bool(text) == Some(true)
+}
+
+/// A class's name without its package. Any other text stays as it is.
+pub fn simple_name(text: &str) -> &str {
+    text.rsplit_once('.').filter(|_| text.starts_with("org.")).map_or(text, |(_, name)| name)
+}
+
 /// `String.hashCode`.
 pub fn hash_code(text: &str) -> i32 {
     text.encode_utf16().fold(0, |hash: i32, unit| hash.wrapping_mul(31).wrapping_add(i32::from(unit)))

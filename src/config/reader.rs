@@ -119,7 +119,7 @@ impl<'a> Reader<'a> {
 /// The value of a key in `yarn-default.xml`, which a variable may name. The scheduler's own keys are not there.
 fn shipped_default(key: &str) -> Option<&'static str> {
     let is_shipped = key.starts_with("yarn.") && !key.starts_with(PREFIX) && !key.contains(".capacity.");
-    table::property(key).map(|property| property.default).filter(|default| is_shipped && !default.is_empty())
+    table::default_of(key).filter(|_| is_shipped)
 }
 
 /// That Hadoop would not load `key`, and why.

@@ -22,5 +22,5 @@ pub use host::{Role, Tenant};
 pub use hosts::{Hosts, Load, Stay};
 pub use memory::{Footprint, MemoryKill, MemoryLimit, MemoryPolicy};
 pub use offered::{offered, sized};
-pub use problems::problems;
+pub use problems::{idle_keys, problems};
 pub use settings::{LINUX_EXECUTOR, Settings, key};

@@ -14,7 +14,6 @@ pub fn problems(scenario: &Scenario, config: Option<&Config>) -> Vec<Problem> {
     let mut meets_yarn_11967 = false;
     for (index, group) in scenario.node_groups.iter().enumerate() {
         let mut check = Check { scenario, group, index, problems: &mut problems };
-        check.own_keys();
         let settings = check.values(is_modelled);
         check.size(&settings);
         config.inspect(|config| check.admission(&settings, config));
@@ -32,6 +31,15 @@ pub fn problems(scenario: &Scenario, config: Option<&Config>) -> Vec<Problem> {
             }
         };
         problems.push(Problem::new(Severity::Note, Place::Field("memory_monitor".to_owned()), message));
+    }
+    problems
+}
+
+/// The keys of each group that have no effect.
+pub fn idle_keys(scenario: &Scenario) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    for (index, group) in scenario.node_groups.iter().enumerate() {
+        Check { scenario, group, index, problems: &mut problems }.own_keys();
     }
     problems
 }

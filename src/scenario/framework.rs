@@ -112,7 +112,9 @@ impl Scenario {
         }
         let mut known: Vec<usize> = (0..lengths.len()).filter(|&index| lengths[index].is_some()).collect();
         while let Some(launcher) = known.pop() {
-            for child in children.remove(self.apps[launcher].name.as_str()).unwrap_or_default() {
+            for child in
+                children.get_mut(self.apps[launcher].name.as_str()).into_iter().flat_map(std::mem::take)
+            {
                 lengths[child] = lengths[launcher];
                 known.push(child);
             }

@@ -78,7 +78,7 @@ pub fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Problem> {
     Ok(value)
 }
 
-/// As [`parse`], but a problem names no field. It takes less than half the code, which counts on the page's first screen.
+/// As [`parse`], but a problem names no field. It takes less than half the code.
 pub fn parse_plainly<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Problem> {
     serde_json::from_slice(bytes).map_err(|error| located(".", &error))
 }

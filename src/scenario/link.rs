@@ -109,7 +109,7 @@ pub fn encode(link: &Link) -> Result<String, Problem> {
 
 /// Reads a link: a whole address, or its fragment with or without the `#`.
 pub fn decode(address: &str) -> Result<Link, Problem> {
-    read(&unpack(address)?, json::parse)
+    read(&unpack(address)?)
 }
 
 /// The first half of [`decode`]: the JSON in a link.
@@ -117,13 +117,20 @@ pub fn unpack(address: &str) -> Result<Vec<u8>, Problem> {
     inflate(payload(address)?)
 }
 
-/// The second half of [`decode`], with a choice of parser.
-pub fn read(json: &[u8], parse: fn(&[u8]) -> Result<Link, Problem>) -> Result<Link, Problem> {
-    let link = parse(json).map_err(|problem| unreadable(json, &problem))?;
+/// The second half of [`decode`].
+pub fn read(json: &[u8]) -> Result<Link, Problem> {
+    let link = json::parse(json).map_err(|problem| unreadable(json, &problem))?;
+    admit(link).map_err(|problem| unreadable(json, &problem))
+}
+
+/// As [`read`], without the cause of a failure. It takes far less code, which counts in the page's first load.
+pub fn read_plainly(json: &[u8]) -> Option<Link> {
+    admit(serde_json::from_slice(json).ok()?).ok()
+}
+
+fn admit(link: Link) -> Result<Link, Problem> {
     let start = link.progress.iter().map(|progress| &*progress.start);
-    for scenario in std::iter::once(&link.scenario).chain(&link.pinned).chain(start) {
-        scenario.admit().map_err(|problem| unreadable(json, &problem))?;
-    }
+    std::iter::once(&link.scenario).chain(&link.pinned).chain(start).try_for_each(Scenario::admit)?;
     Ok(link)
 }
 

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::app::Places;
 use super::{AppId, Ask, PartitionId, Phase, QueueId, Scheduler};
+use crate::compact;
 use crate::config::{AppOrdering, Resources};
 use crate::scenario::Locality;
 
@@ -193,14 +194,10 @@ impl Scheduler {
     }
 
     fn places(&self, locality: &Locality, count: u32) -> Box<Places> {
-        let nodes: BTreeMap<_, _> = locality
-            .nodes
-            .iter()
-            .filter_map(|name| self.topology.node(name))
-            .map(|node| (node, count))
-            .collect();
+        let known = locality.nodes.iter().filter_map(|name| self.topology.node(name));
+        let nodes: BTreeMap<_, _> = compact::collect(known.map(|node| (node, count)));
         let mut racks: BTreeMap<_, _> =
-            nodes.keys().map(|&node| (self.nodes[node].rack, !locality.strict)).collect();
+            compact::collect(nodes.keys().map(|&node| (self.nodes[node].rack, !locality.strict)));
         let mut unknown = BTreeMap::new();
         for name in &locality.racks {
             match self.topology.rack(name) {

@@ -139,7 +139,7 @@ fn deadlocks(
             (Deadlock { kind, queue, from_s, until_s: None, holders, waiting, blocked: leaf.blocked? }, None),
         ))
     };
-    frozen.into_iter().filter_map(deadlock).collect()
+    compact::collect(frozen.into_iter().filter_map(deadlock))
 }
 
 /// None if any of the leaf's apps can go on by itself.

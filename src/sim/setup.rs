@@ -11,27 +11,38 @@ use crate::workload::{self, Arrival};
 #[derive(Debug)]
 pub struct Setup {
     pub scenario: Arc<Scenario>,
-    /// What is wrong with the scenario, though it runs.
-    pub warnings: Vec<Problem>,
     pub(super) arrivals: Vec<Arrival>,
     /// The places of the scenario's changes, in order of time.
     pub(super) changes: Vec<usize>,
 }
 
 impl Setup {
-    pub(super) fn new(scenario: Arc<Scenario>, warnings: Vec<Problem>) -> Self {
-        Self { arrivals: workload::arrivals(&scenario), changes: scenario.change_order(), scenario, warnings }
+    pub(super) fn new(scenario: Arc<Scenario>) -> Self {
+        Self { arrivals: workload::arrivals(&scenario), changes: scenario.change_order(), scenario }
     }
 }
 
 /// Everything that is wrong with a scenario, worst first, and its settings if it can run.
 pub fn check(scenario: &Scenario) -> Checked {
+    check_with(scenario, |scenario| {
+        let mut checked = config::check(scenario);
+        checked.problems.extend(nodes::idle_keys(scenario));
+        checked
+    })
+}
+
+/// As [`check`], without the remarks on keys, which stop no run.
+pub(super) fn admit(scenario: &Scenario) -> Checked {
+    check_with(scenario, config::admit)
+}
+
+fn check_with(scenario: &Scenario, check_keys: fn(&Scenario) -> Checked) -> Checked {
     let mut problems = scenario::validate(scenario);
     if problems.iter().any(|problem| problem.severity == Severity::Error) {
         // It may be past a limit, so nothing more is built from it.
         return Checked { config: None, problems };
     }
-    let checked = config::check(scenario);
+    let checked = check_keys(scenario);
     problems.extend(checked.problems);
     problems.extend(nodes::problems(scenario, checked.config.as_ref()));
     problems.extend(workload::problems(scenario));

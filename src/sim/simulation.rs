@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use super::apps::Apps;
 use super::cluster::Cluster;
-use super::{Event, Observer, Setup, Span, check};
+use super::setup::admit;
+use super::{Event, Observer, Setup, Span};
+use crate::config::{Checked, Config};
 use crate::preemption::{Policy, Round};
 use crate::scenario::{Problem, Properties, Scenario, Seconds, apply_edits, limits};
 use crate::scheduler::{Scheduler, Topology};
@@ -29,14 +31,18 @@ pub struct Simulation {
 impl Simulation {
     /// A cluster before second 0, or what keeps the scenario from running.
     pub fn new(scenario: Arc<Scenario>) -> Result<Self, Vec<Problem>> {
-        let checked = check(&scenario);
-        let Some(config) = checked.config else { return Err(checked.problems) };
+        let Checked { config, problems } = admit(&scenario);
+        config.map(|config| Self::with(scenario, config)).ok_or(problems)
+    }
+
+    /// The same, from the settings that [`check`](super::check) has given for the scenario.
+    pub fn with(scenario: Arc<Scenario>, config: Config) -> Self {
         let mut scheduler = Scheduler::new(Arc::new(config), Arc::new(Topology::of(&scenario)));
         scheduler.set_am_limit(scenario.am_limit);
-        Ok(Self {
+        Self {
             apps: Apps::new(&scenario),
             cluster: Cluster::new(&scenario, &mut scheduler),
-            setup: Arc::new(Setup::new(scenario, checked.problems)),
+            setup: Arc::new(Setup::new(scenario)),
             scheduler,
             policy: Policy::default(),
             events: Vec::new(),
@@ -44,16 +50,11 @@ impl Simulation {
             changes_made: 0,
             next_s: 0,
             busy_s: 0,
-        })
+        }
     }
 
     pub fn scenario(&self) -> &Arc<Scenario> {
         &self.setup.scenario
-    }
-
-    /// What is wrong with the scenario, though it runs.
-    pub fn warnings(&self) -> &[Problem] {
-        &self.setup.warnings
     }
 
     pub fn scheduler(&self) -> &Scheduler {

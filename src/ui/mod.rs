@@ -15,7 +15,7 @@ pub mod worker;
 cfg_if::cfg_if! {
     if #[cfg(target_arch = "wasm32")] {
         mod frame;
-        mod later;
+        mod parts;
         mod store;
         pub mod widgets;
 

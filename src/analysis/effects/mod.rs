@@ -11,10 +11,11 @@ use std::sync::Arc;
 pub use limits::{MasterLimits, PartitionLimits, QueueLimits};
 pub use requests::Arrival;
 
+use super::amounts::beyond_memory;
 use crate::config::{Config, Resources};
 use crate::nodes::offered;
 use crate::scenario::Scenario;
-use crate::scenario::units::{memory, plural};
+use crate::scenario::units::memory;
 use crate::scheduler::tree::QueueTree;
 use crate::scheduler::{Rules, Scheduler, Topology};
 
@@ -62,15 +63,7 @@ impl Effects {
 
     /// An amount in the resources that the calculator counts, such as `20 GB, 8 vcores`.
     fn say(&self, amount: Resources) -> String {
-        let names = &self.tree.config().resource_types;
-        let mut parts = vec![memory(amount.memory_mb())];
-        for (kind, name) in names.iter().enumerate().take(self.rules.calculator.counted()).skip(1) {
-            match amount.0[kind].max(0) as u64 {
-                vcores if kind == 1 => parts.push(plural(vcores, "vcore")),
-                0 => {}
-                count => parts.push(format!("{count} {name}")),
-            }
-        }
-        parts.join(", ")
+        let others = beyond_memory(amount, &self.tree.config().resource_types, self.rules.calculator);
+        [vec![memory(amount.memory_mb())], others].concat().join(", ")
     }
 }

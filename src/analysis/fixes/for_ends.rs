@@ -5,7 +5,7 @@ use super::lever::{Change, Lever, ladder};
 use super::{is_property, requests};
 use crate::analysis::why::Scene;
 use crate::config::edit::{Outline, add};
-use crate::config::{PREFIX, QueueState, queue_key};
+use crate::config::{PREFIX, QueueState, java, queue_key};
 
 use crate::scheduler::tree::Rejection;
 use crate::scheduler::{AppId, InvalidRequest, PartitionId, QueueId, Refusal};
@@ -109,7 +109,7 @@ fn admission(scene: &Scene, rejection: &Rejection) -> Option<Change> {
             &key,
             match old.trim().parse::<u32>() {
                 Ok(most) => most.saturating_mul(2).max(2).to_string(),
-                Err(_) => (!old.trim().eq_ignore_ascii_case("true")).to_string(),
+                Err(_) => (!java::is_true(old)).to_string(),
             },
         ),
         _ => return None,

@@ -3,6 +3,7 @@
 use serde_json::Value;
 
 use crate::config::edit::{Capacity, Outline, set_capacity};
+use crate::config::java;
 use crate::scenario::catalogue::{self, InstanceType, Sizing};
 use crate::scenario::{Executor, NodeGroup, Problem, Scenario, setting};
 use crate::workload::spark::{self, key};
@@ -52,8 +53,7 @@ pub fn set_executors(scenario: &mut Scenario, shape: Executor) {
             u64::from(spark::Settings::new(&app.properties).executor.cores.max(1)),
             u64::from(shape.cores.max(1)),
         );
-        let is_dynamic =
-            app.properties.get(key::DYNAMIC).is_some_and(|value| value.trim().eq_ignore_ascii_case("true"));
+        let is_dynamic = app.properties.get(key::DYNAMIC).is_some_and(|value| java::is_true(value));
         if !is_dynamic {
             app.properties.entry(key::INSTANCES.to_owned()).or_insert_with(|| "2".to_owned());
         }

@@ -1,9 +1,10 @@
 //! One moment of a run, with the names, amounts and keys that sentences are made of.
 
 use super::Explanation;
+use crate::analysis::amounts::beyond_memory;
 use crate::analysis::series::short_path;
 use crate::config::{LABELS_INFIX, MANAGED_TEMPLATE, Origin, PREFIX, Resources, TEMPLATES, queue_key};
-use crate::scenario::units::{count, memory, number, plural};
+use crate::scenario::units::{memory, number};
 use crate::scenario::{App, Scenario};
 use crate::scheduler::{AppId, PartitionId, QueueId, Scheduler};
 use crate::sim::{Run, Simulation};
@@ -77,16 +78,8 @@ impl<'a> Scene<'a> {
 
     /// An amount in the resources that count. Memory is exact enough for sums to be checked.
     pub fn size(&self, amount: Resources) -> String {
-        let mut parts = vec![exact_memory(amount.memory_mb())];
-        let names = self.run.resource_names.iter().zip(amount.0).enumerate();
-        for (kind, (name, amount)) in names.take(self.scheduler.rules().calculator.counted()).skip(1) {
-            match amount.max(0) as u64 {
-                vcores if kind == 1 => parts.push(plural(vcores, "vcore")),
-                0 => {}
-                amount => parts.push(format!("{} {name}", count(amount))),
-            }
-        }
-        parts.join(" / ")
+        let others = beyond_memory(amount, &self.run.resource_names, self.scheduler.rules().calculator);
+        [vec![exact_memory(amount.memory_mb())], others].concat().join(" / ")
     }
 
     /// The key that would give a queue a setting of its own. An auto-created queue's is in a template.

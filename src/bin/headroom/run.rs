@@ -9,8 +9,9 @@ use headroom::analysis::findings::findings;
 use headroom::analysis::listings;
 use headroom::analysis::waits::outcome_name;
 use headroom::analysis::why::Inquiry;
+use headroom::config::Checked;
 use headroom::scenario::{Place, Problem, Scenario, Severity, limits, units};
-use headroom::sim::{DecisionLog, Decisions, LogWriter, Recorder, Replay, Run, Simulation};
+use headroom::sim::{self, DecisionLog, Decisions, LogWriter, Recorder, Replay, Run, Simulation};
 use indicatif::ProgressBar;
 
 use crate::goals::{GoalReport, write_goals};
@@ -67,12 +68,15 @@ fn hold_to(goals: &[GoalReport]) -> Outcome {
 
 /// A file's scenario before second 0. Its problems are reported.
 pub fn load(file: &Path) -> Outcome<Simulation> {
-    start(file)?.map_err(|problems| io::fail(file, &problems))
+    start(file, Arc::new(io::read_scenario(file)?)).map_err(|problems| io::fail(file, &problems))
 }
 
-fn start(file: &Path) -> Outcome<Result<Simulation, Vec<Problem>>> {
-    let started = Simulation::new(Arc::new(io::read_scenario(file)?));
-    Ok(started.inspect(|simulation| io::report(file, simulation.warnings())))
+/// The same for a scenario that has been read. The problems of one that cannot run are left to the caller.
+pub fn start(file: &Path, scenario: Arc<Scenario>) -> Result<Simulation, Vec<Problem>> {
+    let Checked { config, problems } = sim::check(&scenario);
+    let Some(config) = config else { return Err(problems) };
+    io::report(file, &problems);
+    Ok(Simulation::with(scenario, config))
 }
 
 /// Runs to the end, and reports what went wrong on the way.
@@ -125,7 +129,7 @@ fn warn_of_limit(file: &Path, simulation: &Simulation) {
 
 /// Has a second thread write the log as it grows, and records the run only if there are goals to hold it to.
 fn print_decisions(file: &Path) -> Outcome {
-    let mut simulation = match start(file)? {
+    let mut simulation = match start(file, Arc::new(io::read_scenario(file)?)) {
         Ok(simulation) => simulation,
         Err(problems) => {
             let failure = io::fail(file, &problems);

@@ -9,13 +9,12 @@ use headroom::analysis::fixes::Goal;
 use headroom::analysis::why::{Explanation, Inquiry, refused};
 use headroom::scenario::link::Selection;
 use headroom::scenario::{Place, Problem, Scenario, Seconds, units};
-use headroom::sim::Simulation;
 use serde_json::json;
 
 use crate::answer::{Answer, answer_json, round_json, write_answer, write_round};
 use crate::io::{self, Outcome};
 use crate::print::{printable, write_json};
-use crate::run::record_moments;
+use crate::run::{record_moments, start};
 
 /// Say what holds an app, a queue or a node, and search for changes that help
 ///
@@ -49,7 +48,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Outcome {
     let scenario = Arc::new(io::read_scenario(&args.file)?);
-    let simulation = match Simulation::new(scenario.clone()) {
+    let simulation = match start(&args.file, scenario.clone()) {
         Ok(simulation) => simulation,
         Err(problems) => {
             let failure = io::fail(&args.file, &problems);
@@ -60,7 +59,6 @@ pub fn run(args: &Args) -> Outcome {
             return Err(failure);
         }
     };
-    io::report(&args.file, simulation.warnings());
     let fail = |message: String| io::fail(&args.file, &[Problem::error(Place::Whole, message)]);
     if let Some(at_s) = args.at.filter(|&at_s| at_s > scenario.duration_s) {
         return Err(fail(format!(

@@ -16,15 +16,26 @@ use crate::scenario::{Place, Problem, Properties, Scenario, Severity, apply_edit
 /// A generated file repeats its fault, so only this many problems of each severity are listed.
 const LISTED: usize = 200;
 
-/// Loads a scenario's properties, and warns of what Hadoop would ignore or misread, of what the
-/// scenario's own version of Hadoop lacks, and of what is not simulated.
-pub fn check(scenario: &Scenario) -> Checked {
+/// Loads a scenario's properties, and says no more than Hadoop would.
+pub fn admit(scenario: &Scenario) -> Checked {
+    let Checked { config, problems } = load_with_labels(scenario);
+    Checked { config, problems: shortened(problems) }
+}
+
+fn load_with_labels(scenario: &Scenario) -> Checked {
     let Checked { config, mut problems } = load(&scenario.properties);
     let labels = scenario.node_groups.iter().map(|group| &group.label).filter(|label| !label.is_empty());
     let queues = config.as_ref().map_or(0, |config| config.queues.len() - 1);
     problems.extend(
         check_labels(compact::collect::<_, BTreeSet<_>>(labels.map(String::as_str)).len(), queues).err(),
     );
+    Checked { config, problems }
+}
+
+/// As [`admit`], and warns of what Hadoop would ignore or misread, of what the scenario's own version
+/// of Hadoop lacks, and of what is not simulated.
+pub fn check(scenario: &Scenario) -> Checked {
+    let Checked { config, mut problems } = load_with_labels(scenario);
     if problems.iter().any(|problem| problem.severity == Severity::Error) {
         return Checked { config: None, problems };
     }
@@ -38,7 +49,6 @@ pub fn check(scenario: &Scenario) -> Checked {
         problems.extend(cluster_warnings(scenario, config));
     }
     problems.extend(warnings_of_changes(scenario, version, &later_queues));
-    compact::sort_by_key(&mut problems, |problem| problem.severity);
     Checked { config, problems: shortened(problems) }
 }
 
@@ -131,7 +141,9 @@ fn warning(key: &str, message: String) -> Problem {
     Problem::new(Severity::Warning, Place::Property(key.to_owned()), message)
 }
 
-fn shortened(problems: Vec<Problem>) -> Vec<Problem> {
+/// Worst first, and no more than [`LISTED`] of a severity.
+fn shortened(mut problems: Vec<Problem>) -> Vec<Problem> {
+    compact::sort_by_key(&mut problems, |problem| problem.severity);
     if problems.len() <= LISTED {
         return problems;
     }

@@ -32,7 +32,7 @@ impl Amount {
     fn parse(text: &str, bare: Mode) -> Option<Self> {
         let text = text.trim();
         let (number, unit) =
-            text.split_at(text.find(|c: char| c.is_alphabetic() || c == '%').unwrap_or(text.len()));
+            text.split_at(text.find(|c: char| c.is_ascii_alphabetic() || c == '%').unwrap_or(text.len()));
         let (mode, factor) = match unit {
             "" => (bare, 1.0),
             "%" => (Mode::Percent, 1.0),

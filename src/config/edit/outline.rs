@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Capacity, Mode};
 use crate::compact;
-use crate::config::{ListedQueue, PREFIX, hierarchy, label_key, queue_key};
+use crate::config::{ListedQueue, PREFIX, hierarchy, java, label_key, queue_key};
 use crate::scenario::{NodeGroup, Properties, Scenario, Seconds};
 
 /// Root's index in an [`Outline`].
@@ -26,7 +26,7 @@ pub(super) fn items(list: &str) -> impl Iterator<Item = &str> {
 }
 
 pub(super) fn is_on(properties: &Properties, key: &str) -> bool {
-    properties.get(key).is_some_and(|value| value.trim().eq_ignore_ascii_case("true"))
+    properties.get(key).is_some_and(|value| java::is_true(value))
 }
 
 /// A queue's capacity. One that is absent or unreadable is 0%.

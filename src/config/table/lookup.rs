@@ -38,6 +38,15 @@ impl Found<'_> {
     }
 }
 
+/// What people call a key: `User limit factor of analytics.adhoc`. One that has no such name stands for itself.
+pub fn title(key: &str) -> String {
+    match lookup(key).filter(|found| found.label.is_none()).map(|found| (found.property.title, found.queue)) {
+        Some((title, Some(path))) => format!("{title} of {}", path.strip_prefix("root.").unwrap_or(path)),
+        Some((title, None)) => title.to_owned(),
+        None => key.to_owned(),
+    }
+}
+
 /// The property that Hadoop would read from `key`.
 pub fn lookup(key: &str) -> Option<Found<'_>> {
     match key.strip_prefix(PREFIX).filter(|rest| rest.starts_with("root.")) {

@@ -1,14 +1,19 @@
 //! One description of each property. Forms, import, export, warnings and `docs/fidelity.md` all read it.
 
 mod cluster;
+mod defaults;
 mod lookup;
 mod node_manager;
 mod preemption;
 mod queue;
 mod version;
 
-pub use lookup::{Found, is_kept, lookup};
+pub use defaults::default_of;
+pub use lookup::{Found, is_kept, lookup, title};
 pub use version::Version;
+
+const FULL_KEY_TABLES: [&[Property]; 3] =
+    [cluster::PROPERTIES, preemption::PROPERTIES, node_manager::PROPERTIES];
 
 /// Every property, in the order in which forms show them.
 pub fn all() -> impl Iterator<Item = &'static Property> + Clone {
@@ -21,7 +26,7 @@ pub fn queue_properties() -> &'static [Property] {
 }
 
 fn full_key_properties() -> impl Iterator<Item = &'static Property> + Clone {
-    [cluster::PROPERTIES, preemption::PROPERTIES, node_manager::PROPERTIES].into_iter().flatten()
+    FULL_KEY_TABLES.into_iter().flatten()
 }
 
 /// The property whose [`Property::key`] is `key`: a full key, or what follows a queue's path.

@@ -4,19 +4,18 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 
-use super::target::Target;
 use crate::analysis::effects::Effects;
 use crate::config::edit::{Outline, ROOT};
 use crate::scenario::link::Selection;
-use crate::scenario::{Place, Properties, Scenario};
-use crate::ui::widgets::focus;
-use crate::ui::{Store, later, use_store};
+use crate::scenario::{Properties, Scenario};
+use crate::ui::parts::NEXT;
+use crate::ui::{Store, use_store};
 
 pub const TABS: [&str; 4] = ["Queues", "Nodes", "Work", "Settings"];
 pub const QUEUES: usize = 0;
 pub const NODES: usize = 1;
 pub const WORK: usize = 2;
-const SETTINGS: usize = 3;
+pub const SETTINGS: usize = 3;
 
 /// Handles to the editors' signals. Get it with [`use_desk`].
 #[derive(Clone, Copy)]
@@ -37,7 +36,7 @@ pub struct Desk {
     pub key_search: RwSignal<String>,
     /// What the settings come to, unless Hadoop refuses them.
     pub effects: Memo<Option<Effects>>,
-    chosen_path: RwSignal<String>,
+    pub(super) chosen_path: RwSignal<String>,
     trial: StoredValue<Option<Trial>>,
 }
 
@@ -59,7 +58,8 @@ impl Desk {
         let (chosen_path, chosen_label) = (RwSignal::new(String::new()), RwSignal::new(String::new()));
         let labels = Memo::new(move |_| outline.read().labels(&store.scenario.read()));
         let effects = move |_: Option<&_>| {
-            Some(Effects::new(store.checked.read().config.as_ref()?, &store.scenario.read()))
+            let checked = store.checked.read();
+            Some((NEXT.get()?.effects)(checked.config.as_ref()?, &store.scenario.read()))
         };
         let desk = Self {
             store,
@@ -80,7 +80,11 @@ impl Desk {
         };
         let selection = Memo::new(move |_| store.view.read().selection.clone());
         Effect::new(move |_| selection.get().map(|selection| untrack(|| desk.follow(selection))));
-        Effect::new(move |_| store.reveal.get().map(|place| untrack(|| desk.reveal(place))));
+        Effect::new(move |_| {
+            let place = store.reveal.get()?;
+            untrack(|| NEXT.then(store, Box::new(move |next| (next.reveal)(desk, place))));
+            Some(())
+        });
         desk
     }
 
@@ -149,60 +153,6 @@ impl Desk {
             }
             Selection::Kill(_) => {}
         }
-    }
-
-    /// Opens the editor that has `place`. Its section then unfolds, and its field takes the focus.
-    fn reveal(self, place: Place) {
-        let target = Target::of(&place, &self.outline.read());
-        self.tab.set(match target {
-            Target::Queue(path, label) => {
-                self.chosen_path.set(path);
-                _ = label.map(|label| self.chosen_label.set(label));
-                QUEUES
-            }
-            Target::Nodes(group) => {
-                _ = group.map(|group| self.group.set(group));
-                NODES
-            }
-            Target::Work(app) => {
-                _ = app.map(|app| self.app.set(app));
-                WORK
-            }
-            Target::Settings => SETTINGS,
-        });
-        later::then(
-            self.store,
-            Box::new(move |_| after_frames(3, Box::new(move || self.reveal_nearest(place)))),
-        );
-    }
-
-    /// Goes to the next best thing, if no field has answered for `place`.
-    fn reveal_nearest(self, place: Place) {
-        if self.store.reveal.get_untracked().as_ref() != Some(&place) {
-            return;
-        }
-        self.store.reveal.set(None);
-        let selector = match place {
-            Place::Property(key) if key.ends_with(".queues") && self.tab.get_untracked() == QUEUES => {
-                ".queue-drawing".to_owned()
-            }
-            Place::Property(key) => {
-                self.tab.set(SETTINGS);
-                self.key_search.set(key);
-                "#key-search".to_owned()
-            }
-            Place::Field(path) => {
-                let starts = path.rmatch_indices('.').map(|(dot, _)| dot);
-                let mut selectors = [path.len()].into_iter().chain(starts).map(|end| {
-                    format!(".editors [data-place^='{}'] :is(input, select, textarea)", &path[..end])
-                });
-                selectors
-                    .find(|selector| matches!(document().query_selector(selector), Ok(Some(_))))
-                    .unwrap_or_default()
-            }
-            Place::Whole | Place::Line(_) => return,
-        };
-        after_frames(2, Box::new(move || focus(&selector)));
     }
 }
 

@@ -13,7 +13,8 @@ cfg_if::cfg_if! {
         mod desk;
         mod models;
         mod panel;
-        mod problems;
+        pub(super) mod problems;
+        mod reveal;
         mod settings;
 
         pub(super) use desk::Desk;

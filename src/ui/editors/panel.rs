@@ -3,9 +3,9 @@
 use leptos::prelude::*;
 
 use super::desk::{Desk, NODES, QUEUES, TABS, WORK};
-use super::form::{OpenSections, each};
-use super::{pools, problems, queues, settings, work};
-use crate::ui::later;
+use super::form::OpenSections;
+use super::{pools, queues, settings, work};
+use crate::ui::parts::{self, LATER, NEXT};
 use crate::ui::widgets::Tabs;
 
 #[component]
@@ -14,17 +14,17 @@ pub fn Editors() -> impl IntoView {
     provide_context(desk);
     provide_context(OpenSections::default());
     provide_context(queues::Viewport::default());
-    let open = Signal::derive(move || vec![desk.tab.get().to_string()]);
-    let editor = |tab: String| match tab.parse().unwrap_or(QUEUES) {
-        QUEUES => queues::editor(),
-        tab => later::or_else(Box::new(move |later| (later.editor)(tab)), Box::new(later::awaited)),
+    let tab = Memo::new(move |_| desk.tab.get());
+    let editor = move || match tab.get() {
+        QUEUES => untrack(queues::editor),
+        tab => LATER.or_else(move |later| (later.editor)(tab), parts::awaited),
     };
     view! {
         <div class="editors">
             <Tabs label="Parts of the scenario" tabs=&TABS selected=desk.tab on_select=move |tab| desk.tab.set(tab)>
-                {each(open, Callback::new(editor))}
+                {editor}
             </Tabs>
-            {problems::list()}
+            {NEXT.view(|next| (next.problems)())}
         </div>
     }
 }

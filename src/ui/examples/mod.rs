@@ -1,6 +1,6 @@
 //! The scenarios of the Examples menu. Each is a file here, which tests run.
 
-use crate::scenario::{Scenario, parse_plainly};
+use crate::scenario::Scenario;
 
 /// A scenario that comes with the page.
 pub struct Example {
@@ -13,7 +13,7 @@ pub struct Example {
 
 impl Example {
     pub fn scenario(&self) -> Scenario {
-        parse_plainly(self.json.as_bytes()).expect("a test reads every example")
+        serde_json::from_slice(self.json.as_bytes()).expect("a test reads every example")
     }
 
     /// What a menu needs of `all`. As a constant, it leaves their scenarios out of the first download.

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use web_sys::DragEvent;
 
 use crate::ui::use_store;
-use crate::ui::widgets::Icon;
+use crate::ui::widgets::{Icon, listed_files};
 
 fn carries_files(event: &DragEvent) -> bool {
     event.data_transfer().is_some_and(|data| data.types().includes(&"Files".into(), 0))
@@ -29,10 +29,9 @@ pub fn DropZone() -> impl IntoView {
     });
     window_event_listener(ev::drop, move |event| {
         is_over.set(false);
-        let Some(files) = event.data_transfer().and_then(|data| data.files()) else { return };
-        if files.length() > 0 {
+        if carries_files(&event) {
             event.prevent_default();
-            super::files::open(store, &files);
+            super::files::open(store, listed_files(event.data_transfer().and_then(|data| data.files())));
         }
     });
     view! {

@@ -5,8 +5,9 @@ use wasm_bindgen::JsValue;
 
 use super::keeping::shelf;
 use crate::scenario::Scenario;
-use crate::ui::widgets::{Menu, download, file_name};
-use crate::ui::{Panel, Store, examples, later, use_store};
+use crate::ui::parts::LATER;
+use crate::ui::widgets::{Menu, download, file_name, picked_files};
+use crate::ui::{Panel, Store, examples, use_store};
 
 /// Saves `scenario` as a file named after it.
 pub fn save(store: Store, scenario: &Scenario) {
@@ -17,7 +18,7 @@ pub fn save(store: Store, scenario: &Scenario) {
 
 /// Saves the scenario that is being edited.
 pub fn save_present(store: Store) {
-    later::then(store, Box::new(move |later| (later.save_scenario)(store, &store.scenario.get_untracked())));
+    LATER.then(store, Box::new(move |later| (later.save_scenario)(store, &store.scenario.get_untracked())));
 }
 
 /// Asks for files to open.
@@ -28,21 +29,17 @@ pub fn choose() {
 }
 
 /// Hands files to the import dialog, which reads scenarios too.
-pub fn open(store: Store, files: &web_sys::FileList) {
-    store.dropped.set((0..files.length()).filter_map(|index| files.get(index)).collect());
-    store.panel.set(Some(Panel::Import));
+pub fn open(store: Store, files: Vec<web_sys::File>) {
+    if !files.is_empty() {
+        store.dropped.set(files);
+        store.panel.set(Some(Panel::Import));
+    }
 }
 
 #[component]
 pub fn FileMenu() -> impl IntoView {
     let store = use_store();
     let looked = Trigger::new();
-    let chosen = move |event| {
-        let input = event_target::<web_sys::HtmlInputElement>(&event);
-        input.files().filter(|files| files.length() > 0).inspect(|files| open(store, files));
-        // So that choosing the same file again is a change too.
-        input.set_value("");
-    };
     let forget = move |_| {
         shelf::entries().iter().for_each(|entry| shelf::remove(&entry.fragment));
         store.notify("Recent work was removed from this browser's storage.");
@@ -66,7 +63,7 @@ pub fn FileMenu() -> impl IntoView {
             <button type="button" on:click=move |_| save_present(store)>"Save as a file"</button>
             {recent}
         </Menu>
-        <input id="open-files" type="file" multiple hidden on:change=chosen />
+        <input id="open-files" type="file" multiple hidden on:change=move |event| open(store, picked_files(&event)) />
     }
 }
 

@@ -10,9 +10,6 @@ mod share;
 mod shortcuts;
 mod theme;
 
-use std::time::Duration;
-
-use gloo::timers::future::sleep;
 use leptos::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
@@ -20,18 +17,14 @@ pub(super) use {files::save, share::address};
 
 use super::editors::Editors;
 use super::export::ExportDialog;
-use super::findings::Findings;
 use super::import::ImportDialog;
 use super::lessons::TeachDialog;
+use super::parts::{self, LATER, NEXT};
 use super::plan::{PlanDialog, PlannerSlot};
 use super::results::Results;
 use super::widgets::{Dialog, Icon, Segmented};
 use super::worker::Runs;
-use super::{Mode, Panel, Store, later, use_store};
-
-const LOOK_EVERY: Duration = Duration::from_millis(100);
-/// A long run does not keep the rest of the program away for more looks than this.
-const FIRST_SCREEN_LOOKS: u32 = 30;
+use super::{Mode, Panel, Store, use_store};
 
 /// Shows the page.
 pub fn start() {
@@ -43,7 +36,7 @@ pub fn start() {
     }));
     spawn_local(async {
         let Some(first) = keeping::first().await else {
-            let text = format!("{} Reload to try again.", later::MISSING);
+            let text = format!("{} Reload to try again.", parts::MISSING);
             document()
                 .get_element_by_id("splash-text")
                 .inspect(|splash| splash.set_text_content(Some(&text)));
@@ -69,7 +62,7 @@ fn storage() -> Option<web_sys::Storage> {
 fn App(first: keeping::Arrival) -> impl IntoView {
     let store = Store::new();
     provide_context(store);
-    spawn_local(download_the_rest(Runs::provide(store)));
+    download_the_rest(Runs::provide(store));
     Effect::new(announce_when_whole);
     PlannerSlot::provide();
     keeping::keep(store, first);
@@ -81,12 +74,12 @@ fn App(first: keeping::Arrival) -> impl IntoView {
     });
     let panel = Memo::new(move |_| store.panel.get());
     let stand_in = move || {
-        view! { <Dialog title="Headroom" on_close=move || store.panel.set(None)>{later::awaited()}</Dialog> }
+        view! { <Dialog title="Headroom" on_close=move || store.panel.set(None)>{parts::awaited()}</Dialog> }
             .into_any()
     };
     let dialog = move || {
         let panel = panel.get()?;
-        Some(later::or_else(Box::new(move |later| (later.dialog)(panel)), Box::new(stand_in)))
+        Some(LATER.or_else(move |later| (later.dialog)(panel), stand_in))
     };
     view! {
         <div
@@ -106,20 +99,17 @@ fn App(first: keeping::Arrival) -> impl IntoView {
     }
 }
 
-/// Once the first screen is whole, gets the rest of the program.
-async fn download_the_rest(runs: Runs) {
-    for _ in 0..FIRST_SCREEN_LOOKS {
-        sleep(LOOK_EVERY).await;
-        if untrack(|| runs.is_at_rest()) {
-            break;
-        }
-    }
-    later::load().await;
+/// Gets the rest of the program as soon as that cannot hold up the first chart.
+fn download_the_rest(runs: Runs) {
+    Effect::new(move |has_begun: Option<bool>| {
+        let is_due = || runs.is_shown() || runs.has_failed() || runs.is_slow();
+        has_begun == Some(true) || is_due().then(parts::load_all).is_some()
+    });
 }
 
 /// Has `boot.js` keep the program for use offline. Reactive.
 fn announce_when_whole() {
-    if later::has_come() {
+    if LATER.has_come() {
         _ = web_sys::Event::new("headroom-whole").and_then(|event| window().dispatch_event(&event));
     }
 }
@@ -144,11 +134,11 @@ fn Workspace() -> impl IntoView {
     let has_lesson = Signal::derive(move || store.scenario.read().lesson.is_some());
     let has_question = Signal::derive(move || store.view.read().question.is_some());
     // A lesson may ask for a prediction first. Its panel decides, once that has come.
-    Effect::new(move |_| later::get().is_none().then(|| store.concealed.set(has_lesson.get())));
+    Effect::new(move |_| LATER.get().is_none().then(|| store.concealed.set(has_lesson.get())));
     view! {
         <main class="workspace" class:editing=is_editing>
             <div class="pane side-pane">
-                {later::when(has_lesson, |later| (later.lesson_panel)())}
+                {LATER.when(has_lesson, |later| (later.lesson_panel)())}
                 <section class="editors-pane" aria-label="Scenario">
                     <Editors />
                 </section>
@@ -160,8 +150,8 @@ fn Workspace() -> impl IntoView {
                     "The results appear when you have chosen an answer."
                 </div>
                 <div class="stack" hidden=store.concealed>
-                    {later::when(has_question, |later| (later.answer_card)())}
-                    <Findings />
+                    {LATER.when(has_question, |later| (later.answer_card)())}
+                    {NEXT.or_else(|next| (next.findings)(), parts::progress)}
                     <Results />
                 </div>
             </section>

@@ -27,7 +27,7 @@ pub fn listen(store: Store) {
         {
             return;
         }
-        match event.key().to_lowercase().as_str() {
+        match event.key().to_ascii_lowercase().as_str() {
             // Text that is not in the scenario yet is the browser's to undo.
             "z" | "y" if is_within("textarea, [data-draft]") => return,
             "z" if !event.shift_key() => store.undo(),

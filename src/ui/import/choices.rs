@@ -6,7 +6,7 @@ use super::dialog::Draft;
 use super::replay;
 use crate::formats::{Choices, Nodes, Work};
 use crate::scenario::{NodeGroup, limits};
-use crate::ui::widgets::{NumberField, SelectField, Switch};
+use crate::ui::widgets::{NumberField, SelectField, Switch, options};
 
 const VERSIONS: [&str; 11] = ["2.6", "2.7", "2.8", "2.9", "2.10", "3.0", "3.1", "3.2", "3.3", "3.4", "3.5"];
 /// More pools than this come from a list of real nodes, and need no second look.
@@ -14,8 +14,7 @@ const EDITED_POOLS: usize = 6;
 
 /// Asks for the cluster's Hadoop version.
 pub fn version_field(version: Signal<Option<String>>, on_change: Callback<Option<String>>) -> AnyView {
-    let known = VERSIONS.iter().rev().map(|version| ((*version).to_owned(), (*version).to_owned()));
-    let options: Vec<_> = [(String::new(), "Not known".to_owned())].into_iter().chain(known).collect();
+    let options = options("Not known", VERSIONS.into_iter().rev().map(str::to_owned).collect());
     view! {
         <SelectField
             label="Your Hadoop version"

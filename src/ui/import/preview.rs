@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use super::dialog::Draft;
-use crate::config::{PREFIX, hierarchy};
+use crate::config::{PREFIX, leaves};
 use crate::formats::Remark;
 use crate::scenario::units::{count, duration, memory, plural};
 use crate::scenario::{Place, Problem, Scenario, Severity};
@@ -13,13 +13,7 @@ const LISTED: usize = 50;
 const NAMED_QUEUES: usize = 8;
 
 pub fn summary(scenario: &Scenario) -> String {
-    let queues = hierarchy(&scenario.properties);
-    let leaves: Vec<_> = queues
-        .iter()
-        .skip(1)
-        .filter(|queue| queue.children.is_empty())
-        .map(|queue| queue.name.as_str())
-        .collect();
+    let leaves: Vec<_> = leaves(&scenario.properties).map(|queue| queue.name).collect();
     let names = leaves[..leaves.len().min(NAMED_QUEUES)].join(", ")
         + if leaves.len() > NAMED_QUEUES { ", …" } else { "" };
     let total = |each: fn(u32) -> u64| {

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 
 use super::reading::Reading;
 use crate::ui::use_store;
-use crate::ui::widgets::{Disclosure, Icon, IconButton, TextField, copy_text};
+use crate::ui::widgets::{Disclosure, Icon, IconButton, TextField, copy_text, picked_files};
 
 const FORMATS: &str = "capacity-scheduler.xml, yarn-site.xml, resource-types.xml · Ambari, Cloudera and EMR \
     configurations · ResourceManager replies · SLS, Rumen, SYNTH and SWIM workloads · a CSV of jobs";
@@ -23,17 +23,6 @@ const REPLIES: [(&str, &str); 5] = [
 
 pub fn sources(reading: Reading) -> AnyView {
     let (picker, pasted) = (NodeRef::<html::Input>::new(), RwSignal::new(String::new()));
-    let on_pick = move |_| {
-        let Some(input) = picker.get_untracked() else { return };
-        reading.add(
-            input
-                .files()
-                .iter()
-                .flat_map(|files| (0..files.length()).filter_map(|index| files.get(index)))
-                .collect(),
-        );
-        input.set_value("");
-    };
     let read_pasted = move |_| {
         reading.add_text(&pasted.get_untracked());
         pasted.set(String::new());
@@ -44,7 +33,7 @@ pub fn sources(reading: Reading) -> AnyView {
                 <Icon name="upload" />
                 "Choose files"
             </button>
-            <input type="file" multiple hidden node_ref=picker on:change=on_pick />
+            <input type="file" multiple hidden node_ref=picker on:change=move |event| reading.add(picked_files(&event)) />
             <p>"or drop them here. Nothing is uploaded, and passwords and host names are left out."</p>
             <p class="muted small">{FORMATS}</p>
         </div>

@@ -3,21 +3,13 @@
 use leptos::prelude::*;
 use serde_json::Value as Json;
 
-use crate::config::table::{Value, lookup};
+use crate::config::java;
+use crate::config::table::{Value, lookup, title};
 use crate::scenario::lesson::Control;
 use crate::scenario::{binding, setting};
 use crate::ui::editors::form::Refusal;
 use crate::ui::use_store;
 use crate::ui::widgets::{SelectField, Switch, TextField};
-
-/// What a setting is called: `User limit factor of etl`.
-pub fn title(setting: &str) -> String {
-    let Some(found) = lookup(setting) else { return setting.to_owned() };
-    match found.queue.and_then(|path| path.rsplit('.').next()) {
-        Some(queue) => format!("{} of {queue}", found.property.title),
-        None => found.property.title.to_owned(),
-    }
-}
 
 pub fn control(Control { setting: name, label, choices, .. }: Control) -> AnyView {
     let store = use_store();
@@ -48,7 +40,7 @@ pub fn control(Control { setting: name, label, choices, .. }: Control) -> AnyVie
     };
     let key = property.map(|property| view! { <p><code>{property.key}</code></p> });
     if choices == ["false", "true"] {
-        let is_on = Signal::derive(move || value.read().eq_ignore_ascii_case("true"));
+        let is_on = Signal::derive(move || java::is_true(&value.read()));
         return view! { <Switch label place value=is_on on_change=move |is_on: bool| set(is_on.to_string())>{key}</Switch> }.into_any();
     }
     if choices.is_empty() {
@@ -59,9 +51,7 @@ pub fn control(Control { setting: name, label, choices, .. }: Control) -> AnyVie
         };
         return view! { <TextField label place value unit placeholder=default check=refusal.check() on_change=set>{key}</TextField> }.into_any();
     }
-    let short = |choice: &str| {
-        choice.rsplit('.').next().filter(|_| choice.starts_with("org.")).unwrap_or(choice).to_owned()
-    };
-    let options: Vec<_> = choices.iter().map(|choice| (choice.clone(), short(choice))).collect();
+    let options: Vec<_> =
+        choices.iter().map(|choice| (choice.clone(), java::simple_name(choice).to_owned())).collect();
     view! { <SelectField label place value options on_change=set>{key}</SelectField> }.into_any()
 }

@@ -3,16 +3,16 @@
 use leptos::prelude::*;
 use serde_json::Value;
 
-use super::control::title;
 use super::course::{Course, without_lesson};
 use super::panel::copy_link;
 use super::step::goal;
 use crate::analysis::lesson::{MEASURES, is_of_apps, is_of_cluster, unit};
-use crate::config::{hierarchy, queue_key};
+use crate::config::table::title;
+use crate::config::{hierarchy, leaves, queue_key};
 use crate::scenario::lesson::{Check, Lesson, Step};
 use crate::scenario::{Scenario, binding};
 use crate::ui::editors::form::{Form, Kind, Spec, stack};
-use crate::ui::widgets::{Dialog, SelectField, TextField};
+use crate::ui::widgets::{Dialog, SelectField, TextField, options};
 
 const ABOUT: &[Spec] = &[
     Spec::text("name", "Title"),
@@ -116,7 +116,7 @@ fn prediction(step: Form) -> AnyView {
         let lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
         _ = step.set("predict.choices", Some(lines.collect()));
     };
-    let options = move || {
+    let answers = move || {
         choices
             .get()
             .into_iter()
@@ -130,7 +130,7 @@ fn prediction(step: Form) -> AnyView {
             label="Right answer"
             place=step.place("predict.answer")
             value=Signal::derive(move || step.text("predict.answer"))
-            options=Signal::derive(options)
+            options=Signal::derive(answers)
             on_change=move |index: String| step.set_json("predict.answer", Some(&index))
         />
     }
@@ -149,10 +149,7 @@ fn check(form: Form) -> AnyView {
     let measures =
         MEASURES.iter().map(|(measure, name)| (measure_key(measure), name.to_string())).collect::<Vec<_>>();
     let named = move |all: &'static str, names: fn(&Scenario) -> Vec<String>| {
-        Signal::derive(move || {
-            let names = names(&form.store.scenario.read()).into_iter().map(|name| (name.clone(), name));
-            [(String::new(), all.to_owned())].into_iter().chain(names).collect()
-        })
+        Signal::derive(move || options(all, names(&form.store.scenario.read())))
     };
     let fields = move || {
         let measure = measure.get();
@@ -205,8 +202,7 @@ fn control(form: Form) -> AnyView {
 
 /// The usual settings of each leaf, then whatever else the scenario sets.
 fn offered_settings(scenario: &Scenario) -> Vec<String> {
-    let leaves =
-        hierarchy(&scenario.properties).into_iter().filter(|queue| queue.children.is_empty()).take(LISTED);
+    let leaves = leaves(&scenario.properties).take(LISTED);
     let mut names: Vec<_> =
         leaves.flat_map(|leaf| USUAL_SETTINGS.map(|suffix| queue_key(&leaf.path, suffix))).collect();
     let others: Vec<_> =

@@ -1,7 +1,7 @@
 //! The settings that are offered for varying, and the values that people type for them.
 
 use crate::analysis::plan::questions::usual_counts;
-use crate::config::table::lookup;
+use crate::config::table::title;
 use crate::config::{hierarchy, queue_key};
 use crate::scenario::Scenario;
 
@@ -49,12 +49,12 @@ pub fn offers(scenario: &Scenario) -> Vec<Offer> {
     }
     offer("plan.growth.root".to_owned(), "Growth of all work".to_owned(), "1 to 3 by 0.25");
     for (key, values) in OF_CLUSTER {
-        offer(key.to_owned(), property_label(key), values);
+        offer(key.to_owned(), title(key), values);
     }
     for queue in hierarchy(&scenario.properties).iter().skip(1).take(MOST_OFFERED) {
         for (suffix, values) in &OF_QUEUES[..if queue.children.is_empty() { OF_QUEUES.len() } else { 2 }] {
             let key = queue_key(&queue.path, suffix);
-            offer(key.clone(), property_label(&key), values);
+            offer(key.clone(), title(&key), values);
         }
     }
     for (index, app) in scenario.apps.iter().enumerate().take(MOST_OFFERED) {
@@ -71,15 +71,7 @@ pub fn offers(scenario: &Scenario) -> Vec<Offer> {
 /// A setting's name for people.
 pub fn label(scenario: &Scenario, name: &str) -> String {
     let offer = offers(scenario).into_iter().find(|offer| offer.name == name);
-    offer.map_or_else(|| property_label(name), |offer| offer.label)
-}
-
-fn property_label(key: &str) -> String {
-    match lookup(key).filter(|found| found.label.is_none()).map(|found| (found.property.title, found.queue)) {
-        Some((title, Some(path))) => format!("{title} of {}", path.strip_prefix("root.").unwrap_or(path)),
-        Some((title, None)) => title.to_owned(),
-        None => key.to_owned(),
-    }
+    offer.map_or_else(|| title(name), |offer| offer.label)
 }
 
 /// The values in a text such as `1, 2, 4 to 16 by 4`. Commas in square brackets divide nothing.

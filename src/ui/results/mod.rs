@@ -8,6 +8,6 @@ mod view;
 
 #[cfg(target_arch = "wasm32")]
 pub use view::{
-    Board, CompareButton, Comparison, Glance, Inspector, Results, SAVING, Saving, SheetTable, Tables,
-    plain_table, use_board,
+    AppBars, Board, CompareButton, Comparison, Gestures, Glance, Inspector, MonitorNote, NodesAtCursor,
+    QueueTracks, Results, SAVING, Saving, SheetTable, Tables, Tooltip, plain_table, use_board,
 };

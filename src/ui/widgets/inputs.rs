@@ -194,6 +194,12 @@ pub fn SelectField(
     }
 }
 
+/// Options for a [`SelectField`]: the empty value, labelled `none`, and then each of `names`.
+pub fn options(none: &str, names: Vec<String>) -> Vec<(String, String)> {
+    let named = names.into_iter().map(|name| (name.clone(), name));
+    [(String::new(), none.to_owned())].into_iter().chain(named).collect()
+}
+
 /// On or off.
 #[component]
 pub fn Switch(

@@ -3,6 +3,7 @@
 mod dialog;
 mod download;
 mod field;
+mod files;
 mod icon;
 mod inputs;
 mod media;
@@ -19,8 +20,9 @@ use wasm_bindgen::JsCast;
 pub use dialog::{Dialog, Disclosure};
 pub use download::{CopyField, copy_text, download, download_blob, file_name};
 pub use field::{Field, ProblemNote};
+pub use files::{listed_files, picked_files};
 pub use icon::{Icon, IconButton};
-pub use inputs::{NumberField, SelectField, Switch, TextField};
+pub use inputs::{NumberField, SelectField, Switch, TextField, options};
 pub use media::{ONE_COLUMN, media, scaled, type_scale};
 pub use menu::Menu;
 pub use plain::{boxed, button, text};

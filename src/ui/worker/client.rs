@@ -10,9 +10,9 @@ use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{ErrorEvent, Event, Worker, WorkerOptions, WorkerType};
 
 use super::Job;
-use super::host::{OWN_FAULT, parts};
+use super::host::{OWN_FAULT, fields};
 use super::job::{from_json, to_json};
-use crate::ui::later;
+use crate::ui::parts;
 
 /// Silence is counted in ticks, so that time in which the page itself was busy is not held against the worker.
 const TICK_MS: u32 = 250;
@@ -98,11 +98,6 @@ impl Client {
         }
     }
 
-    /// Whether every request has had its last answer.
-    pub(super) fn is_idle(&self) -> bool {
-        self.0.open.borrow().is_empty()
-    }
-
     /// Sends a query or a job. `listener` gets each answer, and whether it is the last.
     pub fn begin<J: Job>(&self, job: &J, listener: impl Fn(Option<J::Answer>, bool) + 'static) -> Ticket {
         let listener = move |json: Option<&str>, is_last| listener(json.map(from_json), is_last);
@@ -123,7 +118,7 @@ fn cause(event: &Event) -> String {
     let Some(message) = event.dyn_ref::<ErrorEvent>().map(ErrorEvent::message) else {
         return "The simulator could not be loaded.".to_owned();
     };
-    match message.find(OWN_FAULT).or_else(|| message.find(later::MISSING)) {
+    match message.find(OWN_FAULT).or_else(|| message.find(parts::MISSING)) {
         Some(start) => message[start..].to_owned(),
         // Safari writes it with a capital.
         None if message.contains("nreachable") => "The simulator ran out of memory.".to_owned(),
@@ -140,9 +135,9 @@ impl Line {
     }
 
     fn hear(&self, event: &Event) {
-        match parts(event) {
-            Some((id, parts)) => {
-                self.deliver(id, parts.get(1).as_string().as_deref(), parts.get(2).is_truthy())
+        match fields(event) {
+            Some((id, fields)) => {
+                self.deliver(id, fields.get(1).as_string().as_deref(), fields.get(2).is_truthy())
             }
             None => {
                 self.watchdog.take();

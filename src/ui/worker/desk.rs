@@ -4,6 +4,9 @@ use std::collections::VecDeque;
 
 use super::{Entry, FIRST_JOBS, Lab, Progress, Slice, Work};
 
+/// The parts of the program that come after the first load.
+const FURTHER_PARTS: usize = 2;
+
 /// From the page. The number tells its requests apart.
 pub enum Request {
     /// A job's name and its JSON.
@@ -21,20 +24,26 @@ pub struct Reply {
 
 #[derive(Default)]
 pub struct Desk {
-    /// [`LATER_JOBS`](super::LATER_JOBS), once their code is there.
-    pub later_jobs: &'static [Entry],
+    /// The jobs of each further part of the program that has come.
+    learnt: Vec<&'static [Entry]>,
     lab: Lab,
     /// The next to get a slice is first.
     jobs: VecDeque<(u32, Work<String>)>,
 }
 
 impl Desk {
-    pub fn knows(&self, name: &str) -> bool {
-        self.entry(name).is_some()
+    /// Takes on [`NEXT_JOBS`](super::NEXT_JOBS), and then [`LATER_JOBS`](super::LATER_JOBS).
+    pub fn learn(&mut self, jobs: &'static [Entry]) {
+        self.learnt.push(jobs);
+    }
+
+    /// Whether a job is unknown, and a part that may have it has not come.
+    pub fn is_yet_to_learn(&self, name: &str) -> bool {
+        self.entry(name).is_none() && self.learnt.len() < FURTHER_PARTS
     }
 
     fn entry(&self, name: &str) -> Option<&'static Entry> {
-        FIRST_JOBS.iter().chain(self.later_jobs).find(|entry| entry.0 == name)
+        self.learnt.iter().copied().flatten().chain(FIRST_JOBS).find(|entry| entry.0 == name)
     }
 
     /// A new job gets its first slice at once.

@@ -14,7 +14,7 @@ use wasm_bindgen::{JsCast, JsValue};
 use web_sys::{DedicatedWorkerGlobalScope, MessageEvent};
 
 use super::{Desk, Reply, Request, Slice};
-use crate::ui::later;
+use crate::ui::parts::{self, LATER, NEXT};
 
 /// Comes before the text of a panic.
 pub(super) const OWN_FAULT: &str = "The simulator met a fault of its own: ";
@@ -34,8 +34,8 @@ pub fn start() {
     // It reaches the page as the worker's `error` event, as does the trap in which a failure to allocate ends.
     std::panic::set_hook(Box::new(|panic| wasm_bindgen::throw_str(&format!("{OWN_FAULT}{panic}"))));
     let host = Rc::<Host>::default();
-    EventListener::new(&global(), "message", move |event| match parts(event) {
-        Some((id, parts)) => host.receive(match parts.get(1).as_string().zip(parts.get(2).as_string()) {
+    EventListener::new(&global(), "message", move |event| match fields(event) {
+        Some((id, fields)) => host.receive(match fields.get(1).as_string().zip(fields.get(2).as_string()) {
             Some((name, json)) => Request::Begin(id, name, json),
             None => Request::Cancel(id),
         }),
@@ -45,10 +45,10 @@ pub fn start() {
     post(&JsValue::NULL);
 }
 
-/// A message's id and all its parts, unless it is only a sign of life.
-pub(super) fn parts(event: &web_sys::Event) -> Option<(u32, Array)> {
-    let parts: Array = event.unchecked_ref::<MessageEvent>().data().dyn_into().ok()?;
-    Some((parts.get(0).as_f64()? as u32, parts))
+/// A message's id and all its fields, unless it is only a sign of life.
+pub(super) fn fields(event: &web_sys::Event) -> Option<(u32, Array)> {
+    let fields: Array = event.unchecked_ref::<MessageEvent>().data().dyn_into().ok()?;
+    Some((fields.get(0).as_f64()? as u32, fields))
 }
 
 fn global() -> DedicatedWorkerGlobalScope {
@@ -75,7 +75,7 @@ impl Host {
     fn receive(self: &Rc<Self>, request: Request) {
         let was_holding = !self.held.borrow().is_empty();
         match &request {
-            Request::Begin(_, name, _) if !self.desk.borrow().knows(name) => {
+            Request::Begin(_, name, _) if self.desk.borrow().is_yet_to_learn(name) => {
                 self.held.borrow_mut().push(request);
                 if !was_holding {
                     wasm_bindgen_futures::spawn_local(self.clone().learn());
@@ -88,16 +88,19 @@ impl Host {
         self.take(request);
     }
 
-    /// Downloads the code of the later jobs, and takes the requests that waited for it.
+    /// Downloads one more part of the program, and goes through the requests that have waited.
     async fn learn(self: Rc<Self>) {
-        let later = later::load().await;
-        // A fault in a timer reaches the page, unlike one in a promise.
-        let take_held = move || {
-            let Some(later) = later else { wasm_bindgen::throw_str(later::MISSING) };
-            self.desk.borrow_mut().later_jobs = later.jobs;
-            self.held.take().into_iter().for_each(|request| self.take(request));
+        let jobs = match NEXT.get() {
+            None => NEXT.load().await.map(|next| next.jobs),
+            Some(_) => LATER.load().await.map(|later| later.jobs),
         };
-        Timeout::new(0, take_held).forget();
+        // A fault in a timer reaches the page, unlike one in a promise.
+        let receive_held = move || {
+            let Some(jobs) = jobs else { wasm_bindgen::throw_str(parts::MISSING) };
+            self.desk.borrow_mut().learn(jobs);
+            self.held.take().into_iter().for_each(|request| self.receive(request));
+        };
+        Timeout::new(0, receive_held).forget();
     }
 
     fn take(self: &Rc<Self>, request: Request) {

@@ -34,11 +34,11 @@ use job::entry;
 
 use super::findings::asks;
 
-/// What the first screen asks of a worker.
-const FIRST_JOBS: &[Entry] = &[
-    entry::<Simulate>(),
-    entry::<Stop>(),
-    entry::<looks::Charts>(),
+/// What a worker can be asked from the start.
+const FIRST_JOBS: &[Entry] = &[entry::<Simulate>(), entry::<Stop>(), entry::<looks::Charts>()];
+
+/// What the rest of the first screen asks. Its code comes after the first chart.
+pub const NEXT_JOBS: &[Entry] = &[
     entry::<looks::Tracks>(),
     entry::<looks::Bars>(),
     entry::<looks::Nodes>(),
@@ -48,7 +48,7 @@ const FIRST_JOBS: &[Entry] = &[
     entry::<asks::SearchFixes>(),
 ];
 
-/// All else that a worker can be asked. Its code is downloaded after the first screen.
+/// All else that a worker can be asked. Its code comes last.
 pub const LATER_JOBS: &[Entry] = &[
     entry::<Decisions>(),
     entry::<looks::Rows>(),

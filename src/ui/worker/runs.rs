@@ -133,10 +133,9 @@ impl Runs {
         self.is_shown.get() && self.is_settled()
     }
 
-    /// Whether nothing more is to come of the present scenario: no chart, finding or fix.
-    pub fn is_at_rest(self) -> bool {
-        (self.is_shown() || self.has_failed())
-            && self.client.read_value().as_ref().is_none_or(Client::is_idle)
+    /// Whether the run is long enough to have reported its progress.
+    pub fn is_slow(self) -> bool {
+        matches!(*self.current.status.read(), Status::Running(_))
     }
 
     pub fn stop(self) {

@@ -84,3 +84,15 @@ fn a_variable_may_name_a_default_of_yarn() {
             .config;
     assert_eq!(config.unwrap().queues[1].maximum_allocation.memory_mb(), 1024);
 }
+
+#[test]
+fn the_defaults_alone_are_those_of_the_table() {
+    for property in config::table::all().filter(|property| !property.is_of_queue()) {
+        assert_eq!(
+            config::table::default_of(property.key).unwrap_or(""),
+            property.default,
+            "{}",
+            property.key
+        );
+    }
+}

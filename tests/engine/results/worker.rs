@@ -5,22 +5,29 @@ use std::sync::Arc;
 use headroom::scenario::Scenario;
 use headroom::ui::worker::looks::{Listing, Look, Rows};
 use headroom::ui::worker::{
-    Decisions, Desk, Job, LATER_JOBS, Overview, Request, Simulate, Slice, Status, Stop,
+    Decisions, Desk, Job, LATER_JOBS, NEXT_JOBS, Overview, Request, Simulate, Slice, Status, Stop,
 };
 
 use super::{case, case_path};
 
 /// A worker whose clock moves 25 ms at every look, so that a slice runs one simulated second.
-#[derive(Default)]
 struct Worker {
     desk: Desk,
     clock_ms: Cell<f64>,
 }
 
+impl Default for Worker {
+    fn default() -> Self {
+        let mut desk = Desk::default();
+        desk.learn(NEXT_JOBS);
+        desk.learn(LATER_JOBS);
+        Self { desk, clock_ms: Cell::default() }
+    }
+}
+
 impl Worker {
     /// Takes a request, or without one works a slice, and gives the answer.
     fn turn<J: Job>(&mut self, request: Option<Request>) -> Option<J::Answer> {
-        self.desk.later_jobs = LATER_JOBS;
         let clock = || self.clock_ms.replace(self.clock_ms.get() + 25.0);
         let reply = match request {
             Some(request) => self.desk.take(request, &Slice::new(&clock)),

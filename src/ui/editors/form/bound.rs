@@ -4,8 +4,8 @@ use leptos::prelude::*;
 use serde_json::Value;
 
 use super::binding;
-use crate::config::PREFIX;
 use crate::config::table::lookup;
+use crate::config::{PREFIX, java};
 use crate::scenario::Place;
 use crate::ui::{Store, use_store};
 
@@ -85,6 +85,11 @@ impl Form {
     /// The value at `path` as a field shows it; empty if it is left out. Reactive.
     pub fn text(self, path: &str) -> String {
         self.get(path).as_ref().map(binding::text).unwrap_or_default()
+    }
+
+    /// Whether the flag at `path` is set. Reactive.
+    pub fn is_on(self, path: &str) -> bool {
+        java::is_true(&self.text(path))
     }
 
     /// The number at `path`. Reactive.

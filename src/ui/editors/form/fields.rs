@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use serde_json::Value;
 
 use super::{Form, Kind, Spec};
+use crate::config::java;
 use crate::ui::widgets::{NumberField, SelectField, Switch, TextField};
 
 /// Remembers why an edit was refused, so that the field can say so for as long as it holds that text.
@@ -58,7 +59,8 @@ impl Form {
         match kind {
             Kind::Switch | Kind::Object(_) => {
                 let value = Signal::derive(move || match kind {
-                    Kind::Switch => Some(shown.get()).filter(|text| !text.is_empty()).as_deref().unwrap_or(absent).trim().eq_ignore_ascii_case("true"),
+                    Kind::Switch if shown.read().is_empty() => java::is_true(absent),
+                    Kind::Switch => java::is_true(&shown.read()),
                     _ => !shown.read().is_empty(),
                 });
                 view! { <Switch label value help place on_change=move |on: bool| take.run(on.to_string())>{notes}</Switch> }.into_any()
@@ -114,9 +116,7 @@ fn options(kind: Kind, absent: &str) -> Vec<(String, String)> {
     let mut options = if absent.is_empty() { Vec::new() } else { vec![("", absent)] };
     match kind {
         Kind::Choice(choices) => options.extend(choices),
-        Kind::Words(words) => {
-            options.extend(words.iter().map(|word| (*word, word.rsplit('.').next().unwrap_or(word))))
-        }
+        Kind::Words(words) => options.extend(words.iter().map(|word| (*word, java::simple_name(word)))),
         _ => {}
     }
     options.into_iter().map(|(value, label)| (value.to_owned(), label.to_owned())).collect()

@@ -2,7 +2,7 @@
 
 use crate::config::edit::{Outline, ROOT};
 use crate::config::table::{self, Fidelity, Group, Property, Scope, lookup};
-use crate::config::{MANAGED_TEMPLATE, PREFIX, TEMPLATES, label_key, queue_key};
+use crate::config::{MANAGED_TEMPLATE, PREFIX, TEMPLATES, java, label_key, queue_key};
 use crate::scenario::Properties;
 
 /// The settings that a queue's form shows before any section.
@@ -33,9 +33,7 @@ fn is_offered(property: &Property) -> bool {
 /// its children have controls of their own.
 pub fn of_queue(properties: &Properties, outline: &Outline, queue: usize, label: &str) -> Vec<Row> {
     let path = &outline.queues[queue].path;
-    let is_on = |switch| {
-        properties.get(&queue_key(path, switch)).is_some_and(|on| on.trim().eq_ignore_ascii_case("true"))
-    };
+    let is_on = |switch| properties.get(&queue_key(path, switch)).is_some_and(|on| java::is_true(on));
     let (on_demand, managed) =
         (is_on("auto-queue-creation-v2.enabled"), is_on("auto-create-child-queue.enabled"));
     let applies = |property: &&Property| match (property.scope, property.key.split_once('.')) {

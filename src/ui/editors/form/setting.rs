@@ -4,6 +4,7 @@ use leptos::prelude::*;
 
 use super::rows::Row;
 use super::{Form, Kind, Spec, each, effect_note, section};
+use crate::config::java;
 use crate::config::table::{Fidelity, Found, Group, Value, Version, lookup};
 use crate::scenario::Place;
 use crate::ui::editors::desk::use_desk;
@@ -77,8 +78,7 @@ impl Form {
         let Some(Found { property, template, .. }) = lookup(key) else { return ().into_any() };
         let (desk, key) = (use_desk(), StoredValue::new(key.to_owned()));
         let effect = Signal::derive(move || desk.effect(&key.read_value()));
-        let default =
-            property.default.rsplit_once("apache.").map_or(property.default, |_| short(property.default));
+        let default = java::simple_name(property.default);
         let default = (!default.is_empty() && template.is_none()).then(|| format!(" · default {default} "));
         let fidelity = (property.fidelity != Fidelity::Checked).then(|| property.fidelity.title());
         let too_new = move || {
@@ -96,11 +96,6 @@ impl Form {
         }
         .into_any()
     }
-}
-
-/// A class's name without its package.
-fn short(class: &str) -> &str {
-    class.rsplit('.').next().unwrap_or(class)
 }
 
 fn title(found: &Found) -> String {

@@ -6,6 +6,7 @@ use super::modelled;
 use super::usage::{self, sizing};
 use crate::nodes::Role;
 use crate::ui::editors::form::{Form, Kind, Spec, stack};
+use crate::ui::widgets::boxed;
 use crate::workload::mapreduce::key as mr;
 use crate::workload::spark::key;
 
@@ -59,8 +60,8 @@ const SPARK_STAGE: &[Spec] = &[
         .help("Dynamic allocation keeps executors that hold cached data."),
 ];
 
-fn is_on(form: Form, key: &str, value: &str) -> bool {
-    form.text(key).trim().eq_ignore_ascii_case(value)
+fn is_in_cluster_mode(keys: Form) -> bool {
+    keys.text(key::DEPLOY_MODE).trim().eq_ignore_ascii_case("cluster")
 }
 
 pub(super) fn spark(spark: Form) -> AnyView {
@@ -79,11 +80,8 @@ pub(super) fn spark(spark: Form) -> AnyView {
             |keys| {
                 stack(vec![
                     keys.field(&MODE),
-                    keys.when(|keys| is_on(keys, key::DEPLOY_MODE, "cluster"), |keys| keys.fields(DRIVER)),
-                    keys.when(
-                        |keys| !is_on(keys, key::DEPLOY_MODE, "cluster"),
-                        |keys| keys.fields(CLIENT_AM),
-                    ),
+                    keys.when(is_in_cluster_mode, |keys| keys.fields(DRIVER)),
+                    keys.when(|keys| !is_in_cluster_mode(keys), |keys| keys.fields(CLIENT_AM)),
                     sizing(keys, Role::Master),
                 ])
             },
@@ -105,10 +103,10 @@ pub(super) fn spark(spark: Form) -> AnyView {
         keys.fields(EXECUTORS),
         sizing(spark, Role::Executor),
         keys.field(&IS_DYNAMIC),
-        keys.when(|keys| is_on(keys, key::DYNAMIC, "true"), |keys| keys.fields(DYNAMIC)),
+        keys.when(|keys| keys.is_on(key::DYNAMIC), |keys| keys.fields(DYNAMIC)),
         spark.list("stages", "Stage", r#"{"count":20,"duration_s":30}"#, stage),
         modelled("Spark"),
-        view! { <div class="sections">{sections}</div> }.into_any(),
+        boxed("sections", sections),
     ])
 }
 
@@ -161,6 +159,6 @@ pub(super) fn mapreduce(job: Form) -> AnyView {
         job.fields(REDUCES),
         sizing(job, Role::Reduce),
         modelled("MapReduce"),
-        view! { <div class="sections">{sections}</div> }.into_any(),
+        boxed("sections", sections),
     ])
 }

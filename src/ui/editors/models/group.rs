@@ -8,7 +8,7 @@ use crate::nodes::{CpuMode, LINUX_EXECUTOR, Settings, is_spot, key, quota_and_pe
 use crate::scenario::units::{duration, memory, number, plural};
 use crate::scenario::{Machine, NodeGroup, Place, Scenario};
 use crate::ui::editors::form::{Form, Kind, Spec, effect_note, section, stack};
-use crate::ui::widgets::{SelectField, Switch};
+use crate::ui::widgets::{SelectField, Switch, boxed};
 
 const EVENT: &[Spec] = &[
     Spec::seconds("at_s", "At"),
@@ -131,7 +131,7 @@ pub fn all_pools(top: Form) -> AnyView {
         ("All pools: CPU limits", Group::Cpu),
         ("All pools: node size", Group::NodeSize),
     ];
-    view! { <div class="sections details">{parts.map(part).into_iter().collect_view()}</div> }.into_any()
+    boxed("sections details", parts.map(part).into())
 }
 
 /// `read` of the form's pool, if it is still there. Reactive.
@@ -262,11 +262,25 @@ fn detection(group: Form) -> AnyView {
     };
     let has_machine = Signal::derive(move || group.get("machine").is_some());
     let machine_help = "Without it, a node has as many cores as vcores and never runs out of RAM.";
+    let offer = |group| {
+        with_group(group, |_, node| {
+            format!(
+                "Each node offers {} MB and {}.",
+                number(node.memory_mb.into(), 0),
+                plural(node.vcores, "vcore")
+            )
+        })
+    };
+    let machine = view! { <Switch label="Describe the machine" help=machine_help place=group.place("machine") value=has_machine on_change=describe /> };
+    let sizing = view! { <Switch label="Size from the machine" help value=detects on_change /> };
     stack(vec![
-view! { <Switch label="Describe the machine" help=machine_help place=group.place("machine") value=has_machine on_change=describe /> }.into_any(),
-group.when(|group| group.get("machine").is_some(), |group| group.fields(MACHINE)),
-view! { <Switch label="Size from the machine" help value=detects on_change /> }.into_any(),
-        group.note(|group| with_group(group, |_, node| format!("Each node offers {} MB and {}.", number(node.memory_mb.into(), 0), plural(node.vcores, "vcore")))),
-        group.when(|group| group.get("memory_mb").is_none(), |group| settings(group, &[key::RESERVED_MB, key::MULTIPLIER])),
+        machine.into_any(),
+        group.when(|group| group.get("machine").is_some(), |group| group.fields(MACHINE)),
+        sizing.into_any(),
+        group.note(offer),
+        group.when(
+            |group| group.get("memory_mb").is_none(),
+            |group| settings(group, &[key::RESERVED_MB, key::MULTIPLIER]),
+        ),
     ])
 }

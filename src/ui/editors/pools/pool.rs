@@ -11,7 +11,7 @@ use crate::scenario::{NodeGroup, Place, limits};
 use crate::ui::editors::desk::use_desk;
 use crate::ui::editors::form::{Form, Kind, Spec, action, heading, stack};
 use crate::ui::editors::models;
-use crate::ui::widgets::{SelectField, Switch, TextField};
+use crate::ui::widgets::{SelectField, Switch, TextField, options};
 
 const SIZE: &[Spec] = &[
     Spec::whole("count", "Nodes").range(0.0, limits::NODES as f64),
@@ -75,8 +75,7 @@ fn instance_type(pool: Form) -> AnyView {
     let names = ["", EMR]
         .into_iter()
         .flat_map(|how| INSTANCE_TYPES.iter().map(move |kind| [kind.name, how].concat()));
-    let mut options = vec![(String::new(), "Any size".to_owned())];
-    options.extend(names.map(|name| (name.clone(), name)));
+    let options = options("Any size", names.collect());
     let choose = move |name: String| {
         pool.store.edit(|scenario| {
             let Some(group) = scenario.node_groups.get_mut(pool.index()) else { return };

@@ -6,13 +6,13 @@ use super::layout::step;
 use super::restructure::Change;
 use super::scene::Scene;
 use crate::config::edit::{self, ROOT};
-use crate::ui::later;
+use crate::ui::parts::LATER;
 use crate::ui::widgets::focus;
 
 impl Scene {
     pub fn change(self, queue: usize, change: Change) {
         let (desk, path) = (self.desk, self.path(queue));
-        later::then(desk.store, Box::new(move |later| (later.restructure)(desk, &path, change)));
+        LATER.then(desk.store, Box::new(move |later| (later.restructure)(desk, &path, change)));
     }
 
     /// Adds a queue under the selected one or beside it, and asks for its name.

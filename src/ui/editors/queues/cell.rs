@@ -7,7 +7,7 @@ use super::scene::Scene;
 use crate::config::edit::{Mode, ROOT};
 use crate::scenario::{Place, Severity, units};
 use crate::ui::editors::pools::totals;
-use crate::ui::editors::target::matches;
+use crate::ui::parts::NEXT;
 use crate::ui::widgets::px;
 
 /// For each queue, the worst problem among its own keys, and the worst at or below it.
@@ -50,7 +50,7 @@ pub fn view_cell(scene: Scene, cell: Cell, faults: &[[Option<Severity>; 2]]) -> 
         Some(_) => (" faulty danger", ", has an error"),
         None => ("", ""),
     };
-    let is_dimmed = is_queue && !matches(&entry.path, sought.trim());
+    let is_dimmed = is_queue && NEXT.get().is_some_and(|next| !(next.matches)(&entry.path, sought.trim()));
     let color =
         (is_queue && entry.children.is_empty() && !is_dimmed).then(|| desk.store.queue_color(&entry.path));
     let description = is_queue.then(|| format!("{}, {amount}{fault}", entry.path));

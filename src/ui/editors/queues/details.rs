@@ -1,16 +1,16 @@
-//! The tab of queues: the drawing, and under it the form of the selected queue.
+//! The form of the selected queue.
 
 use leptos::prelude::*;
 
+use super::capacity;
 use super::restructure::Change;
 use super::scene::Scene;
-use super::{capacity, drawing, toolbar};
 use crate::config::edit::{ROOT, check_name};
 use crate::config::table::{Group, lookup};
 use crate::config::{MANAGED_TEMPLATE, TEMPLATES, queue_key};
 use crate::ui::editors::desk::{after_frames, use_desk};
 use crate::ui::editors::form::{Form, each, rows, settings, settings_section};
-use crate::ui::widgets::{TextField, focus};
+use crate::ui::widgets::{TextField, boxed, focus};
 
 const SECTIONS: [Group; 10] = [
     Group::Apps,
@@ -25,8 +25,7 @@ const SECTIONS: [Group; 10] = [
     Group::Other,
 ];
 
-pub fn editor() -> AnyView {
-    let scene = Scene::new();
+pub fn form(scene: Scene) -> AnyView {
     let desk = scene.desk;
     let rows = Memo::new(move |_| {
         let queue = desk.queue.get();
@@ -40,26 +39,20 @@ pub fn editor() -> AnyView {
     let form = Form::properties();
     let list_key = Signal::derive(move || vec![queue_key(&desk.path(), "queues")]);
     // Weights are offered for any queue, though their section has no other field.
-    let sections = SECTIONS
-        .map(|group| settings_section(rows, group, group == Group::Users, more))
-        .into_iter()
-        .collect::<Vec<_>>();
+    let sections = SECTIONS.map(|group| settings_section(rows, group, group == Group::Users, more));
     view! {
-        <div class="stack">
-            <div class="hierarchy">{toolbar::above(scene)} {drawing::drawing(scene)} {toolbar::below(scene)}</div>
-            <section class="stack details" aria-label="Selected queue">
-                <h2>
-                    <span class="swatch" style:background=move || desk.store.queue_color(&desk.path()).to_string() />
-                    {move || desk.path()}
-                </h2>
-                {each(list_key, Callback::new(move |key: String| form.problem(&key)))}
-                {name(scene)}
-                {capacity::capacity(scene)}
-                {settings(rows, None)}
-                {advice(scene)}
-                <div class="sections">{sections}</div>
-            </section>
-        </div>
+        <section class="stack details" aria-label="Selected queue">
+            <h2>
+                <span class="swatch" style:background=move || desk.store.queue_color(&desk.path()).to_string() />
+                {move || desk.path()}
+            </h2>
+            {each(list_key, Callback::new(move |key: String| form.problem(&key)))}
+            {name(scene)}
+            {capacity::capacity(scene)}
+            {settings(rows, None)}
+            {advice(scene)}
+            {boxed("sections", sections.into())}
+        </section>
     }
     .into_any()
 }
@@ -110,10 +103,7 @@ fn more(group: Group) -> Option<AnyView> {
         }
         Group::AutoCreation => {
             let add = move |setting: String| {
-                let is_managed = form
-                    .text(&queue_key(&desk.path(), "auto-create-child-queue.enabled"))
-                    .trim()
-                    .eq_ignore_ascii_case("true");
+                let is_managed = form.is_on(&queue_key(&desk.path(), "auto-create-child-queue.enabled"));
                 let template = match setting.split_once('.') {
                     _ if is_managed => MANAGED_TEMPLATE,
                     Some(("leaf-template" | "parent-template" | "template", _)) => "auto-queue-creation-v2.",

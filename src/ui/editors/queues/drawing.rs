@@ -9,9 +9,22 @@ use super::layout::{Cell, Divider, ROW_PX};
 use super::pointer::{Drag, Pointer};
 use super::scene::Scene;
 use crate::ui::editors::desk::after_frames;
-use crate::ui::widgets::{px, watch_width};
+use crate::ui::parts::{self, NEXT};
+use crate::ui::widgets::{boxed, px, watch_width};
 
-pub fn drawing(scene: Scene) -> AnyView {
+/// The tab of queues: the picture among its controls, and under it the form of the selected queue.
+pub fn editor() -> AnyView {
+    let scene = Scene::new();
+    let hierarchy = vec![
+        NEXT.view(move |next| (next.queue_finder)(scene)),
+        drawing(scene),
+        NEXT.view(move |next| (next.queue_actions)(scene)),
+    ];
+    let form = NEXT.or_else(move |next| (next.queue_form)(scene), parts::progress);
+    boxed("stack", vec![boxed("hierarchy", hierarchy), form])
+}
+
+fn drawing(scene: Scene) -> AnyView {
     let Scene { desk, layout, width_px, .. } = scene;
     let frame = NodeRef::<html::Div>::new();
     let pointer = Pointer { scene, drag: RwSignal::new(None) };

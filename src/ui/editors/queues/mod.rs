@@ -7,15 +7,18 @@ cfg_if::cfg_if! {
         mod actions;
         mod capacity;
         mod cell;
-        mod details;
+        pub(in crate::ui) mod details;
         mod drawing;
         mod keyboard;
         mod pointer;
         mod restructure;
         mod scene;
-        mod toolbar;
+        pub(in crate::ui) mod toolbar;
 
         pub(in crate::ui) use restructure::{Change, restructure};
-        pub use {details::editor, scene::Viewport};
+        pub use {
+            drawing::editor,
+            scene::{Scene, Viewport},
+        };
     }
 }

@@ -42,7 +42,7 @@ pub struct Scene {
 }
 
 impl Scene {
-    pub fn new() -> Self {
+    pub(super) fn new() -> Self {
         let (desk, viewport, width_px) = (use_desk(), expect_context::<Viewport>(), RwSignal::new(320.0));
         let top = Memo::new(move |_| desk.outline.read().find(&viewport.top.read()).unwrap_or(ROOT));
         let fractions = Memo::new(move |_| {

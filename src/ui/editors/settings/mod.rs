@@ -11,6 +11,7 @@ use crate::config::edit::{add_mapping, rules_key};
 use crate::config::table::{Group, Version};
 use crate::scenario::units::duration;
 use crate::scenario::{Place, limits};
+use crate::ui::widgets::boxed;
 
 const PREEMPTION_SWITCH: &str = "yarn.resourcemanager.scheduler.monitor.enable";
 const TITLE: Spec = Spec::text("name", "Title").absent("untitled");
@@ -58,7 +59,7 @@ pub fn editor() -> AnyView {
         top.fields(RUN),
         top.note(run_note),
         properties.setting(PREEMPTION_SWITCH),
-        view! { <div class="sections">{sections}</div> }.into_any(),
+        boxed("sections", sections),
         raw::suggestions(),
     ])
 }

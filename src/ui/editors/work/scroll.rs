@@ -6,7 +6,7 @@ pub const ROW_PX: f64 = 32.0;
 /// The most rows in view at once.
 pub const ROWS_IN_VIEW: usize = 8;
 /// Browsers cut off taller elements, so a longer list scrolls more than a row for each row's height.
-const TALLEST_PX: f64 = 8e6;
+pub const TALLEST_PX: f64 = 8e6;
 
 /// A list of so many rows.
 #[derive(Clone, Copy, Debug)]

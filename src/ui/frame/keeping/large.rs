@@ -5,7 +5,6 @@ use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::spawn_local;
 
 use crate::scenario::link::Link;
-use crate::scenario::parse_plainly;
 
 const CACHE: &str = "headroom-work";
 const PREFIX: &str = "#kept.";
@@ -49,7 +48,7 @@ pub async fn put(fragment: &str, link: Link) -> Result<JsValue, JsValue> {
 
 pub async fn get(fragment: &str) -> Option<Link> {
     let response: Response = cache().await.ok()?.find(&fragment[1..]).await.ok()?.dyn_into().ok()?;
-    parse_plainly(response.text().await.ok()?.as_string()?.as_bytes()).ok()
+    serde_json::from_slice(response.text().await.ok()?.as_string()?.as_bytes()).ok()
 }
 
 pub fn remove(fragment: &str) {

@@ -4,11 +4,12 @@ use leptos::prelude::window;
 
 use super::{large, shelf};
 use crate::scenario::link::{self, Link};
-use crate::scenario::{Problem, parse_plainly};
-use crate::ui::{examples, later};
+use crate::ui::examples;
+use crate::ui::parts::{self, LATER};
 
 /// In the tab's own storage: some fragments' digests with commas between, a space, and the fragment that has replaced them.
 const FORWARD_KEY: &str = "headroom.forward";
+const UNREADABLE: &str = "The scenario in this link cannot be opened.";
 
 /// What came of reading an address.
 pub struct Arrival {
@@ -24,7 +25,7 @@ pub struct Arrival {
 pub async fn first() -> Option<Arrival> {
     let fragment = super::fragment();
     if fragment.starts_with("#lesson.") {
-        later::load().await?;
+        LATER.load().await?;
     }
     let asked = read(&fragment).await;
     _ = window().session_storage().ok().flatten().map(|storage| storage.remove_item(FORWARD_KEY));
@@ -46,22 +47,22 @@ pub async fn read(fragment: &str) -> Result<Arrival, String> {
             .ok_or_else(|| format!("This link names {kind} that does not exist."))
     };
     let link = match fragment.split_once('.') {
-        Some(("#lesson", name)) => listed(later::load().await.ok_or(later::MISSING)?.lessons, "a lesson", name)?,
+        Some(("#lesson", name)) => listed(LATER.load().await.ok_or(parts::MISSING)?.lessons, "a lesson", name)?,
         Some(("#example", name)) => listed(examples::ALL, "an example", name)?,
         _ if large::is_kept(&fragment) => large::get(&fragment).await.ok_or(
             "This address stands for a scenario that was too large for a link, and this browser does not have it. \
              Open it from a file.",
         )?,
-        _ => decode(&fragment).await.map_err(|problem| problem.message)?,
+        _ => decode(&fragment).await?,
     };
     Ok(Arrival { link, fragment, message: None })
 }
 
-async fn decode(fragment: &str) -> Result<Link, Problem> {
-    let json = link::unpack(fragment)?;
-    match link::read(&json, parse_plainly) {
-        Err(problem) => later::load().await.map_or(Err(problem), |later| (later.read_link)(&json)),
-        link => link,
+async fn decode(fragment: &str) -> Result<Link, String> {
+    let json = link::unpack(fragment).map_err(|problem| problem.message)?;
+    match link::read_plainly(&json) {
+        Some(link) => Ok(link),
+        None => (LATER.load().await.ok_or(UNREADABLE)?.read_link)(&json).map_err(|problem| problem.message),
     }
 }
 

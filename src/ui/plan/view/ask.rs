@@ -7,7 +7,7 @@ use crate::config::hierarchy;
 use crate::scenario::catalogue::{CREDIT, INSTANCE_TYPES, InstanceType};
 use crate::ui::editors::form::{Form, Spec, each, stack};
 use crate::ui::plan::inquiry::Question;
-use crate::ui::widgets::{NumberField, boxed, text};
+use crate::ui::widgets::{NumberField, boxed, options, text};
 
 static READY: [(Question, &str); 5] = [
     (Question::Cheapest, "Searches all that may vary, below."),
@@ -44,12 +44,6 @@ pub fn questions_and_goals(planner: Planner) -> AnyView {
     stack(vec![boxed("questions", READY.iter().map(card).collect()), boxed("plan-columns", columns)])
 }
 
-/// An empty choice named `none`, and then each of `names`.
-pub fn options(none: &str, names: Vec<String>) -> Signal<Vec<(String, String)>> {
-    let named = names.into_iter().map(|name| (name.clone(), name));
-    Signal::stored([(String::new(), none.to_owned())].into_iter().chain(named).collect())
-}
-
 /// The full paths of the queues.
 pub fn queues(form: Form) -> Vec<String> {
     hierarchy(&form.store.scenario.read_untracked().properties).into_iter().map(|queue| queue.path).collect()
@@ -77,7 +71,7 @@ fn conditions(plan: Form) -> Vec<AnyView> {
             "columns",
             vec![
                 plan.field(&NODES_DOWN),
-                plan.choice("group_down", "Pool lost at the peak", options("None", pools)),
+                plan.choice("group_down", "Pool lost at the peak", options("None", pools).into()),
             ],
         ),
         growth(plan),

@@ -2,14 +2,14 @@
 
 use leptos::prelude::*;
 
-use super::ask::{options, queues};
+use super::ask::queues;
 use super::planner::{has_goals, use_planner};
 use super::{ASK, Planner};
 use crate::analysis::plan::{Reading, describe, show};
 use crate::scenario::Goal;
 use crate::ui::Panel;
 use crate::ui::editors::form::{Form, Spec, each, stack};
-use crate::ui::widgets::{SelectField, boxed, button, text};
+use crate::ui::widgets::{SelectField, boxed, button, options, text};
 use crate::ui::worker::{Status, use_runs};
 
 /// A kind of goal: its name, its field, and the JSON of a first bound.
@@ -77,7 +77,7 @@ fn subjects(kind: &str) -> &'static [&'static str] {
 
 fn fields(goal: Form, kind: &str) -> AnyView {
     let pick = |path, label, names: Vec<String>| match names.len() {
-        ..=MOST_OPTIONS => goal.choice(path, label, options("All", names)),
+        ..=MOST_OPTIONS => goal.choice(path, label, options("All", names).into()),
         _ => goal.field(&Spec::text(path, label).absent("all")),
     };
     let apps = &goal.store.scenario.get_untracked().apps;

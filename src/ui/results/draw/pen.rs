@@ -13,7 +13,7 @@ use crate::ui::palette::{Palette, Rgb, Theme, series_color};
 pub const TEXT_PX: f64 = 11.0;
 /// About the width of a letter, for fitting text without measuring it.
 const LETTER_PX: f64 = 6.3;
-const FONT: &str = "system-ui, sans-serif";
+const FONT: FontFamily = FontFamily::Name("system-ui, sans-serif");
 /// plotters' SVG back end divides every font size by this.
 const SVG_FONT_FACTOR: f64 = 1.24;
 
@@ -152,7 +152,9 @@ impl<'a> Pen<'a> {
     pub fn text(&self, text: &str, (x, y): (f64, f64), align: HPos, color: Rgb) {
         // XML has no way to write a control character.
         let text = text.replace(char::is_control, " ");
-        let style = (FONT, self.font_px).into_font().color(&solid(color)).pos(Pos::new(align, VPos::Center));
+        let style = FontDesc::new(FONT, self.font_px, FontStyle::Normal)
+            .color(&solid(color))
+            .pos(Pos::new(align, VPos::Center));
         _ = self.area.draw_text(&text, &style, self.point(x, y));
     }
 

@@ -185,7 +185,7 @@ impl<'a> Placed<'a> {
         let limits = self.plot.lines.iter().filter(|line| line.tint == Tint::Ink);
         let limit = |line: &Line| {
             let value = self.value(&line.values, self.rect.right - 1.0).or(line.values.last().copied())?;
-            Some(format!("{} {}", line.name.to_lowercase(), self.plot.unit.show(value)))
+            Some(format!("{} {}", line.name.to_ascii_lowercase(), self.plot.unit.show(value)))
         };
         let limits = limits.filter_map(limit).collect::<Vec<_>>().join(" · ");
         let left_px = self.rect.right - text_width_px(&limits);

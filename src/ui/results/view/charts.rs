@@ -5,8 +5,9 @@ use std::sync::Arc;
 use leptos::prelude::*;
 
 use super::canvas::wide_canvas;
-use super::gestures::{Prober, hover, leave, time_chart};
+use super::gestures::{Prober, hover, leave};
 use super::section::{ChartSection, Figure};
+use super::time_chart::time_chart;
 use super::use_board;
 use crate::analysis::plots::{CHARTS, Plot};
 use crate::scenario::units;

@@ -1,18 +1,16 @@
-//! A chart that answers to the pointer and the keys: hover, select, move the cursor, zoom and pan.
+//! What the pointer and the keys do to a chart: hover, select, move the cursor, zoom and pan.
 
 use std::sync::Arc;
 
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, KeyboardEvent, MouseEvent, PointerEvent, WheelEvent};
+use web_sys::{Element, Event, KeyboardEvent, MouseEvent, PointerEvent, WheelEvent};
 
-use super::canvas::wide_canvas;
-use super::section::Figure;
-use super::{Board, use_board};
+use super::Board;
 use crate::scenario::Seconds;
 use crate::ui::results::axis::Axis;
 use crate::ui::results::draw::Probe;
-use crate::ui::widgets::{scaled, type_scale};
+use crate::ui::widgets::type_scale;
 
 /// How far a press may wander and still be a click.
 const SLOP_PX: f64 = 4.0;
@@ -58,58 +56,46 @@ pub fn leave(board: Board, event: &PointerEvent) {
     }
 }
 
-/// A figure on the time axis. A plain wheel zooms only if `wheel_zooms`; elsewhere it scrolls, and needs Ctrl.
-pub fn time_chart(
-    label: String,
-    figure: &Figure,
-    probe: Prober,
+/// The state of one chart's gestures.
+#[derive(Clone, Copy)]
+pub struct Gestures {
+    board: Board,
+    press: StoredValue<Option<Press>>,
+    probe: StoredValue<Prober>,
     wheel_zooms: bool,
-    names: AnyView,
-) -> AnyView {
-    let board = use_board();
-    let (press, probe) = (StoredValue::new(None::<Press>), StoredValue::new(probe));
-    let hover_at = move |event: &MouseEvent| hover_in_time(board, &probe.read_value(), event);
-    let on_move = move |event: PointerEvent| {
-        if let Some(press) = press.write_value().as_mut() {
-            drag(board, press, &event);
-        }
-        hover_at(&event);
-    };
-    let on_up = move |event: PointerEvent| {
-        if press.write_value().take().is_some_and(|press| !press.has_moved) {
-            board.move_cursor(board.axis.get_untracked().time_at(point(&event).0) as Seconds);
-            hover_at(&event)
-                .and_then(|found| found.subject)
-                .into_iter()
-                .for_each(|subject| board.select(subject));
-        }
-    };
-    view! {
-        <div
-            class="time-chart"
-            class:zoomed=move || board.axis.get().window_s().is_some()
-            role="group"
-            tabindex="0"
-            aria-label=label
-            aria-describedby="time-keys"
-            on:pointerdown=move |event| press.update_value(|press| begin(board, press, &event))
-            on:pointermove=on_move
-            on:pointerup=on_up
-            on:pointercancel=move |_| {
+}
+
+impl Gestures {
+    /// A plain wheel zooms only if `wheel_zooms`; elsewhere it scrolls, and needs Ctrl.
+    pub(super) fn new(board: Board, probe: Prober, wheel_zooms: bool) -> Self {
+        Self { board, press: StoredValue::new(None), probe: StoredValue::new(probe), wheel_zooms }
+    }
+
+    /// Follows an event of the pointer, the wheel or the keyboard.
+    pub fn take(self, event: &Event) {
+        let Self { board, press, probe, wheel_zooms } = self;
+        let hover = || hover_in_time(board, &probe.read_value(), event.unchecked_ref());
+        match event.type_().as_str() {
+            "pointerdown" => begin(board, &mut press.write_value(), event.unchecked_ref()),
+            "pointermove" => {
+                press.write_value().iter_mut().for_each(|press| drag(board, press, event.unchecked_ref()));
+                hover();
+            }
+            "pointerup" if press.write_value().take().is_some_and(|press| !press.has_moved) => {
+                let (x, _) = point(event.unchecked_ref());
+                board.move_cursor(board.axis.get_untracked().time_at(x) as Seconds);
+                hover().and_then(|found| found.subject).into_iter().for_each(|subject| board.select(subject));
+            }
+            "pointercancel" => {
                 press.set_value(None);
                 board.leave();
             }
-            on:pointerleave=move |event| leave(board, &event)
-            on:wheel=move |event| wheel(board, &event, wheel_zooms)
-            on:keydown=move |event| key(board, &event)
-        >
-            {wide_canvas(figure.height_px, figure.paint.clone())}
-            {upright("hover-line", board.hover_px.into())}
-            {upright("cursor-line", Signal::derive(move || cursor_px(board)))}
-            {names}
-        </div>
+            "pointerleave" => leave(board, event.unchecked_ref()),
+            "wheel" => wheel(board, event.unchecked_ref(), wheel_zooms),
+            "keydown" => key(board, event.unchecked_ref()),
+            _ => {}
+        }
     }
-    .into_any()
 }
 
 /// As [`hover`], with a line at the pointer, and only over the time axis.
@@ -121,15 +107,6 @@ fn hover_in_time(board: Board, probe: &Prober, event: &MouseEvent) -> Option<Pro
     }
     board.hover_px.set(Some(x.clamp(axis.left_px(), axis.right_px())));
     hover(board, probe, event)
-}
-
-fn cursor_px(board: Board) -> Option<f64> {
-    let (axis, at_s) = (board.axis.get(), board.runs.cursor_s());
-    axis.contains(at_s).then(|| axis.x(at_s))
-}
-
-fn upright(class: &'static str, x: Signal<Option<f64>>) -> AnyView {
-    view! { <div class=class hidden=move || x.get().is_none() style:left=move || scaled(x.get().unwrap_or(0.0)) /> }.into_any()
 }
 
 fn begin(board: Board, press: &mut Option<Press>, event: &PointerEvent) {

@@ -15,6 +15,7 @@ mod section;
 mod sheet;
 mod status;
 mod tables;
+mod time_chart;
 mod toolbar;
 mod tooltip;
 
@@ -22,14 +23,19 @@ use leptos::html;
 use leptos::prelude::*;
 
 pub use board::{Board, use_board};
+pub use charts::NodesAtCursor;
 pub use compare::{CompareButton, Comparison};
+pub use gestures::Gestures;
 pub use glance::Glance;
 pub use inspector::Inspector;
+pub use lists::{AppBars, QueueTracks};
+pub use modelled::MonitorNote;
 pub use save::{SAVING, Saving};
 pub use sheet::{SheetTable, plain_table};
 pub use tables::Tables;
+pub use tooltip::Tooltip;
 
-use crate::ui::later;
+use crate::ui::parts::{self, LATER, NEXT};
 use crate::ui::plan::has_goals;
 use crate::ui::widgets::scaled;
 
@@ -40,7 +46,7 @@ pub fn Results() -> impl IntoView {
     let current = board.runs.current;
     let has_failed = move || board.runs.has_failed();
     let state = move || match board.runs.is_drawn() {
-        true if later::has_come() => "done",
+        true if LATER.has_come() => "done",
         true => "charts",
         false if has_failed() => "failed",
         false => "running",
@@ -53,23 +59,21 @@ pub fn Results() -> impl IntoView {
     view! {
         <div class="results" data-run=state class:outdated=has_failed>
             <status::Notes />
-            {later::when(has_goals, |later| (later.goals_card)())}
-            <modelled::Notes />
+            {LATER.when(has_goals, |later| (later.goals_card)())}
+            {NEXT.view(|next| (next.monitor_note)())}
             <div class="card timeline" style=("--gutter", move || scaled(board.axis.get().left_px()))>
                 <div node_ref=ruler />
                 <toolbar::Toolbar />
                 <div hidden=has_no_run>
                     <charts::ClusterCharts />
-                    {later::when(is_pinned, |later| (later.comparison)())}
-                    <lists::QueueTracks />
-                    <lists::AppBars />
-                    <charts::NodesAtCursor />
-                    {later::when(false.into(), |later| (later.round)())}
+                    {LATER.when(is_pinned, |later| (later.comparison)())}
+                    {NEXT.view(|next| (next.further_charts)())}
+                    {LATER.view(|later| (later.round)())}
                 </div>
             </div>
-            {later::or_else(Box::new(|later| (later.tables)()), Box::new(later::progress))}
-            {later::when(has_selection, |later| (later.inspector)())}
-            <tooltip::Tooltip />
+            {LATER.or_else(|later| (later.tables)(), parts::progress)}
+            {LATER.when(has_selection, |later| (later.inspector)())}
+            {NEXT.view(|next| (next.tooltip)())}
         </div>
     }
 }

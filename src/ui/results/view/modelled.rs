@@ -15,7 +15,7 @@ const SIZES_NOTE: &str = "A request is rounded up to a multiple of the minimum a
 
 /// Says where a stock Hadoop would police memory otherwise.
 #[component]
-pub fn Notes() -> impl IntoView {
+pub fn MonitorNote() -> impl IntoView {
     let board = use_board();
     let fault = Memo::new(move |_| board.store.problem_at(&Place::Field("memory_monitor".to_owned())));
     let monitor = move || {

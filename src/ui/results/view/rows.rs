@@ -4,17 +4,16 @@ use leptos::html;
 use leptos::prelude::*;
 use web_sys::Element;
 
-use super::gestures::{Prober, time_chart};
+use super::gestures::Prober;
 use super::section::{ChartSection, Figure};
 use super::sheet::subject_button;
+use super::time_chart::time_chart;
 use super::use_board;
 use crate::scenario::link::Selection;
 use crate::scenario::units;
+use crate::ui::editors::work::scroll::TALLEST_PX;
 use crate::ui::widgets::scaled;
 use crate::ui::worker::looks::{Listing, Look, RowOf};
-
-/// Browsers cut off taller elements, so a longer list scrolls several rows for each row's height.
-const TALLEST_PX: f64 = 8_000_000.0;
 
 /// What is written left of a row.
 #[derive(Clone, PartialEq)]

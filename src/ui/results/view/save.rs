@@ -33,7 +33,7 @@ pub enum Format {
     Svg,
 }
 
-/// The ways to save, for the charts to reach through [`crate::ui::later`].
+/// The ways to save, for the charts to reach through [`crate::ui::parts::LATER`].
 pub struct Saving {
     pub(super) picture: fn(Board, &str, &Figure, Format),
     pub(super) csv: fn(Board, &str, Listing, Look),

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use super::canvas::{Painter, swatch, time_labels};
 use super::save::{Format, save_csv};
 use super::{SheetTable, use_board};
-use crate::ui::later::{self, Later};
+use crate::ui::parts::{self, LATER, Later};
 use crate::ui::results::draw::legend::Key;
 use crate::ui::widgets::{Icon, Menu, button};
 use crate::ui::worker::looks::{Listing, Look};
@@ -44,7 +44,7 @@ impl ChartSection {
             look
         });
         let table = move |later: &Later| (later.chart_table)(title, listing.get_value(), coarse);
-        let table = move || later::or_else(Box::new(table), Box::new(later::awaited));
+        let table = move || LATER.or_else(table, parts::awaited);
         let save = move |format: Option<Format>| {
             let (title, figure) = (title.get_untracked(), figure.get_value());
             let (listing, look) = (listing.get_value(), look.get_untracked());
@@ -52,7 +52,7 @@ impl ChartSection {
                 Some(format) => (later.saving.picture)(board, &title, &figure, format),
                 None => (later.saving.csv)(board, &title, listing, look),
             };
-            later::then(board.store, Box::new(save));
+            LATER.then(board.store, Box::new(save));
         };
         let label = move |action: &str| format!("{action} {}", title.get());
         view! {

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 
 use super::{Board, use_board};
 use crate::scenario::{Place, Problem, Severity, limits, units};
-use crate::ui::later;
+use crate::ui::parts::LATER;
 use crate::ui::widgets::button;
 use crate::ui::worker::{Overview, Side, Status, Ticket};
 
@@ -48,10 +48,7 @@ pub fn RunState() -> impl IntoView {
         })
     };
     let save = move || {
-        later::then(
-            board.store,
-            Box::new(move |later| log.set_value((later.saving.decisions)(board, saving))),
-        )
+        LATER.then(board.store, Box::new(move |later| log.set_value((later.saving.decisions)(board, saving))))
     };
     view! {
         <div class="run-state" hidden=move || progress.get().is_none()>

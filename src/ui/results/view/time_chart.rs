@@ -1,0 +1,56 @@
+//! A figure on the time axis, with the lines of the cursor and the pointer.
+
+use leptos::prelude::*;
+use web_sys::Event;
+
+use super::canvas::wide_canvas;
+use super::gestures::{Gestures, Prober};
+use super::section::Figure;
+use super::{Board, use_board};
+use crate::ui::parts::NEXT;
+use crate::ui::widgets::scaled;
+
+/// `names` stand over its left edge.
+pub fn time_chart(
+    label: String,
+    figure: &Figure,
+    probe: Prober,
+    wheel_zooms: bool,
+    names: AnyView,
+) -> AnyView {
+    let board = use_board();
+    let gestures = Gestures::new(board, probe, wheel_zooms);
+    let take = move |event: &Event| _ = NEXT.get().inspect(|next| (next.gesture)(gestures, event));
+    view! {
+        <div
+            class="time-chart"
+            class:zoomed=move || board.axis.get().window_s().is_some()
+            role="group"
+            tabindex="0"
+            aria-label=label
+            aria-describedby="time-keys"
+            on:pointerdown=move |event| take(&event)
+            on:pointermove=move |event| take(&event)
+            on:pointerup=move |event| take(&event)
+            on:pointercancel=move |event| take(&event)
+            on:pointerleave=move |event| take(&event)
+            on:wheel=move |event| take(&event)
+            on:keydown=move |event| take(&event)
+        >
+            {wide_canvas(figure.height_px, figure.paint.clone())}
+            {upright("hover-line", board.hover_px.into())}
+            {upright("cursor-line", Signal::derive(move || cursor_px(board)))}
+            {names}
+        </div>
+    }
+    .into_any()
+}
+
+fn cursor_px(board: Board) -> Option<f64> {
+    let (axis, at_s) = (board.axis.get(), board.runs.cursor_s());
+    axis.contains(at_s).then(|| axis.x(at_s))
+}
+
+fn upright(class: &'static str, x: Signal<Option<f64>>) -> AnyView {
+    view! { <div class=class hidden=move || x.get().is_none() style:left=move || scaled(x.get().unwrap_or(0.0)) /> }.into_any()
+}
