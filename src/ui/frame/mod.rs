@@ -151,7 +151,7 @@ fn Workspace() -> impl IntoView {
                 </div>
                 <div class="stack" hidden=store.concealed>
                     {LATER.when(has_question, |later| (later.answer_card)())}
-                    {NEXT.or_else(|next| (next.findings)(), parts::progress)}
+                    {NEXT.view(|next| (next.findings)())}
                     <Results />
                 </div>
             </section>
