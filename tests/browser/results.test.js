@@ -207,3 +207,14 @@ browserTest(
   },
   { ...PHONE, deviceScaleFactor: 3 },
 );
+
+browserTest(
+  "on a phone a long time at the cursor stays clear of its slider",
+  async ({ open }) => {
+    const page = await drawn(await open(link({ ...STUCK, duration_s: 50_000 }, { view: { cursor_s: 45_296 } })));
+    const time = await page.locator(".cursor-time").getByText("12:34:56").boundingBox();
+    const slider = await page.getByRole("slider", { name: "Cursor" }).boundingBox();
+    assert.ok(time.x + time.width <= slider.x);
+  },
+  PHONE,
+);
