@@ -54,11 +54,16 @@ need_wasm_target() {
   rustup target add $target || die "Install Rust's standard library for $target, and run this again."
 }
 
+# Debian 12's is too old.
+have_wasm_opt() { wasm-opt --help 2>/dev/null | grep -- --skip-pass >/dev/null; }
+
 need_site_tools() {
   need_rust
   need_wasm_target
   have trunk || from_conda trunk=0.21.14 || from_cargo trunk --version 0.21.14 --locked
-  have wasm-opt || from_conda binaryen || true
+  if ! have_wasm_opt && from_conda binaryen=121; then
+    mkdir -p "$cache/bin" && ln -sf "$cache/conda/bin/wasm-opt" "$cache/bin/"
+  fi
 
   # The command must be of the very version of the crate.
   local version
