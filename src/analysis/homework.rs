@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::lesson::{Measurer, amount, describe};
 use super::table::{Cell, Table, Unit};
 use crate::editing::lesson::{
-    changes_beyond_controls, forbidden_changes, recorded_work, setting_title, step_start,
+    changes_beyond_controls, field_unit, forbidden_changes, recorded_work, setting_title, step_start,
 };
 use crate::editing::setting;
 use crate::scenario::lesson::{Lesson, Prediction, Step, StepWork};
@@ -47,11 +47,14 @@ pub enum Verdict {
     Done,
     NotDone,
     NotAllowed,
+    /// Met as the step begins, which an earlier task that is not done may have caused.
+    NotCounted,
 }
 
 impl Verdict {
     pub fn title(self) -> &'static str {
-        ["Right", "Wrong", "Answered", "Not answered", "Done", "Not done", "Not allowed"][self as usize]
+        ["Right", "Wrong", "Answered", "Not answered", "Done", "Not done", "Not allowed", "Not counted"]
+            [self as usize]
     }
 
     pub fn earns_a_point(self) -> bool {
@@ -108,6 +111,11 @@ pub fn mark(assignment: &Scenario, link: &Result<Link, Problem>, measure: Measur
                 .push(format!("This link is for other homework (“{name}”), or its steps are different."));
             return Some(marks);
         }
+        if is_reordered(titles(theirs), titles(lesson)) {
+            let note = "Its steps are in another order than yours. Mark it with the copy that the student was given.";
+            marks.notes.push(note.to_owned());
+            return Some(marks);
+        }
         let part = if has_same_start { "steps differ" } else { "starting scenario differs" };
         marks.notes.push(format!("Its {part} from yours. Its answers were checked against yours."));
     }
@@ -116,19 +124,19 @@ pub fn mark(assignment: &Scenario, link: &Result<Link, Problem>, measure: Measur
     }
     let mut work = recorded_work(&link.scenario, progress);
     for (index, step) in lesson.steps.iter().enumerate() {
+        let is_missed = |earlier: &Mark| matches!(earlier.verdict, Verdict::NotDone | Verdict::NotAllowed);
+        let follows_a_miss = marks.marks.iter().any(is_missed);
         let chosen = work.get(index).and_then(|work| work.answer);
         let asked = theirs.steps[index].predict.as_ref();
         if let Some(predict) = &step.predict {
             let mut mark = mark_prediction(predict, asked, chosen);
-            let is_missed =
-                |earlier: &Mark| matches!(earlier.verdict, Verdict::NotDone | Verdict::NotAllowed);
-            if mark.verdict == Verdict::Wrong && marks.marks.iter().any(is_missed) {
+            if mark.verdict == Verdict::Wrong && follows_a_miss {
                 mark.details
                     .push("An earlier task is not done, so their run may differ from yours.".to_owned());
             }
             marks.marks.push(mark);
         }
-        let mark = mark_task(assignment, lesson, &mut work, index, measure)?;
+        let mark = mark_task(assignment, lesson, &mut work, index, follows_a_miss, measure)?;
         match mark.verdict {
             _ if !step.checks.is_empty() => marks.marks.push(mark),
             Verdict::NotAllowed => {
@@ -138,6 +146,14 @@ pub fn mark(assignment: &Scenario, link: &Result<Link, Problem>, measure: Measur
         }
     }
     Some(marks)
+}
+
+/// Whether two lists have the same titles, in different orders.
+fn is_reordered(mut theirs: Vec<String>, mut ours: Vec<String>) -> bool {
+    let is_different = theirs != ours;
+    theirs.sort();
+    ours.sort();
+    is_different && theirs == ours
 }
 
 /// The choice is found by its text, in case the teacher has reordered the choices since, or else by its place, if
@@ -159,11 +175,13 @@ fn mark_prediction(predict: &Prediction, theirs: Option<&Prediction>, chosen: Op
 }
 
 /// Values that are not allowed are taken out of `work`, so that they cannot help in a later step.
+/// If an earlier task is not done, this one may begin on an easier cluster than the teacher meant.
 fn mark_task(
     assignment: &Scenario,
     lesson: &Lesson,
     work: &mut [StepWork],
     index: usize,
+    follows_a_miss: bool,
     measure: Measurer,
 ) -> Option<Mark> {
     let (step, (before, _)) = (&lesson.steps[index], step_start(assignment, lesson, work, index));
@@ -175,8 +193,8 @@ fn mark_task(
         Err(problem) => Some(format!("The values cannot be set: {problem}")),
         Ok(()) => {
             let forbidden = forbidden_changes(lesson, index, &before, &after);
-            let titles: Vec<_> = forbidden.iter().map(|name| setting_title(lesson, name)).collect();
-            (!titles.is_empty()).then(|| format!("Changed {}.", titles.join(", ")))
+            let titles: Vec<_> = forbidden.iter().map(|name| setting_title(&before, lesson, name)).collect();
+            (!titles.is_empty()).then(|| format!("Changed: {}.", titles.join("; ")))
         }
     };
     if let Some(refusal) = refusal {
@@ -191,6 +209,14 @@ fn mark_task(
         }
     };
     let verdict = if faults.is_empty() { Verdict::Done } else { Verdict::NotDone };
+    if verdict == Verdict::Done
+        && follows_a_miss
+        && !step.checks.is_empty()
+        && measure(&before, &step.checks)?.is_ok_and(|figures| step.is_met_by(&figures))
+    {
+        details.push("An earlier task is not done, and this one then needs no change.".to_owned());
+        return Some(Mark { verdict: Verdict::NotCounted, details });
+    }
     if verdict == Verdict::Done && details.is_empty() {
         details.push("Nothing was changed in this step.".to_owned());
     }
@@ -205,8 +231,14 @@ fn changed_values(lesson: &Lesson, step: &Step, before: &Scenario, after: &Scena
     let mut values = changes_beyond_controls(step, before, after);
     values.extend(offered.map(|name| (name.clone(), setting::get(after, &name).unwrap_or_default())));
     let line = |(name, value): (String, Value)| {
-        let value = if value.is_null() { "not set".to_owned() } else { binding::text(&value) };
-        shortened(&format!("{}: {value}", setting_title(lesson, &name)))
+        let value = match &value {
+            Value::Null => "not set".to_owned(),
+            Value::Object(_) => "changed".to_owned(),
+            Value::Array(items) if items.iter().any(Value::is_object) => "changed".to_owned(),
+            Value::String(text) if text.contains('\n') => "changed".to_owned(),
+            _ => binding::text(&value) + field_unit(&name),
+        };
+        shortened(&format!("{}: {value}", setting_title(before, lesson, &name)))
     };
     values.into_iter().map(line).collect()
 }

@@ -8,7 +8,7 @@ use super::document::{Document, DocumentId, InactiveDocuments};
 use super::history::{History, Snapshot};
 use super::palette::{Palette, Rgb};
 use crate::config::Checked;
-use crate::editing::lesson::check_edit;
+use crate::editing::lesson::{check_edit, keep_predictions};
 use crate::scenario::lesson::Progress;
 use crate::scenario::link::{Link, View};
 use crate::scenario::{Place, Problem, Scenario, limits};
@@ -286,7 +286,7 @@ impl Store {
     pub fn undo(self) {
         let earlier = self.history.write().undo(untrack(|| self.snapshot()));
         match earlier {
-            Some(earlier) => self.restore(earlier),
+            Some(earlier) => self.revisit(earlier),
             None if self.inactive.read_value().is_empty() => {}
             None => self.notify("There is nothing to undo in this scenario. Your other work is under File."),
         }
@@ -294,7 +294,15 @@ impl Store {
 
     pub fn redo(self) {
         let later = self.history.write().redo(untrack(|| self.snapshot()));
-        later.into_iter().for_each(|later| self.restore(later));
+        later.into_iter().for_each(|later| self.revisit(later));
+    }
+
+    /// Restores a step of undo, except for the predictions that a student has made in homework.
+    fn revisit(self, mut snapshot: Snapshot) {
+        if let Some((present, next)) = self.progress.get_untracked().zip(snapshot.progress.as_mut()) {
+            keep_predictions(&snapshot.scenario, &present, next);
+        }
+        self.restore(snapshot);
     }
 
     pub fn can_undo(self) -> bool {

@@ -92,6 +92,10 @@ browserTest("the editor keeps the right answer, adds blank steps, and leaves not
   await button(dialog, "Add step").click();
   const steps = [{ title: "Guess", predict: { choices: ["20", "2", "5"], answer: 1 } }, { title: "" }];
   await eventually(async () => assert.deepEqual((await scenarioOf(page)).lesson.steps, steps));
+  await button(dialog, "Move step 2 up").click();
+  await eventually(async () => assert.deepEqual((await scenarioOf(page)).lesson.steps, steps.toReversed()));
+  await page.keyboard.press("Enter");
+  await eventually(async () => assert.deepEqual((await scenarioOf(page)).lesson.steps, steps));
 
   const student = await open("#lesson.user-limit");
   await reach(student, 2);
@@ -101,9 +105,9 @@ browserTest("the editor keeps the right answer, adds blank steps, and leaves not
   await atStep(student, 2);
 });
 
-/** Takes the homework with this prediction and factor, and gives the link to hand in. */
+/** Takes the homework with this prediction, unless it has been made, and this factor, and gives the link to hand in. */
 async function handIn(page, name, choice, factor) {
-  await predict(page, choice);
+  if (choice !== undefined) await predict(page, choice);
   assert.equal(await page.getByText("Right answer").count(), 0);
   await button(page, "Next step").click();
   await set(page, { setting: FACTOR, solution: factor });
@@ -140,7 +144,8 @@ browserTest("homework hides fixes, refuses other changes, and is marked from the
   await setNodes(ann, 40);
   await ann.getByText("This step does not let you change").waitFor();
   await button(ann, "Reset").click();
-  const links = [await handIn(ann, "Ann", 0, 4), await handIn(await stranger(link, NARROW), "Bo", 1, 2)];
+  await present(ann).getByText("Your answer").waitFor();
+  const links = [await handIn(ann, "Ann", undefined, 4), await handIn(await stranger(link, NARROW), "Bo", 1, 2)];
 
   await button(teacher, "Mark homework").click();
   await dialog.getByLabel("Links handed in").fill([...links, links[0].slice(0, 300)].join("\n"));
@@ -156,4 +161,18 @@ browserTest("homework hides fixes, refuses other changes, and is marked from the
   await teacher.setViewportSize(NARROW.viewport);
   await assertFits(teacher);
   await screenshot(teacher, "homework-5-marks-narrow");
+});
+
+browserTest("a task that a skipped one makes free is not ticked, and Undo keeps a prediction", async ({ open }) => {
+  const { lesson, ...cluster } = readJson("src/ui/lessons/capacity-scheduler.json");
+  const page = await open({ ...cluster, lesson: { steps: lesson.steps.slice(1, 4), homework: { is_student_copy: true } } });
+  await button(page, "Skip this step").click();
+  await predict(page, 2);
+  await button(page, "Undo").click();
+  await button(page, "Skip this step").click();
+  await present(page).getByText("Your answer").waitFor();
+  await button(page, "Next step").click();
+  await present(page).getByText("it earns no point").waitFor();
+  await button(page, "Skip this step").click();
+  await page.getByRole("list", { name: "Your answers" }).getByText("Not counted").waitFor();
 });

@@ -4,6 +4,7 @@ mod ends;
 mod finding;
 mod health;
 mod memory;
+mod shortfall;
 mod sizes;
 mod versions;
 mod waits;

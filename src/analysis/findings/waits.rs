@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::finding::{Severity, Symptom};
-use crate::analysis::amounts::{amount_of, resource_name};
+use super::shortfall::{Shortfall, due, is_well_under};
+use crate::analysis::amounts::resource_name;
 use crate::analysis::modelled::lasts_at;
 use crate::analysis::series::short_path;
 use crate::analysis::target::Target;
@@ -12,7 +13,7 @@ use crate::cluster::QueueId;
 use crate::scenario::Seconds;
 use crate::scenario::link::Selection;
 use crate::scenario::units::{duration, memory};
-use crate::sim::{AppRecord, Run, Series, Track, Wait};
+use crate::sim::{AppRecord, Run, Series, Wait};
 
 /// The part of a partition that counts as idle capacity.
 const IDLE: f64 = 0.05;
@@ -93,11 +94,6 @@ fn amount(series: &Series, resource: usize, at_s: Seconds) -> i64 {
     series.0.get(resource).map_or(0, |steps| steps.at(at_s))
 }
 
-/// What a queue is owed: its guarantee, or under the Fair Scheduler its instantaneous fair share.
-fn due<'a>(run: &Run, track: &'a Track) -> &'a Series {
-    if run.is_fair { &track.fair_share } else { &track.guarantee }
-}
-
 /// A leaf at one second, in the partitions in which it asks for more.
 #[derive(Clone, Copy)]
 struct QueueState {
@@ -106,9 +102,9 @@ struct QueueState {
     size_mb: i64,
     /// A resource other than memory that it asks for, if each of them has run out of one.
     exhausted: Option<usize>,
-    /// The leaf or a parent of it that is well under its guarantee, what that holds, and the guarantee.
-    /// They are amounts of the exhausted resource, or else of memory.
-    shortfall: Option<(usize, i64, i64)>,
+    /// The leaf or a parent of it that is well under its guarantee, and the partition.
+    /// That is judged by the exhausted resource, or else by memory.
+    shortfall: Option<(usize, usize)>,
 }
 
 impl QueueState {
@@ -132,13 +128,12 @@ impl QueueState {
         let exhausted = exhausted.min().flatten().filter(|_| idle_mb as f64 >= size_mb as f64 * IDLE);
         let lineage = run.lineage(QueueId(leaf as u32)).map(|queue| queue.index());
         let shortfall = lineage.take_while(|&queue| queue != 0).find_map(|queue| {
-            let tracks = asked.iter().map(|&partition| &run.queues[queue].tracks[partition]);
-            let amounts = tracks.map(|track| {
-                [&track.used, due(run, track)].map(|series| amount(series, exhausted.unwrap_or(0), at_s))
-            });
-            amounts
-                .map(|[used, guarantee]| (queue, used, guarantee))
-                .find(|&(_, used, guarantee)| used * 10 < guarantee * 8)
+            asked.iter().map(|&partition| (queue, partition)).find(|&(_, partition)| {
+                let track = &run.queues[queue].tracks[partition];
+                let [used, guarantee] =
+                    [&track.used, due(run, track)].map(|series| amount(series, exhausted.unwrap_or(0), at_s));
+                is_well_under(used, guarantee)
+            })
         });
         Self { idle_mb, size_mb, exhausted, shortfall }
     }
@@ -167,8 +162,8 @@ impl QueueState {
         }
     }
 
-    /// `waits` says who waits, and for how long.
-    fn headline(&self, run: &Run, queue: usize, kind: usize, waits: &str, noun: &str) -> String {
+    fn headline(&self, run: &Run, queue: usize, kind: usize, app: &AppRecord, waited_s: Seconds) -> String {
+        let (waits, noun) = (format!("“{}” waits {}", app.name, duration(waited_s)), app.container_noun());
         let (name, idle) = (short_path(&run.queues[queue].path), memory(self.idle_mb));
         let maximum = if run.is_fair { "maximum resources" } else { "maximum capacity" };
         let beside = |limit: &str| format!("{waits} for {limit} while {idle} is idle.");
@@ -193,14 +188,9 @@ impl QueueState {
                 format!("{waits} for a container that does not fit in what is free, while {idle} is idle.")
             }
             (None, _) => match (self.shortfall.filter(|_| kind == UNDER_GUARANTEE), exhausted) {
-                (Some((short, used, guarantee)), _) => {
-                    let [used, guarantee] = [used, guarantee]
-                        .map(|amount| amount_of(self.exhausted.unwrap_or(0), amount, &run.resource_names));
-                    let due = if run.is_fair { "fair share" } else { "guarantee" };
-                    format!(
-                        "{} holds {used} of its {due} of {guarantee} while {waits}.",
-                        short_path(&run.queues[short].path)
-                    )
+                (Some((queue, partition)), _) => {
+                    Shortfall { queue, partition, resource: self.exhausted.unwrap_or(0) }
+                        .headline(run, app, &waits)
                 }
                 (None, Some(resource)) => {
                     format!("{waits} for its first {noun}, while the cluster is out of {resource}.")
@@ -237,18 +227,11 @@ fn symptom(
     let path = &run.queues[queue].path;
     let target =
         Target { queue: Some(path.clone()).filter(|_| kind != SHUT_OUT), ..Target::for_app(&app.name, at_s) };
-    let waits = format!("“{}” waits {}", app.name, duration(own_s));
     Some(Symptom {
         severity: Severity::Waste,
         weight: total.seconds as f64 / f64::from(run.until_s + 1) / times_guarantee(run, queue, at_s)
             * if kind == SHUT_OUT { 0.25 } else { 1.0 },
-        headline: QueueState::at(run, queue, at_s, counts_all).headline(
-            run,
-            queue,
-            kind,
-            &waits,
-            app.container_noun(),
-        ),
+        headline: QueueState::at(run, queue, at_s, counts_all).headline(run, queue, kind, app, own_s),
         example: (Selection::App(app.name.clone()), at_s),
         target: Some(target),
     })

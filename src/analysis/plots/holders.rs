@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::plot::{ALWAYS, Form, Line, Plot, Tint, marks, peak, stack_peak};
 use super::queues::{BANDS, allocation, runs_under};
-use super::user_limit;
+use super::user_limit::{self, LimitLine};
 use crate::analysis::series::{Grid, RunView, short_path};
 use crate::analysis::table::Unit;
 use crate::scenario::link::Selection;
@@ -37,11 +37,23 @@ pub fn stacked(run_view: &RunView, scenario: &Scenario, chart: &Chart) -> Option
         notes.push(format!("This run has no queue “{}”, so all queues are shown.", chart.queue));
     }
     if by == StackBy::User {
-        match user_limit::line(run_view, holdings, queue) {
-            Ok((leaf, line)) => {
+        match user_limit::line(run_view, holdings, scenario, queue) {
+            Ok(LimitLine { leaf, line, notes: of_line }) => {
                 // The line is measured from the floor, so the users whom it limits are stacked first.
                 holders.sort_by_key(|holder| !holder.apps.iter().any(|&app| runs_under(run, app, leaf)));
+                if holders
+                    .iter()
+                    .filter(|holder| holder.apps.iter().any(|&app| runs_under(run, app, leaf)))
+                    .count()
+                    > 1
+                {
+                    notes.push(
+                        "The limit is for each user, so compare it with the thickness of each band."
+                            .to_owned(),
+                    );
+                }
                 limit = Some(line);
+                notes.extend(of_line);
             }
             Err(note) => notes.extend(note),
         }

@@ -31,7 +31,7 @@ pub use kill_steps::{KillSteps, Phase, Stop};
 pub use refused::refused;
 pub(super) use refused::zero_children;
 pub use round::RoundReport;
-pub use round_picture::{RoundPicture, ShareBar, Sign, Tag};
+pub use round_picture::{ResourceShares, RoundPicture, ShareBar, Sign, Tag};
 pub(super) use snapshot::{
     AM_SHARE, CALCULATOR, MINIMUM_MB, PREEMPTION, PREEMPTION_SWITCH, Snapshot, exact_memory,
 };

@@ -7,9 +7,11 @@ use serde::{Deserialize, Serialize};
 use super::explainer::Explainer;
 use super::kill_steps::{KillSteps, is_dying_of};
 use super::snapshot::Snapshot;
+use crate::analysis::amounts::{amount_of, resource_name};
 use crate::analysis::moment::{NodeMap, map_of_nodes};
 use crate::analysis::series::{RunView, Scope};
 use crate::cluster::{Container, ContainerName, ContainerState, NodeId, PartitionId, QueueId};
+use crate::config::Resources;
 use crate::scenario::Seconds;
 use crate::scheduler::view::{Fate, Round, Rule};
 
@@ -24,9 +26,8 @@ const DYING_S: Seconds = 60;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct RoundPicture {
     pub is_fair: bool,
-    pub shares: Vec<ShareBar>,
-    /// What the whole length of a bar stands for.
-    pub whole_mb: i64,
+    /// Memory first, and then each other resource that the scheduler counts and that these queues use or ask for.
+    pub resources: Vec<ResourceShares>,
     /// The queues in use that have no bar.
     pub queues_left_out: usize,
     /// In memory.
@@ -36,19 +37,35 @@ pub struct RoundPicture {
     pub tags: Vec<Tag>,
 }
 
-/// A queue, or one of a leaf's users, in MB.
+/// The queues' bars in one resource.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ResourceShares {
+    /// `memory`, `vcores`, or the name of a custom resource.
+    pub name: String,
+    pub bars: Vec<ShareBar>,
+    /// What the whole length of a bar stands for.
+    pub whole: i64,
+}
+
+/// A queue, or one of a leaf's users, in one resource.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ShareBar {
     pub name: String,
     /// The queue's path.
     pub queue: String,
-    pub used_mb: i64,
-    pub pending_mb: i64,
-    /// The ideal share in the last round, or the instantaneous fair share. A user has none.
-    pub share_mb: Option<i64>,
+    pub used: i64,
+    pub pending: i64,
+    /// The ideal share in the last round, or the instantaneous fair share. A user has none, and nor has a
+    /// resource that a queue's fair share leaves out.
+    pub share: Option<i64>,
     /// None under the Fair Scheduler, and for a user.
-    pub guarantee_mb: Option<i64>,
+    pub guarantee: Option<i64>,
+    /// What it holds and its share, in words.
+    pub figures: String,
 }
+
+/// A queue in a partition, with its share and its guarantee.
+type Row = (QueueId, PartitionId, Resources, Option<Resources>);
 
 /// What preemption does with one container of the map.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -117,16 +134,24 @@ impl Explainer<'_> {
                 .enumerate()
                 .filter_map(move |(piece, sign)| Some(Tag { node: place, piece, sign: sign? }))
         });
-        let (shares, queues_left_out) = snapshot.share_bars(round.as_ref());
-        let reach_mb =
-            shares.iter().flat_map(|bar| [Some(bar.used_mb), bar.share_mb, bar.guarantee_mb]).flatten();
-        // The partition's size keeps the scale from step to step, but would flatten a few queues among many.
-        let sizes_mb =
-            scheduler.partitions().map(|partition| scheduler.partition_size(partition).memory_mb());
+        let (rows, queues_left_out) = snapshot.queues_to_draw(round.as_ref());
+        let counted = 0..run.resource_names.len().min(scheduler.rules().calculator.counted());
+        let mut resources = Vec::new();
+        for resource in counted {
+            let bars = snapshot.share_bars(round.as_ref(), &rows, resource);
+            let reach = bars.iter().flat_map(|bar| [Some(bar.used), bar.share, bar.guarantee]).flatten();
+            // The partition's size keeps the scale from step to step, but would flatten a few queues among many.
+            let sizes = rows.iter().map(|row| scheduler.partition_size(row.1).0[resource]);
+            let whole = reach.chain(sizes.filter(|_| queues_left_out == 0)).max().unwrap_or(0);
+            let is_in_play = |bar: &ShareBar| bar.share.is_some() && (bar.used > 0 || bar.pending > 0);
+            if resource == 0 || bars.iter().any(is_in_play) {
+                let name = resource_name(resource, &run.resource_names).to_owned();
+                resources.push(ResourceShares { name, bars, whole });
+            }
+        }
         Some(RoundPicture {
-            whole_mb: reach_mb.chain(sizes_mb.filter(|_| queues_left_out == 0)).max().unwrap_or(0),
             is_fair: run.is_fair,
-            shares,
+            resources,
             queues_left_out,
             tags: tags.collect(),
             nodes_left_out: live - nodes.len(),
@@ -158,24 +183,19 @@ impl Snapshot<'_> {
         marks.collect()
     }
 
-    /// The bars of the queues in use that matter most, and the number of the others. Parents are among them, since
+    /// The queues in use that matter most, and the number of the others. Parents are among them, since
     /// containers are also taken for a parent that lacks its share.
-    fn share_bars(&self, round: Option<&Round>) -> (Vec<ShareBar>, usize) {
+    fn queues_to_draw(&self, round: Option<&Round>) -> (Vec<Row>, usize) {
         let scheduler = self.scheduler;
         let victims = round.map_or(&[][..], |round| &round.victims[..]);
         let balances = victims.iter().any(|victim| victim.rule == Rule::Balance);
-        let mut rows: Vec<(QueueId, PartitionId, i64, Option<i64>)> = match round {
+        let mut rows: Vec<Row> = match round {
             Some(round) => Vec::from_iter(round.shares.iter().map(|share| {
                 let ideal = share.balanced.filter(|_| balances).unwrap_or(share.ideal);
-                (share.queue, share.partition, ideal.memory_mb(), Some(share.guarantee.memory_mb()))
+                (share.queue, share.partition, ideal, Some(share.guarantee))
             })),
             None => Vec::from_iter(scheduler.queue_ids().filter_map(|queue| {
-                Some((
-                    queue,
-                    PartitionId::UNLABELLED,
-                    scheduler.fair_shares(queue)?.instantaneous.memory_mb(),
-                    None,
-                ))
+                Some((queue, PartitionId::UNLABELLED, scheduler.fair_shares(queue)?.instantaneous, None))
             })),
         };
         rows.retain(|&(queue, partition, ..)| {
@@ -185,27 +205,41 @@ impl Snapshot<'_> {
         let in_use = rows.len();
         let leaves = victims.iter().flat_map(|victim| victim.for_queue.into_iter().chain([victim.queue]));
         let involved: BTreeSet<_> = leaves.flat_map(|leaf| scheduler.lineage(leaf)).collect();
-        rows.sort_by_key(|&(queue, partition, share_mb, _)| {
+        rows.sort_by_key(|&(queue, partition, share, _)| {
             (
                 !involved.contains(&queue),
-                -(scheduler.usage(queue, partition).used.memory_mb() - share_mb).abs(),
+                -(scheduler.usage(queue, partition).used.memory_mb() - share.memory_mb()).abs(),
             )
         });
         rows.truncate(MOST_QUEUES);
         rows.sort_by_cached_key(|row| {
             (row.1, Vec::from_iter(Vec::from_iter(scheduler.lineage(row.0)).into_iter().rev()))
         });
+        let left_out = in_use - rows.len();
+        (rows, left_out)
+    }
 
+    /// A bar for each of `rows`, and for the users of a queue that preempts within itself.
+    fn share_bars(&self, round: Option<&Round>, rows: &[Row], resource: usize) -> Vec<ShareBar> {
+        let (scheduler, victims) = (self.scheduler, round.map_or(&[][..], |round| &round.victims[..]));
+        let words = |amount: i64| amount_of(resource, amount, &self.run.resource_names);
+        let kind = if self.run.is_fair { "fair" } else { "ideal" };
         let mut bars = Vec::new();
-        for &(queue, partition, share_mb, guarantee_mb) in &rows {
+        for &(queue, partition, share, guarantee) in rows {
             let (usage, path) = (scheduler.usage(queue, partition), &self.run.queues[queue.index()].path);
+            let used = usage.used.0[resource];
+            // The Fair Scheduler's default policy shares only memory.
+            let share =
+                Some(share.0[resource]).filter(|&share| share > 0 || resource == 0 || !self.run.is_fair);
+            let of_share = share.map_or(String::new(), |share| format!(", {kind} share {}", words(share)));
             bars.push(ShareBar {
                 name: format!("{}{}", self.queue(queue), self.on(partition)),
                 queue: path.clone(),
-                used_mb: usage.used.memory_mb(),
-                pending_mb: usage.pending.memory_mb(),
-                share_mb: Some(share_mb),
-                guarantee_mb,
+                used,
+                pending: usage.pending.0[resource],
+                share,
+                guarantee: guarantee.map(|guarantee| guarantee.0[resource]),
+                figures: format!("Holds {}{of_share}", words(used)),
             });
             if victims.iter().any(|victim| {
                 (victim.rule, victim.queue, victim.partition) == (Rule::WithinQueue, queue, partition)
@@ -214,11 +248,12 @@ impl Snapshot<'_> {
                 bars.extend(users.map(|(user, used)| ShareBar {
                     name: format!("User {}", self.run.users[user.index()]),
                     queue: path.clone(),
-                    used_mb: used.memory_mb(),
+                    used: used.0[resource],
+                    figures: format!("Holds {}", words(used.0[resource])),
                     ..ShareBar::default()
                 }));
             }
         }
-        (bars, in_use - rows.len())
+        bars
     }
 }

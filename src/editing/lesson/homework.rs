@@ -1,7 +1,7 @@
 //! What a student may change in homework, and the link that they hand in.
 
 use super::{changes_beyond_controls, setting_title, step_start};
-use crate::scenario::lesson::{Lesson, Progress};
+use crate::scenario::lesson::{Lesson, Progress, StepWork};
 use crate::scenario::link::Link;
 use crate::scenario::{Scenario, matches_pattern};
 
@@ -44,11 +44,36 @@ pub fn check_edit(present: &Scenario, progress: &Progress, edited: &Scenario) ->
         Some(_) if progress.step >= lesson.steps.len() => {
             Err("The homework is finished. Go back to a step to change your answer.".to_owned())
         }
-        Some(name) if name.starts_with("apps") || name.starts_with("node_groups") => {
-            let part = if name.starts_with("apps") { "apps" } else { "nodes" };
-            Err(format!("This step does not let you change this setting of the {part}."))
+        Some(name) => Err(format!(
+            "This step does not let you change this setting: {}.",
+            setting_title(&before, lesson, name)
+        )),
+    }
+}
+
+/// In homework, the index of the first task before the present step that the student has left undone.
+pub fn skipped_task(lesson: &Lesson, progress: &Progress) -> Option<usize> {
+    let mut earlier = lesson.steps.iter().zip(&progress.work).take(progress.step);
+    earlier
+        .position(|(step, work)| work.is_skipped && !step.checks.is_empty())
+        .filter(|_| lesson.homework.is_some())
+}
+
+/// Gives `next` the predictions of `present`, if `scenario` is a student's homework. The student has seen their
+/// results, so neither Reset nor Undo may take them back.
+pub fn keep_predictions(scenario: &Scenario, present: &Progress, next: &mut Progress) {
+    if !scenario.lesson.as_ref().is_some_and(Lesson::is_student_copy) {
+        return;
+    }
+    let recorded = present.work.iter().map(|work| work.answer).enumerate();
+    for (index, answer) in recorded.chain([(present.step, present.answer)]) {
+        if answer.is_some() && index == next.step {
+            next.answer = answer;
+        } else if answer.is_some() && index < scenario.lesson.as_ref().map_or(0, |lesson| lesson.steps.len())
+        {
+            next.work.resize(next.work.len().max(index + 1), StepWork::default());
+            next.work[index].answer = answer;
         }
-        Some(name) => Err(format!("This step does not let you change “{}”.", setting_title(lesson, name))),
     }
 }
 

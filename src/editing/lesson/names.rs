@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::field_titles::field_title;
 use super::homework::covers;
 use crate::config::table::{self, lookup, title};
 use crate::config::{self, hierarchy, queue_key};
@@ -13,20 +14,21 @@ use crate::scenario::{Place, Scenario, setting};
 const PROBE: u32 = 7;
 
 /// What a student knows a setting as: the label that the lesson gives it, or else its own name.
-pub fn setting_title(lesson: &Lesson, name: &str) -> String {
+pub fn setting_title(scenario: &Scenario, lesson: &Lesson, name: &str) -> String {
     let mut controls = lesson.steps.iter().flat_map(|step| &step.controls);
     let labelled = controls.find(|control| control.setting == name && !control.label.is_empty());
-    labelled.map_or_else(|| own_title(name), |control| control.label.clone())
+    labelled.map_or_else(|| own_title(scenario, name), |control| control.label.clone())
 }
 
 /// What people call a setting: `Weight of etl`. One that has no such name stands for itself.
-pub fn own_title(name: &str) -> String {
+pub fn own_title(scenario: &Scenario, name: &str) -> String {
     let of_queue = |path: &str, tag| {
         let setting = QUEUE_SETTINGS.iter().find(|setting| setting.tag == tag)?;
         Some(format!("{} of {}", setting.title, path.strip_prefix("root.").unwrap_or(path)))
     };
     match parse_name(name) {
         Some((Owner::Queue(path), tag)) => of_queue(path, tag).unwrap_or(name.to_owned()),
+        None if matches!(setting::place(name), Place::Field(_)) => field_title(scenario, name),
         _ => title(name),
     }
 }

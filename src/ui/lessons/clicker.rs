@@ -56,6 +56,10 @@ fn forward(course: LessonProgress) {
         return course.preview();
     }
     let Some(step) = course.step() else { return };
+    // A later step's results would give the answer away.
+    if course.is_student_copy() && course.store.concealed.get() {
+        return course.store.notify("Choose an answer first.");
+    }
     let may_show = !course.is_homework();
     let answer =
         step.predict.as_ref().and_then(|predict| predict.answer).filter(|_| course.answer.get().is_none());

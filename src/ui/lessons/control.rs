@@ -15,7 +15,7 @@ use crate::ui::widgets::{InputField, SelectField, Switch};
 pub fn control(course: LessonProgress, Control { setting: name, label, choices, .. }: Control) -> AnyView {
     let store = course.store;
     let (property, place) = (lookup(&name).map(|found| found.property), setting::place(&name));
-    let label = if label.is_empty() { own_title(&name) } else { label };
+    let label = if label.is_empty() { own_title(&store.scenario.read_untracked(), &name) } else { label };
     let kind = property.map(|property| property.value);
     let choices: Vec<String> = match kind {
         _ if !choices.is_empty() => choices.iter().map(binding::text).collect(),

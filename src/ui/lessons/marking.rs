@@ -45,7 +45,7 @@ pub fn verdict_badge(verdict: Verdict) -> AnyView {
         Verdict::Right | Verdict::Done => "badge good",
         Verdict::Answered => "badge",
         Verdict::NotAllowed => "badge danger",
-        Verdict::Wrong | Verdict::NotDone | Verdict::NotAnswered => "badge warning",
+        Verdict::Wrong | Verdict::NotDone | Verdict::NotAnswered | Verdict::NotCounted => "badge warning",
     };
     view! { <span class=class>{verdict.title()}</span> }.into_any()
 }

@@ -15,7 +15,7 @@ use crate::ui::runs::{Runs, use_runs};
 use crate::ui::widgets::focus;
 use crate::ui::{Store, use_store};
 use crate::worker::RequestHandle;
-use crate::worker::lesson::Figures;
+use crate::worker::lesson::{Figures, ReviewLesson};
 
 /// The figure of each check, by step.
 type StepFigures = Arc<Vec<Vec<Option<f64>>>>;
@@ -31,6 +31,12 @@ pub struct LessonProgress {
     pub is_done: Memo<bool>,
     /// Whether a value may be only half typed, so that it must not tick a step yet.
     pub is_typing: ReadSignal<bool>,
+    /// In homework, the first earlier task that is not done.
+    pub skipped_task: Memo<Option<usize>>,
+    /// After a skipped task: the present task as it begins, as a lesson of one step.
+    task_start: Memo<Option<Arc<Scenario>>>,
+    /// The latest `task_start` that has been run, and whether it meets its checks.
+    judged_start: RwSignal<Option<(Arc<Scenario>, bool)>>,
     /// The latest figures, with the very scenario whose run they are from.
     measured: RwSignal<Option<(Arc<Scenario>, StepFigures)>>,
     /// A move to the next step that waits for the run.
@@ -54,9 +60,20 @@ impl LessonProgress {
     pub fn provide() {
         let store = use_store();
         let steps = move || store.scenario.read().lesson.as_ref().map_or(0, |lesson| lesson.steps.len());
+        let lesson = Memo::new(move |_| store.scenario.read().lesson.clone());
+        let skipped_task = Memo::new(move |_| {
+            lesson::skipped_task(lesson.read().as_ref()?, store.progress.read().as_ref()?)
+        });
+        let task_start = Memo::new(move |_| {
+            skipped_task.get()?;
+            task_alone(lesson.read().as_ref()?, store.progress.read().as_ref()?).map(Arc::new)
+        });
         let course = Self {
             store,
-            lesson: Memo::new(move |_| store.scenario.read().lesson.clone()),
+            lesson,
+            skipped_task,
+            task_start,
+            judged_start: RwSignal::new(None),
             at: Memo::new(move |_| {
                 store.progress.read().as_ref().map_or(0, |progress| progress.step).min(steps())
             }),
@@ -71,6 +88,7 @@ impl LessonProgress {
         provide_context(course);
         provide_context(PastedLinks::default());
         course.measure_each_run(use_runs());
+        course.judge_each_start(use_runs());
         Effect::new(move || course.judge());
         clicker::listen(course);
     }
@@ -89,6 +107,27 @@ impl LessonProgress {
             }
             runs.begin(&Figures, keep)
         });
+    }
+
+    fn judge_each_start(self, runs: Runs) {
+        // The effect's value is the job, which is cancelled when it is replaced.
+        Effect::new(move |_: Option<Option<RequestHandle>>| {
+            let start = self.task_start.get().filter(|_| self.is_free().is_none())?;
+            // It waits for the run on the screen, and so is asked again if that has needed a new worker.
+            runs.ended_scenario()?;
+            let task = start.lesson.as_ref()?.steps.first()?.clone();
+            runs.begin(&ReviewLesson(start.clone()), move |reviews, _| {
+                let is_met = reviews.iter().flatten().any(|review| task.is_met_by(&review.before));
+                self.judged_start.set(Some((start.clone(), is_met)));
+            })
+        });
+    }
+
+    /// Whether the present task needs no change after a skipped one, so that marking will not count it.
+    /// None until that has been run. Reactive.
+    pub fn is_free(self) -> Option<bool> {
+        let Some(start) = self.task_start.get() else { return Some(false) };
+        self.judged_start.get().filter(|judged| judged.0 == start).map(|judged| judged.1)
     }
 
     /// While a run is under way, the tick stays as it is, but no one goes on by it.
@@ -112,7 +151,7 @@ impl LessonProgress {
         if step.is_only_text() || (step.predict.is_some() && progress.answer.is_none()) {
             return Some(false);
         }
-        if step.checks.is_empty() { Some(true) } else { Some(step.is_met_by(&self.figures(progress.step)?)) }
+        Some(step.checks.is_empty() || (!self.is_free()? && step.is_met_by(&self.figures(progress.step)?)))
     }
 
     /// The figures of a step's checks in the present scenario's run; none while that is under way. Reactive.
@@ -212,7 +251,7 @@ impl LessonProgress {
         lesson::go_to(&self.store.scenario.get_untracked(), &self.store.progress.get_untracked()?, step)
     }
 
-    /// Goes back to the first step, and to the scenario as it was then.
+    /// Goes back to the first step, and to the scenario as it was then. A student's homework keeps its predictions.
     pub fn restart(self) {
         let is_preview =
             self.store.progress.read_untracked().as_ref().is_some_and(|progress| progress.is_preview);
@@ -227,6 +266,13 @@ impl LessonProgress {
     fn begin(self, is_preview: bool) {
         let Some(mut first) = lesson::begin(&untrack(|| self.as_it_begins())) else { return };
         first.progress.is_preview = is_preview;
+        if let Some(present) = self.store.progress.get_untracked() {
+            lesson::keep_predictions(&first.scenario, &present, &mut first.progress);
+        }
+        if first.progress.answer.is_some() || !first.progress.work.is_empty() {
+            self.store
+                .notify("Your changes were reset. Your predictions stay, since you have seen their results.");
+        }
         self.store.in_one_step(|| {
             self.store.pin(None);
             self.enter(first);
@@ -259,6 +305,14 @@ impl LessonProgress {
             change(progress);
         }
     }
+}
+
+/// The scenario as the present step begins, with only that step's checks as its lesson. None if it has no checks.
+fn task_alone(lesson: &Lesson, progress: &Progress) -> Option<Scenario> {
+    let checks = Some(lesson.steps.get(progress.step)?.checks.clone()).filter(|checks| !checks.is_empty())?;
+    let (start, _) = lesson::step_start(&progress.start, lesson, &progress.work, progress.step);
+    let steps = vec![Step { checks, ..Step::default() }];
+    Some(Scenario { lesson: Some(Lesson { steps, ..Lesson::default() }), ..start })
 }
 
 /// The control that had the focus goes with the step that is left.

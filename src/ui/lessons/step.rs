@@ -5,11 +5,10 @@ use leptos::prelude::*;
 use super::control::control;
 use super::progress::{LessonProgress, Next};
 use crate::analysis::lesson::{amount, describe};
-use crate::config::table::title;
-use crate::editing::lesson::PATTERN_TITLES;
+use crate::editing::lesson::{PATTERN_TITLES, own_title};
 use crate::scenario::lesson::{Check, Prediction, Step};
 use crate::ui::results::CompactCharts;
-use crate::ui::widgets::{Icon, ONE_COLUMN, media, text};
+use crate::ui::widgets::{Icon, ONE_COLUMN, button, media, text};
 
 /// A lesson's text: each line a paragraph.
 pub fn prose(text: &str) -> AnyView {
@@ -49,7 +48,9 @@ pub fn PresentStep(course: LessonProgress, index: usize, step: Step, is_homework
         <div class="stack">
             <h3 id="lesson-now" tabindex="-1">{title}</h3>
             {prose(&text)}
+            {move || (!is_only_text).then(|| after_skipped_task(course))}
             {predict.map(|predict| prediction(course, predict, is_homework))}
+            {(is_asking && is_homework).then(|| final_answer_note(course))}
             {task}
             {move || (has_task && is_open.get()).then(|| untrack(|| also_allowed(course)))}
             {move || (is_open.get() && is_narrow.get()).then(|| untrack(|| view! { <CompactCharts /> }))}
@@ -92,12 +93,32 @@ fn buttons(course: LessonProgress, index: usize, step: &Step, is_homework: bool)
     .into_any()
 }
 
+/// Says what an earlier task that is not done means for this step. Reactive.
+fn after_skipped_task(course: LessonProgress) -> Option<AnyView> {
+    let skipped = course.skipped_task.get()?;
+    let effect = match course.is_free() {
+        Some(true) => "Without it, this task needs no change, so it earns no point.",
+        _ => "This step assumes that it is, so your results may differ.",
+    };
+    let back = button(
+        "link",
+        &format!("Go back to step {}", skipped + 1),
+        Box::new(move || course.go_back_to(skipped)),
+    );
+    Some(view! { <p class="callout warning" role="status">{format!("Step {} is not done. {effect} ", skipped + 1)}{back}</p> }.into_any())
+}
+
+fn final_answer_note(course: LessonProgress) -> AnyView {
+    view! { <p class="muted small" hidden=move || course.answer.get().is_some()>"Your first answer counts. You cannot change it."</p> }
+        .into_any()
+}
+
 /// What homework lets a student change in the editors, besides the step's controls.
 fn also_allowed(course: LessonProgress) -> Option<AnyView> {
     let scenario = course.store.scenario.get();
     let name = |pattern: &String| {
         let listed = PATTERN_TITLES.iter().find(|listed| listed.0 == pattern);
-        listed.map_or_else(|| title(pattern), |listed| listed.1.to_owned())
+        listed.map_or_else(|| own_title(&scenario, pattern), |listed| listed.1.to_owned())
     };
     let names: Vec<_> = scenario.homework()?.may_change.iter().map(name).collect();
     (!names.is_empty())

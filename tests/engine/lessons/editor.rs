@@ -1,7 +1,7 @@
 //! What the lesson editor checks for a teacher.
 
 use headroom::analysis::lesson_review::StepReview;
-use headroom::editing::lesson::{PATTERN_TITLES, check_pattern, check_setting, follow_answer};
+use headroom::editing::lesson::{PATTERN_TITLES, check_pattern, check_setting, follow_answer, own_title};
 use headroom::scenario::{Scenario, setting};
 use headroom::ui::lessons;
 use headroom::worker::lesson::ReviewLesson;
@@ -68,6 +68,28 @@ fn a_mistyped_setting_is_refused_with_its_cause() {
     assert_eq!(check_pattern(&scenario, "node_groups[*].count"), Ok(()));
     for pattern in ["node_groups[*].cuont", "yarn.*.capasity", "nodes*"] {
         assert!(check_pattern(&scenario, pattern).is_err(), "{pattern}");
+    }
+}
+
+#[test]
+fn a_setting_is_named_as_in_the_forms() {
+    let (mut scenario, _) = lesson("user-limit");
+    let stage = scenario.apps[1].stages[0].clone();
+    scenario.apps[1].stages.push(stage);
+    for (name, title) in [
+        ("yarn.scheduler.capacity.root.Q4.Q41.user-limit-factor", "User limit factor of Q4.Q41"),
+        ("apps[0].stages[0].count", "Tasks of “first”"),
+        ("apps[1].stages[1].duration_s", "Task duration in stage 2 of “second”"),
+        ("apps[2].queue", "Queue of “late”"),
+        ("apps[*].stages[*].count", "Tasks of any app"),
+        ("apps[0].spark.properties.spark.executor.cores", "spark.executor.cores of “first”"),
+        ("apps[0]", "Settings of “first”"),
+        ("apps", "Apps"),
+        ("node_groups[0].memory_mb", "Memory of pool worker"),
+        ("node_groups[4].spot.share", "Spot share of pool 5"),
+        ("duration_s", "Duration of the run"),
+    ] {
+        assert_eq!(own_title(&scenario, name), title);
     }
 }
 

@@ -4,7 +4,9 @@ use std::cell::Cell;
 use std::sync::Arc;
 
 use headroom::analysis::homework::{Marks, Verdict, csv};
-use headroom::editing::lesson::{Position, begin, check_edit, hand_in, set_control};
+use headroom::editing::lesson::{
+    Position, begin, check_edit, hand_in, keep_predictions, set_control, skipped_task,
+};
 use headroom::scenario::lesson::Lesson;
 use headroom::scenario::link;
 use headroom::scenario::{Scenario, setting};
@@ -207,20 +209,58 @@ fn a_change_that_is_not_allowed_earns_nothing_in_its_step_or_a_later_one() {
     set(&mut position, FACTOR, "5");
     let rows = marked(assignment(&[]), &address(&moved(&moved(&position, 2), 3)));
     assert_eq!(verdicts(&rows[0]), [NotAnswered, NotAllowed, NotDone]);
-    assert_eq!(rows[0].marks[1].details, ["Changed apps[0].stages[0].count."]);
+    assert_eq!(rows[0].marks[1].details, ["Changed: Tasks of “first”."]);
 }
 
 #[test]
-fn the_marks_point_out_what_follows_from_a_skipped_task() {
+fn a_task_that_a_skipped_one_has_made_free_earns_no_point() {
     let (mut teachers, _) = lesson("capacity-scheduler");
     setting::set(&mut teachers, "lesson.homework", &json!({})).unwrap();
     // With the user limit left as it was, 59 GB stay free for `prod`, which then needs no preemption.
     let mut position = moved(&moved(&students_copy(&teachers), 1), 2);
     position.progress.answer = Some(2);
-    let rows = marked(teachers, &address(&moved(&moved(&position, 3), 4)));
-    assert_eq!(verdicts(&rows[0])[1..4], [NotDone, Wrong, Done]);
+    let mut position = moved(&position, 3);
+    assert_eq!(skipped_task(teachers.lesson.as_ref().unwrap(), &position.progress), Some(1));
+    let unchanged = address(&moved(&position, 4));
+    set(&mut position, "yarn.resourcemanager.scheduler.monitor.enable", "false");
+    let rows = marked(teachers, &[unchanged, address(&moved(&position, 4))].join("\n"));
+    for row in &rows {
+        assert_eq!((&verdicts(row)[1..4], row.points()), (&[NotDone, Wrong, NotCounted][..], 0));
+    }
     assert!(rows[0].marks[2].details[1].starts_with("An earlier task is not done"), "{:?}", rows[0]);
-    assert_eq!(rows[0].marks[3].details, ["Nothing was changed in this step."]);
+}
+
+#[test]
+fn a_task_that_is_solved_after_a_skipped_one_earns_its_point() {
+    let rows = marked(assignment(&[]), &address(&with_factors("Ann", 0, ["1", "5"])));
+    assert_eq!(verdicts(&rows[0]), [Right, NotDone, Done]);
+}
+
+#[test]
+fn a_students_predictions_outlast_reset_and_undo() {
+    let mut teachers = assignment(&[]);
+    let steps = &mut teachers.lesson.as_mut().unwrap().steps;
+    steps.push(steps[0].clone());
+    let first = students_copy(&teachers);
+    let mut last = students_copy(&teachers);
+    last.progress.answer = Some(1);
+    last = moved(&last, 3);
+    last.progress.answer = Some(2);
+
+    let mut again = first.progress.clone();
+    keep_predictions(&teachers, &last.progress, &mut again);
+    assert_eq!(again, first.progress, "a teacher may try again");
+    keep_predictions(&first.scenario, &last.progress, &mut again);
+    assert_eq!(again.answer, Some(1));
+    assert_eq!(moved(&Position { progress: again, ..first }, 3).progress.answer, Some(2));
+}
+
+#[test]
+fn a_link_from_before_the_steps_were_reordered_is_not_marked_wrongly() {
+    let mut teachers = assignment(&[]);
+    teachers.lesson.as_mut().unwrap().steps.swap(0, 1);
+    let rows = marked(teachers, &address(&with_factors("Ann", 0, ["4", "5"])));
+    assert!(rows[0].marks.is_empty() && rows[0].notes[0].contains("another order"), "{rows:?}");
 }
 
 #[test]

@@ -146,6 +146,44 @@ fn the_line_is_the_limit_that_holds_a_user() {
 }
 
 #[test]
+fn with_the_dominant_calculator_the_line_is_the_limits_largest_share() {
+    let mut heavy = job("heavy", "ann", "a", 100);
+    heavy["stages"][0]["vcores"] = json!(4);
+    let mut scenario = two_queues(json!([heavy, job("light", "bob", "a", 100)]));
+    let calculator = "org.apache.hadoop.yarn.util.resource.DominantResourceCalculator";
+    scenario.properties.extend([
+        ("yarn.scheduler.capacity.resource-calculator".to_owned(), calculator.to_owned()),
+        (format!("{PREFIX}a.user-limit-factor"), "4".to_owned()),
+        (format!("{PREFIX}a.minimum-user-limit-percent"), "10".to_owned()),
+        (format!("{PREFIX}a.maximum-am-resource-percent"), "1".to_owned()),
+    ]);
+    let size = with_holdings(&scenario).partitions[0].size.at(100).0;
+    let shares = [(0, ""), (1, "vcores")].map(|(kind, resource)| {
+        let plot =
+            plot_in(&scenario, StackBy::User, "a", &Scope { resource: resource.into(), ..scope(200, 200) });
+        assert!(plot.note.contains("any one resource") && plot.note.contains("each band"), "{}", plot.note);
+        limit(&plot).unwrap().values[100] / size[kind] as f64
+    });
+    assert!(shares[0] > 0.0 && (shares[0] - shares[1]).abs() * (size[1] as f64) < 1.0, "{shares:?}");
+}
+
+#[test]
+fn the_line_names_its_label() {
+    let mut labelled = job("big", "ann", "a", 100);
+    (labelled["am"]["label"], labelled["stages"][0]["label"]) = (json!("gpu"), json!("gpu"));
+    let mut scenario = two_queues(json!([labelled]));
+    setting::set(&mut scenario, "node_groups[0].label", &json!("gpu")).unwrap();
+    for (queue, percent) in [("", "100"), ("a.", "50"), ("b.", "50")] {
+        scenario
+            .properties
+            .insert(format!("{PREFIX}{queue}accessible-node-labels.gpu.capacity"), percent.to_owned());
+    }
+    let plot = plot(&scenario, StackBy::User, "");
+    let found = limit(&plot).map(|line| (&*line.name, line.values[100]));
+    assert_eq!(found, Some(("User limit on gpu nodes", 40.0 * GB)), "{}", plot.note);
+}
+
+#[test]
 fn a_stretch_has_the_limit_of_the_seconds_in_which_there_is_one() {
     let mut late = job("big", "ann", "a", 100);
     late["submit_s"] = json!(25);

@@ -47,6 +47,40 @@ fn the_first_finding_says_what_is_wrong() {
 }
 
 #[test]
+fn a_queue_under_its_guarantee_is_described_over_the_whole_wait() {
+    // Two apps in `a` hold 4 and 12 GB, which is the whole cluster. From 0:00:10, `b` is owed half of them.
+    let headline = |first_s: u32, second_s: u32| {
+        let job = |name: &str, queue: &str, submit_s: u32, count: u32, duration_s: u32| {
+            json!({"name": name, "user": name, "queue": queue, "submit_s": submit_s, "am": {"memory_mb": 1024},
+                "stages": [{"count": count, "memory_mb": 1024, "duration_s": duration_s}]})
+        };
+        let apps =
+            [job("one", "a", 0, 3, first_s), job("two", "a", 0, 11, second_s), job("late", "b", 10, 7, 900)];
+        let scenario = json!({"version": 1, "duration_s": 600, "apps": apps,
+        "node_groups": [{"name": "worker", "count": 2, "memory_mb": 8192, "vcores": 8}],
+        "properties": {
+            "yarn.scheduler.capacity.maximum-am-resource-percent": "1",
+            "yarn.scheduler.capacity.root.queues": "a,b",
+            "yarn.scheduler.capacity.root.a.capacity": "50",
+            "yarn.scheduler.capacity.root.a.user-limit-factor": "2",
+            "yarn.scheduler.capacity.root.b.capacity": "50",
+        }});
+        let findings = found(&Scenario::from_json(scenario.to_string().as_bytes()).unwrap()).findings;
+        findings.into_iter().map(|finding| finding.headline).find(|line| line.starts_with("b holds")).unwrap()
+    };
+    let never = headline(900, 900);
+    assert!(
+        never.starts_with("b holds 0 GB of its guarantee of 8 GB") && !never.contains("reaches"),
+        "{never}"
+    );
+    // Nothing for 200 s, and then 4 GB for 200 s, give or take the heartbeats.
+    let recovers = headline(210, 410);
+    let mean_gb: f64 =
+        recovers.strip_prefix("b holds on average ").unwrap().split(' ').next().unwrap().parse().unwrap();
+    assert!((mean_gb - 2.0).abs() <= 0.1 && recovers.contains(", and reaches 8 GB at 0:06:5"), "{recovers}");
+}
+
+#[test]
 fn kills_that_hand_room_over_are_not_called_futile() {
     let findings = found(&case("lesson-user-limit-fixed")).findings;
     assert!(findings.iter().all(|finding| !finding.headline.contains("helped nobody")), "{findings:?}");

@@ -4,6 +4,7 @@ use std::fs;
 
 use headroom::analysis::why::{Explainer, KillSteps, Phase, RoundPicture, Sign};
 use headroom::scenario::Scenario;
+use serde_json::json;
 
 use super::{case, in_tests, inquire};
 use crate::generated;
@@ -112,8 +113,9 @@ fn a_kill_is_followed_from_the_ideal_shares_to_the_app_that_gets_the_room() {
             steps.stops().iter().filter_map(|stop| kill_s.checked_sub(stop.0)).collect();
         assert_eq!(before_kill, [15, 15, 12, 9, 6, 3, 0]);
         let marks = picture(explainer, &steps, kill_s - 15);
-        assert!(marks.shares.iter().any(|bar| Some(bar.used_mb) > bar.share_mb));
-        assert!(marks.shares.iter().any(|bar| Some(bar.used_mb) < bar.share_mb));
+        assert_eq!(marks.resources.len(), 1, "the default calculator counts only memory");
+        assert!(marks.resources[0].bars.iter().any(|bar| Some(bar.used) > bar.share));
+        assert!(marks.resources[0].bars.iter().any(|bar| Some(bar.used) < bar.share));
         let due = signed(&picture(explainer, &steps, kill_s - 4), |sign| {
             matches!(sign, Sign::Marked { due_in_s: Some(4), .. })
         });
@@ -122,6 +124,32 @@ fn a_kill_is_followed_from_the_ideal_shares_to_the_app_that_gets_the_room() {
         let granted = signed(&picture(explainer, &steps, steps.handover_s), |sign| sign == Sign::Successor);
         assert_eq!((granted.len(), steps.handover_s), (killed.len(), next.0));
         assert!(steps.text((next.0, Phase::Handover)).contains(&format!("to “{}”", next.2)));
+    });
+}
+
+#[test]
+fn a_kill_for_vcores_shows_the_shares_of_vcores() {
+    // Each task takes 1 GB and 4 vcores of 100 GB and 80 vcores, so only vcores run out.
+    let job = |name: &str, submit_s: u32| {
+        json!({"name": name, "user": name, "queue": name, "submit_s": submit_s, "am": {"memory_mb": 1024, "vcores": 4},
+            "stages": [{"count": 50, "memory_mb": 1024, "vcores": 4, "duration_s": 900}]})
+    };
+    let scenario = json!({"version": 1, "duration_s": 200, "apps": [job("a", 0), job("b", 30)],
+    "node_groups": [{"name": "worker", "count": 10, "memory_mb": 10240, "vcores": 8}],
+    "properties": {
+        "yarn.scheduler.capacity.resource-calculator": "org.apache.hadoop.yarn.util.resource.DominantResourceCalculator",
+        "yarn.resourcemanager.scheduler.monitor.enable": "true",
+        "yarn.scheduler.capacity.root.queues": "a,b",
+        "yarn.scheduler.capacity.root.a.capacity": "50",
+        "yarn.scheduler.capacity.root.a.user-limit-factor": "2",
+        "yarn.scheduler.capacity.root.b.capacity": "50",
+    }});
+    inquire(&Scenario::from_json(scenario.to_string().as_bytes()).unwrap(), |explainer| {
+        let steps = explainer.kill_steps(0).unwrap();
+        let resources = picture(explainer, &steps, steps.marked_s).resources;
+        let of_a = resources.iter().map(|it| (&*it.name, it.bars[0].used, it.bars[0].guarantee, it.whole));
+        let expected = [("memory", 20 * 1024, Some(50 * 1024), 100 * 1024), ("vcores", 80, Some(40), 80)];
+        assert_eq!(Vec::from_iter(of_a), expected);
     });
 }
 

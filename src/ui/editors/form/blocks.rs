@@ -1,6 +1,7 @@
 //! What holds fields: sections that unfold, lists, and parts that come and go.
 
 use leptos::prelude::*;
+use serde_json::Value;
 
 use super::Form;
 use crate::scenario::{Place, units};
@@ -10,6 +11,18 @@ use crate::ui::widgets::{Disclosure, Icon, IconButton, ProblemNote, boxed, focus
 /// A list of up to so many cards is shown whole, and a longer one begins with so many.
 const ALL_CARDS: usize = 12;
 const FIRST_CARDS: usize = 3;
+/// A list whose cards can be moved shows so many, so that one does not move out of sight.
+const ORDERED_CARDS: usize = 60;
+
+/// How the items of a list are added and arranged.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Items {
+    /// A new one is a copy of the last.
+    Copies,
+    Blanks,
+    /// Blanks, with buttons that move them.
+    Ordered,
+}
 
 /// Views one under another.
 pub fn stack(views: Vec<AnyView>) -> AnyView {
@@ -157,7 +170,7 @@ impl Form {
         first: &'static str,
         body: fn(Form) -> AnyView,
     ) -> AnyView {
-        self.cards(path, noun, first, true, body)
+        self.cards(path, noun, first, Items::Copies, body)
     }
 
     /// As [`Form::list`], where each new item starts as the JSON `blank`.
@@ -168,7 +181,45 @@ impl Form {
         blank: &'static str,
         body: fn(Form) -> AnyView,
     ) -> AnyView {
-        self.cards(path, noun, blank, false, body)
+        self.cards(path, noun, blank, Items::Blanks, body)
+    }
+
+    /// As [`Form::list_of_blanks`], where each card can be moved up and down.
+    pub fn ordered_list(
+        self,
+        path: &'static str,
+        noun: &'static str,
+        blank: &'static str,
+        body: fn(Form) -> AnyView,
+    ) -> AnyView {
+        self.cards(path, noun, blank, Items::Ordered, body)
+    }
+
+    /// The buttons that move the item at `index` up and down in the list at `path`, whose element is `list_id`.
+    fn move_buttons(
+        self,
+        path: &'static str,
+        noun: &'static str,
+        index: usize,
+        list_id: StoredValue<String>,
+    ) -> AnyView {
+        let label =
+            move |index: usize, way: &str| format!("Move {} {} {way}", noun.to_lowercase(), index + 1);
+        let button = |way: &'static str, other_way: &'static str, to: Option<usize>| {
+            let target = move || to.filter(|&to| to < self.count(path));
+            let swap = move |()| {
+                let (Some(to), Some(Value::Array(mut items))) = untrack(|| (target(), self.get(path))) else {
+                    return;
+                };
+                let way = if to == 0 || to + 1 == items.len() { other_way } else { way };
+                items.swap(index, to);
+                self.set(path, Some(items.into())).unwrap_or_else(|cause| self.store.warn(cause));
+                // The focus follows the item, to a button that is not disabled there.
+                focus(&format!("#{} [aria-label='{}']", list_id.read_value(), label(to, way)));
+            };
+            view! { <IconButton icon=way label=label(index, way) on_click=swap disabled=Signal::derive(move || target().is_none()) /> }
+        };
+        (button("up", "down", index.checked_sub(1)), button("down", "up", Some(index + 1))).into_any()
     }
 
     fn cards(
@@ -176,7 +227,7 @@ impl Form {
         path: &'static str,
         noun: &'static str,
         first: &'static str,
-        copies_last: bool,
+        items: Items,
         body: fn(Form) -> AnyView,
     ) -> AnyView {
         let count = Memo::new(move |_| self.count(path));
@@ -192,6 +243,7 @@ impl Form {
                 <div class="item" role="group" aria-label=name.clone()>
                     <div class="item-title">
                         <strong>{name.clone()}</strong>
+                        {(items == Items::Ordered).then(|| self.move_buttons(path, noun, index, id))}
                         <IconButton icon="trash" label=format!("Remove {}", name.to_lowercase()) on_click=remove />
                     </div>
                     {self.problem(&item(index))}
@@ -203,10 +255,17 @@ impl Form {
         let add = move || {
             let end = count.get_untracked();
             let last = end.checked_sub(1).and_then(|last| self.get(&item(last))).map(|last| last.to_string());
-            self.set_json(&item(end), Some(last.as_deref().filter(|_| copies_last).unwrap_or(first)));
+            self.set_json(
+                &item(end),
+                Some(last.as_deref().filter(|_| items == Items::Copies).unwrap_or(first)),
+            );
         };
         let before_last = Signal::derive(move || count.get().saturating_sub(1));
-        let first_shown = if count.get_untracked() > ALL_CARDS { FIRST_CARDS } else { ALL_CARDS };
+        let first_shown = match items {
+            Items::Ordered => ORDERED_CARDS,
+            _ if count.get_untracked() > ALL_CARDS => FIRST_CARDS,
+            _ => ALL_CARDS,
+        };
         let (shown, more) = paged_from(first_shown, before_last, count.into());
         let keys = Signal::derive(move || {
             let (last, first) = (count.get().checked_sub(1), before_last.get().min(shown.get()));

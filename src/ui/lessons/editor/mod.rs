@@ -66,7 +66,7 @@ pub fn TeachDialog() -> impl IntoView {
             {left_behind}
             {ABOUT.iter().map(|spec| top.field(spec)).collect_view()}
             {homework::rules(top)}
-            {top.list_of_blanks("lesson.steps", "Step", r#"{"title": ""}"#, step::fields)}
+            {top.ordered_list("lesson.steps", "Step", r#"{"title": ""}"#, step::fields)}
         </Dialog>
     }
     .into_any()
@@ -99,7 +99,9 @@ fn start_editing(course: LessonProgress) -> Callback<()> {
 fn left_behind(course: LessonProgress) -> AnyView {
     let (store, lesson) = (course.store, course.lesson.get_untracked().unwrap_or_default());
     let changes = RwSignal::new(course.other_changes());
-    let titles: Vec<_> = changes.read_untracked().keys().map(|name| setting_title(&lesson, name)).collect();
+    let scenario = store.scenario.get_untracked();
+    let titles: Vec<_> =
+        changes.read_untracked().keys().map(|name| setting_title(&scenario, &lesson, name)).collect();
     let keep = move |_| {
         let mut edit = |scenario: &mut Scenario| {
             scenario.set_values(&changes.read_untracked()).map_err(|problem| problem.to_string())
@@ -111,7 +113,7 @@ fn left_behind(course: LessonProgress) -> AnyView {
     };
     view! {
         <div class="callout warning stack" hidden=move || changes.read().is_empty()>
-            <p>{format!("While taking the lesson, you changed: {}. Students start without these changes.", titles.join(", "))}</p>
+            <p>{format!("While taking the lesson, you changed: {}. Students start without these changes.", titles.join("; "))}</p>
             <div class="row"><button type="button" class="button small" on:click=keep>"Add them to the lesson"</button></div>
         </div>
     }

@@ -39,6 +39,7 @@ const PREEMPTION_SETTINGS: [&str; 6] = [
 ];
 const FAIR_LEAF_SETTINGS: [&str; 5] =
     ["weight", "minResources", "maxResources", "maxRunningApps", "fairSharePreemptionTimeout"];
+const TASK_FIELDS: [&str; 4] = ["count", "duration_s", "memory_mb", "vcores"];
 /// It has a field of its own.
 const STACKING: &str = "chart.stack_by";
 
@@ -46,10 +47,9 @@ pub fn control(form: Form) -> AnyView {
     let step = index_in(form, "steps");
     let scenario = move || at_step(&form.store.scenario.read(), step);
     let offered = move || {
-        offered_settings(&scenario())
-            .into_iter()
-            .map(|name| (name.clone(), own_title(&name)))
-            .collect::<Vec<_>>()
+        let scenario = scenario();
+        let names = offered_properties(&scenario).into_iter().chain(offered_fields(&scenario));
+        names.map(|name| (name.clone(), own_title(&scenario, &name))).collect::<Vec<_>>()
     };
     let name = Signal::derive(move || form.text("setting"));
     let set = move |name: String| _ = form.set("setting", Some(name.trim().into()));
@@ -88,8 +88,16 @@ pub fn setup(step: Form) -> AnyView {
     .into_any()
 }
 
+/// The size of each pool, and of the tasks in each app's first stage.
+fn offered_fields(scenario: &Scenario) -> Vec<String> {
+    let pools = (0..scenario.node_groups.len().min(LISTED)).map(|pool| format!("node_groups[{pool}].count"));
+    let apps = scenario.apps.iter().enumerate().take(LISTED).filter(|(_, app)| !app.stages.is_empty());
+    let tasks = apps.flat_map(|(app, _)| TASK_FIELDS.map(|field| format!("apps[{app}].stages[0].{field}")));
+    pools.chain(tasks).collect()
+}
+
 /// The usual settings of each leaf and of preemption, then whatever else the scenario sets.
-fn offered_settings(scenario: &Scenario) -> Vec<String> {
+fn offered_properties(scenario: &Scenario) -> Vec<String> {
     if runs_fair(scenario) {
         let outline = Outline::of(scenario);
         let leaves = outline.leaves().take(LISTED);

@@ -8,10 +8,11 @@ use super::ResultsState;
 use super::canvas::wide_canvas;
 use super::gestures::{ReadoutAt, hover, leave};
 use super::section::legend;
-use crate::analysis::why::{RoundPicture, ShareBar, Sign};
-use crate::scenario::units::{memory, plural};
+use crate::analysis::why::{ResourceShares, RoundPicture, ShareBar, Sign};
+use crate::scenario::units::plural;
 use crate::ui::results::draw::nodes::{self, Layout};
 use crate::ui::results::draw::signs;
+use crate::ui::widgets::text;
 
 pub fn round_picture(results: ResultsState, picture: Memo<RoundPicture>) -> AnyView {
     let layout =
@@ -29,9 +30,19 @@ pub fn round_picture(results: ResultsState, picture: Memo<RoundPicture>) -> AnyV
         nodes::readout(&results.colors.read(), &picture.read().map, layout, x, y)
     });
     let bars = move || {
-        let RoundPicture { shares, whole_mb, is_fair, .. } = &*picture.read();
-        shares.iter().map(|bar| share_bar(results, bar, *whole_mb, *is_fair)).collect::<Vec<_>>()
+        let resources = &picture.read().resources;
+        let list = |shares: &ResourceShares| {
+            let bars: Vec<_> = shares.bars.iter().map(|bar| share_bar(results, bar, shares.whole)).collect();
+            let title = (resources.len() > 1)
+                .then(|| text("share-title small", &format!("Shares of {}", shares.name)));
+            view! {
+                {title}
+                <ul class="share-bars" aria-label=format!("Each queue against its share of {}", shares.name)>{bars}</ul>
+            }
+        };
+        resources.iter().map(list).collect::<Vec<_>>()
     };
+    let has_other_resources = move || picture.read().resources.len() > 1;
     let left_out = move || {
         let RoundPicture { queues_left_out, nodes_left_out, .. } = *picture.read();
         let counts = [(queues_left_out, "other queue"), (nodes_left_out, "other node")].into_iter();
@@ -42,12 +53,15 @@ pub fn round_picture(results: ResultsState, picture: Memo<RoundPicture>) -> AnyV
     view! {
         <div class="round-picture">
             <ul class="legend" aria-hidden="true">
-                <li><i class="share-key held" />"Memory held"</li>
-                <li><i class="share-key asked" />"Asked for"</li>
+                <li><i class="share-key held" />"Allocated"</li>
+                <li><i class="share-key asked" />"Pending"</li>
                 <li><i class="share-key due" />{move || if picture.read().is_fair { "Fair share" } else { "Ideal share" }}</li>
                 <li hidden=move || picture.read().is_fair><i class="share-key guarantee" />"Guarantee"</li>
             </ul>
-            <ul class="share-bars" aria-label="Each queue against its share">{bars}</ul>
+            {bars}
+            <p class="muted small" hidden=move || !has_other_resources()>
+                "The nodes are drawn by memory. One that has memory free may have run out of another resource."
+            </p>
             <div
                 class="round-nodes"
                 role="img"
@@ -64,26 +78,21 @@ pub fn round_picture(results: ResultsState, picture: Memo<RoundPicture>) -> AnyV
     .into_any()
 }
 
-fn share_bar(results: ResultsState, bar: &ShareBar, whole_mb: i64, is_fair: bool) -> AnyView {
-    let across =
-        |amount_mb: i64| format!("{:.2}%", (amount_mb as f64 / whole_mb.max(1) as f64).min(1.0) * 100.0);
-    let tick = |class: &'static str, amount_mb: Option<i64>| {
-        amount_mb.map(|amount_mb| view! { <i class=class style:left=across(amount_mb) /> })
+fn share_bar(results: ResultsState, bar: &ShareBar, whole: i64) -> AnyView {
+    let across = |amount: i64| format!("{:.2}%", (amount as f64 / whole.max(1) as f64).min(1.0) * 100.0);
+    let tick = |class: &'static str, amount: Option<i64>| {
+        amount.map(|amount| view! { <i class=class style:left=across(amount) /> })
     };
-    let mut figures = format!("Holds {}", memory(bar.used_mb));
-    if let Some(share_mb) = bar.share_mb {
-        figures += &format!(", {} share {}", if is_fair { "fair" } else { "ideal" }, memory(share_mb));
-    }
     view! {
         <li style=("--color", results.store.queue_color(&bar.queue).to_string())>
             <span>{bar.name.clone()}</span>
             <div class="share-bar">
-                <i class="asked" style:width=across(bar.used_mb.saturating_add(bar.pending_mb)) />
-                <i class="held" style:width=across(bar.used_mb) />
-                {tick("guarantee", bar.guarantee_mb)}
-                {tick("due", bar.share_mb)}
+                <i class="asked" style:width=across(bar.used.saturating_add(bar.pending)) />
+                <i class="held" style:width=across(bar.used) />
+                {tick("guarantee", bar.guarantee)}
+                {tick("due", bar.share)}
             </div>
-            <small>{figures}</small>
+            <small>{bar.figures.clone()}</small>
         </li>
     }
     .into_any()
