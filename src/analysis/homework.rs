@@ -93,7 +93,8 @@ pub fn mark(assignment: &Scenario, link: &Result<Link, Problem>, measure: Measur
     let Some(lesson) = &assignment.lesson else { return Some(unmarked("No homework is open.")) };
     let link = match link {
         Ok(link) => link,
-        Err(problem) => return Some(unmarked(&problem.message)),
+        // A file would hold the homework as it begins, without the student's answers.
+        Err(problem) => return Some(unmarked(&problem.message.replace(link::OR_A_FILE, ""))),
     };
     let Some((theirs, progress)) = link.scenario.lesson.as_ref().zip(link.progress.as_ref()) else {
         return Some(unmarked("This link holds no answers. Ask for the link from the homework's last page."));

@@ -1,11 +1,12 @@
 //! Runs each step of a lesson for its author: as the step begins, and with its solution.
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::lesson::{Measured, Measurer};
 use crate::editing::lesson::{check_setting, solve, step_start};
-use crate::scenario::Scenario;
-use crate::scenario::lesson::{Lesson, Step};
+use crate::scenario::lesson::{Control, Lesson, Step};
+use crate::scenario::{Scenario, binding};
 
 /// How one step plays.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -25,7 +26,7 @@ pub fn review(start: &Scenario, lesson: &Lesson, index: usize, measure: Measurer
     let (before, problem) = step_start(start, &Lesson { homework: None, ..lesson.clone() }, &[], index);
     let mut warnings = Vec::from_iter(problem.map(|problem| format!("A value cannot be set. {problem}")));
     for name in step.controls.iter().map(|control| &control.setting).chain(step.setup.keys()) {
-        let is_removed = step.setup.get(name).is_some_and(serde_json::Value::is_null);
+        let is_removed = step.setup.get(name).is_some_and(Value::is_null);
         let cause = check_setting(&before, name).err().filter(|_| !is_removed);
         warnings.extend(cause.map(|cause| format!("{name}: {cause}")));
     }
@@ -43,8 +44,25 @@ pub fn review(start: &Scenario, lesson: &Lesson, index: usize, measure: Measurer
             "Students may change nothing here. Offer a setting, or allow some under Homework.".to_owned(),
         );
     }
+    warnings.extend(given_away(lesson, index));
     let solved = with_solution.map(Result::unwrap_or_default);
     Some(StepReview { before: as_it_begins.unwrap_or_default(), solved, warnings })
+}
+
+/// A student can skip a task, read its solution in a later step's settings, and go back.
+fn given_away(lesson: &Lesson, index: usize) -> Option<String> {
+    let text = |value: Option<&Value>| value.map(binding::text);
+    let is_set = |control: &Control| {
+        control.solution.is_some()
+            && text(control.solution.as_ref()) == text(lesson.steps[index].setup.get(&control.setting))
+    };
+    let earlier = lesson.steps[..index].iter().position(|step| step.controls.iter().any(is_set))?;
+    lesson.homework.as_ref().map(|_| {
+        format!(
+            "This step begins by setting the solution of step {}. Students can read it here, and go back.",
+            earlier + 1
+        )
+    })
 }
 
 fn warning_of_runs(step: &Step, before: &Measured, solved: Option<&Measured>) -> Option<String> {

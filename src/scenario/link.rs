@@ -13,6 +13,8 @@ const VERSION: u64 = 1;
 /// The longest fragment that is handed out. Firefox opens no address over 1 MiB.
 pub const LONGEST_BYTES: usize = 1_000_000;
 
+/// How the messages about a broken link end.
+pub const OR_A_FILE: &str = ", or for the scenario as a file";
 const CUT_OFF: &str = "This link is cut off. Ask for the whole link, or for the scenario as a file.";
 const DAMAGED: &str = "This link is damaged. Ask for it again, or for the scenario as a file.";
 const NEWER: &str = "This link was made by a newer version of Headroom. Reload the page to get that version.";

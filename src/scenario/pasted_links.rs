@@ -6,7 +6,11 @@ use super::link::{self, Link};
 const START: &str = "#v";
 
 /// One link of a text.
-pub struct PastedLink(String);
+pub struct PastedLink {
+    text: String,
+    /// The line of the text that it is on, counted from 1.
+    pub line: usize,
+}
 
 /// The links in `text`, in order. An address that holds no scenario counts too, so that none goes unreported.
 pub fn find_links(text: &str) -> Vec<PastedLink> {
@@ -27,14 +31,19 @@ pub fn find_links(text: &str) -> Vec<PastedLink> {
     starts.extend(bare);
     starts.sort_unstable();
     let ends = starts.iter().copied().skip(1).chain([text.len()]);
-    starts.iter().zip(ends).map(|(&start, end)| PastedLink(text[start..end].to_owned())).collect()
+    let breaks: Vec<usize> = text.match_indices('\n').map(|(at, _)| at).collect();
+    let link = |(&start, end): (&usize, usize)| PastedLink {
+        text: text[start..end].to_owned(),
+        line: breaks.partition_point(|&at| at < start) + 1,
+    };
+    starts.iter().zip(ends).map(link).collect()
 }
 
 impl PastedLink {
     /// What the link holds, even if a mail program has broken it into quoted lines.
     pub fn open(&self) -> Result<Link, Problem> {
-        let Some((version, rest)) = self.0.split_once('.').filter(|_| self.0.starts_with(START)) else {
-            return link::decode(self.0.split_whitespace().next().unwrap_or_default());
+        let Some((version, rest)) = self.text.split_once('.').filter(|_| self.text.starts_with(START)) else {
+            return link::decode(self.text.split_whitespace().next().unwrap_or_default());
         };
         let is_digit = |c: &char| c.is_ascii_alphanumeric() || matches!(c, '-' | '_');
         let first_line: String = rest.chars().take_while(is_digit).collect();

@@ -72,6 +72,9 @@ impl Job for MarkHomework {
             let mut measure = |scenario: &Scenario, checks: &[Check]| runs.measure(scenario, checks);
             Progress::Continue(mark(&self.0, &link.open(), &mut measure).map(|mut marks| {
                 note_repeats(&mut marks, &rows);
+                if marks.student.is_empty() {
+                    marks.notes.push(format!("It is on line {} of the pasted text.", link.line));
+                }
                 rows.push(marks.clone());
                 (marks, links.len())
             }))

@@ -167,6 +167,7 @@ browserTest("a task that a skipped one makes free is not ticked, and Undo keeps 
   const { lesson, ...cluster } = readJson("src/ui/lessons/capacity-scheduler.json");
   const page = await open({ ...cluster, lesson: { steps: lesson.steps.slice(1, 4), homework: { is_student_copy: true } } });
   await button(page, "Skip this step").click();
+  await atStep(page, 2);
   await predict(page, 2);
   await button(page, "Undo").click();
   await button(page, "Skip this step").click();

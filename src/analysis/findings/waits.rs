@@ -8,7 +8,7 @@ use crate::analysis::amounts::resource_name;
 use crate::analysis::modelled::lasts_at;
 use crate::analysis::series::short_path;
 use crate::analysis::target::Target;
-use crate::analysis::waits::{WAITS, last_s, spans};
+use crate::analysis::waits::{WAITS, first_wait_s, last_s, spans};
 use crate::cluster::QueueId;
 use crate::scenario::Seconds;
 use crate::scenario::link::Selection;
@@ -224,6 +224,9 @@ fn symptom(
     if u64::from(own_s) < least_s.min(u64::from(run.until_s) / 4 + 1) || part < LEAST_PART && own_s < LONG_S {
         return None;
     }
+    // The seconds between heartbeats are not in `own_s`, but are in the wait that the tables show.
+    let first_s = first_wait_s(app, run.until_s);
+    let own_s = if kind == SHUT_OUT && own_s >= first_s / 5 * 4 { first_s } else { own_s };
     let path = &run.queues[queue].path;
     let target =
         Target { queue: Some(path.clone()).filter(|_| kind != SHUT_OUT), ..Target::for_app(&app.name, at_s) };

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 use super::hand_in::hand_in;
 use super::menus::{LinkFor, copy_link, lesson_options};
-use super::progress::{LessonProgress, use_lesson};
+use super::progress::{LessonProgress, scroll_to_top, use_lesson};
 use super::step::{PresentStep, prose};
 use super::{ALL, OVERVIEW};
 use crate::scenario::lesson::{Lesson, Step};
@@ -21,6 +21,7 @@ pub fn LessonPanel() -> impl IntoView {
         let is_taken = store.progress.read().is_some();
         store.scenario.read().lesson.as_ref().map(|_| (store.document(), is_taken))
     });
+    Effect::new(move |_| shown.get().map(|_| scroll_to_top(".side-pane")));
     move || {
         let (_, is_taken) = shown.get()?;
         Some(untrack(|| if is_taken { taken(course) } else { being_written(course) }))

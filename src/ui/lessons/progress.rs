@@ -283,6 +283,7 @@ impl LessonProgress {
         self.next_request.set(None);
         self.store.move_in_lesson(scenario, Some(progress));
         self.store.view.set(View::default());
+        scroll_to_top(".results-pane");
         problem
             .into_iter()
             .for_each(|problem| self.store.warn(format!("A value of this step could not be set. {problem}")));
@@ -313,6 +314,13 @@ fn task_alone(lesson: &Lesson, progress: &Progress) -> Option<Scenario> {
     let (start, _) = lesson::step_start(&progress.start, lesson, &progress.work, progress.step);
     let steps = vec![Step { checks, ..Step::default() }];
     Some(Scenario { lesson: Some(Lesson { steps, ..Lesson::default() }), ..start })
+}
+
+/// A pane stays where it was scrolled to, which would hide the new lesson or its first chart.
+pub fn scroll_to_top(pane: &str) {
+    if let Ok(Some(pane)) = document().query_selector(pane) {
+        pane.set_scroll_top(0);
+    }
 }
 
 /// The control that had the focus goes with the step that is left.

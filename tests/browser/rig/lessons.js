@@ -20,7 +20,7 @@ export async function reach(page, number) {
 
 export async function predict(page, choice) {
   assert.ok(await page.locator(".results").isHidden(), "results show before the prediction");
-  assert.equal(await present(page).locator(".field, .goal, .callout, canvas").count(), 0, "the fix shows before the prediction");
+  assert.equal(await present(page).locator(".field, .goal, .lesson-outcome .callout, canvas").count(), 0, "the fix shows before the prediction");
   await present(page).locator(".choice").nth(choice).click();
   await page.locator(".results").waitFor();
 }

@@ -103,6 +103,15 @@ fn no_lesson_that_comes_with_the_page_draws_a_warning() {
 }
 
 #[test]
+fn homework_whose_later_step_sets_a_solution_is_warned_of() {
+    // The last step begins with the factor of 5 that solves the one before it.
+    let (mut scenario, _) = lesson("user-limit");
+    setting::set(&mut scenario, "lesson.homework", &json!({})).unwrap();
+    let warnings: Vec<_> = reviews(scenario).into_iter().map(|review| review.warnings.concat()).collect();
+    assert!(warnings[..4].concat().is_empty() && warnings[4].contains("solution of step 4"), "{warnings:?}");
+}
+
+#[test]
 fn a_step_is_measured_as_it_begins_and_with_its_solution() {
     // The user limit is 10 GB times the factor, and one container more is granted.
     let review = reviews(lesson("user-limit").0).remove(2);

@@ -297,6 +297,8 @@ fn every_link_of_a_pasted_text_gets_a_row() {
     for (row, note) in rows.iter().zip(notes) {
         assert!(row.notes.concat().contains(note), "{note}: {:?}", row.notes);
     }
+    let line = format!("It is on line {} of the pasted text.", wrapped.len() + 5);
+    assert_eq!(rows[2].notes, ["This link is cut off. Ask for the whole link.", &line]);
     assert_eq!(rows.iter().map(Marks::points).collect::<Vec<_>>(), [3, 3, 0, 0, 0, 0, 0]);
     let table = csv(assignment(&[]).lesson.as_ref().unwrap(), &rows);
     assert_eq!(table.lines().count(), 1 + rows.len());

@@ -4,10 +4,12 @@ use headroom::analysis::effects::Effects;
 use headroom::analysis::findings::{Findings, Severity, findings};
 use headroom::analysis::fixes::{FixKind, apply};
 use headroom::analysis::target::{Aim, Target};
-
+use headroom::editing::lesson::{solve, step_start};
 use headroom::scenario::Scenario;
 use headroom::scenario::link::Selection;
+use headroom::scenario::units::duration;
 use headroom::sim::{self, Outcome};
+use headroom::ui::lessons;
 use serde_json::json;
 
 use super::{all_cases, case, explain, found, inquire, search};
@@ -78,6 +80,18 @@ fn a_queue_under_its_guarantee_is_described_over_the_whole_wait() {
     let mean_gb: f64 =
         recovers.strip_prefix("b holds on average ").unwrap().split(' ').next().unwrap().parse().unwrap();
     assert!((mean_gb - 2.0).abs() <= 0.1 && recovers.contains(", and reaches 8 GB at 0:06:5"), "{recovers}");
+}
+
+#[test]
+fn a_wait_for_a_first_task_is_as_long_as_the_tables_say() {
+    let start = lessons::ALL.iter().find(|lesson| lesson.name == lessons::OVERVIEW).unwrap().scenario();
+    let lesson = start.lesson.clone().unwrap();
+    let (mut scenario, _) = step_start(&start, &lesson, &[], 6);
+    solve(&lesson.steps[6], &mut scenario).unwrap();
+    let waited_s = sim::run(&scenario).unwrap().apps[2].started_s().unwrap() - scenario.apps[2].submit_s;
+    let words = format!("“explore” waits {} for its first task", duration(waited_s));
+    let findings = found(&scenario).findings;
+    assert!(findings.iter().any(|finding| finding.headline.starts_with(&words)), "{words}: {findings:?}");
 }
 
 #[test]

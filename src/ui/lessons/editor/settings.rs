@@ -14,7 +14,7 @@ use crate::ui::editors::form::{Form, Kind, Spec, each, stack};
 use crate::ui::widgets::{SelectField, TextField};
 
 const CONTROL: &[Spec] = &[
-    Spec::text("label", "Label").absent("the setting's name"),
+    Spec::text("label", "Label").absent("its name"),
     Spec::text("solution", "Solution").absent("none"),
     Spec::new("choices", "Values to choose from", Kind::List)
         .absent("any value")

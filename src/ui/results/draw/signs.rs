@@ -6,7 +6,7 @@ use super::legend::{Key, Swatch};
 use super::nodes::{Layout, piece_rect};
 use super::pattern::cross;
 use super::pen::{Pen, Rect, text_width_px};
-use crate::analysis::moment::NodeMap;
+use crate::analysis::moment::{NodeMap, Piece};
 use crate::analysis::why::{Sign, Tag};
 
 pub fn draw(pen: &Pen, map: &NodeMap, layout: Layout, tags: &[Tag]) {
@@ -50,7 +50,7 @@ pub fn draw_sign(pen: &Pen, rect: Rect, sign: Sign) {
 }
 
 /// A key for each kind of sign among `tags`.
-pub fn keys(tags: &[Tag]) -> Vec<Key> {
+pub fn keys(map: &NodeMap, tags: &[Tag]) -> Vec<Key> {
     let marked = |due_in_s| Sign::Marked { since_s: 0, due_in_s };
     let kind = |tag: &Tag| match tag.sign {
         Sign::Marked { due_in_s, .. } => marked(due_in_s.map(|_| 9)),
@@ -64,5 +64,8 @@ pub fn keys(tags: &[Tag]) -> Vec<Key> {
         (Sign::Successor, "Granted in the freed room"),
     ];
     let present = all.into_iter().filter(|(sign, _)| tags.iter().any(|tag| kind(tag) == *sign));
-    present.map(|(sign, name)| (name.to_owned(), Swatch::Sign(sign))).collect()
+    let is_stranded = map.nodes.iter().flat_map(|node| &node.2).any(|piece| piece.0 == Piece::Stranded);
+    let stranded =
+        is_stranded.then(|| ("Stranded: free, but no container fits".to_owned(), Swatch::Stranded));
+    present.map(|(sign, name)| (name.to_owned(), Swatch::Sign(sign))).chain(stranded).collect()
 }

@@ -71,7 +71,7 @@ pub fn round_picture(results: ResultsState, picture: Memo<RoundPicture>) -> AnyV
             >
                 {canvas}
             </div>
-            {legend(Memo::new(move |_| signs::keys(&picture.read().tags)))}
+            {legend(Memo::new(move |_| picture.with(|picture| signs::keys(&picture.map, &picture.tags))))}
             <p class="muted small chart-note">{left_out}</p>
         </div>
     }
