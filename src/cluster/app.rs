@@ -170,6 +170,15 @@ impl App {
 
     #[inline]
     pub(super) fn resources_mut(&mut self) -> &mut AttemptResources {
-        Rc::make_mut(&mut self.resources)
+        // `Rc::make_mut` is too large to be inlined, and this is called several times for each container.
+        if Rc::get_mut(&mut self.resources).is_none() {
+            self.copy_resources();
+        }
+        Rc::get_mut(&mut self.resources).expect("they are its own")
+    }
+
+    #[cold]
+    fn copy_resources(&mut self) {
+        Rc::make_mut(&mut self.resources);
     }
 }

@@ -65,12 +65,16 @@ impl<T> ByPartition<T> {
         }
     }
 
+    /// Where a label's value is if all those before it are stored too, as they most often are.
     #[inline]
+    fn usual_place(&self, partition: PartitionId) -> Option<usize> {
+        let place = partition.index() - 1;
+        (self.labelled.get(place)?.0 == partition).then_some(place)
+    }
+
     fn search(&self, partition: PartitionId) -> Result<usize, usize> {
-        match self.labelled.first() {
-            Some(first) if first.0 == partition => Ok(0),
-            _ => self.labelled.binary_search_by_key(&partition, |entry| entry.0),
-        }
+        let search = || self.labelled.binary_search_by_key(&partition, |entry| entry.0);
+        self.usual_place(partition).map_or_else(search, Ok)
     }
 }
 
@@ -81,18 +85,30 @@ impl<T: Default> ByPartition<T> {
         if partition == PartitionId::UNLABELLED {
             return &mut self.unlabelled;
         }
-        let place = self.search(partition).unwrap_or_else(|place| self.insert(place, partition));
-        &mut self.labelled[place].1
+        match self.usual_place(partition) {
+            Some(place) => &mut self.labelled[place].1,
+            None => self.find_or_insert(partition),
+        }
     }
 
     #[cold]
-    fn insert(&mut self, place: usize, partition: PartitionId) -> usize {
-        if self.labelled.is_empty() {
-            // Most have one label at most, and a vector would begin with room for four.
-            self.labelled.reserve_exact(1);
-        }
-        self.labelled.insert(place, (partition, T::default()));
-        place
+    fn find_or_insert(&mut self, partition: PartitionId) -> &mut T {
+        let place = self.search(partition).unwrap_or_else(|place| {
+            if self.labelled.is_empty() {
+                // Most have one label at most, and a vector would begin with room for four.
+                self.labelled.reserve_exact(1);
+            }
+            self.labelled.insert(place, (partition, T::default()));
+            place
+        });
+        &mut self.labelled[place].1
+    }
+}
+
+impl<T: Blank> ByPartition<T> {
+    #[cold]
+    fn find_or_blank(&self, partition: PartitionId) -> &T {
+        self.get(partition).unwrap_or_else(|| T::blank())
     }
 }
 
@@ -100,7 +116,13 @@ impl<T: Blank> Index<PartitionId> for ByPartition<T> {
     type Output = T;
     #[inline]
     fn index(&self, partition: PartitionId) -> &T {
-        self.get(partition).unwrap_or_else(|| T::blank())
+        if partition == PartitionId::UNLABELLED {
+            return &self.unlabelled;
+        }
+        match self.usual_place(partition) {
+            Some(place) => &self.labelled[place].1,
+            None => self.find_or_blank(partition),
+        }
     }
 }
 

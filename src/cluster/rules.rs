@@ -90,7 +90,7 @@ impl<A: Amounts> Comparator<A> {
 
     #[inline]
     pub fn is_positive(&self, amount: A) -> bool {
-        self.exceeds(amount, A::default())
+        self.calculator.is_positive(&self.whole, &amount)
     }
 
     /// Whether any resource that counts is above zero.

@@ -1,7 +1,6 @@
 //! How amounts of several resources are compared, divided and rounded.
 
 use std::cmp::Ordering;
-use std::ops::Range;
 
 use super::amounts::Amounts;
 use super::resources::{KINDS, Resources};
@@ -59,17 +58,43 @@ impl Calculator {
             .unwrap_or_else(|| self.compare_shares(whole, left, right))
     }
 
+    #[inline(never)]
     fn compare_shares<A: Amounts>(self, whole: &A, left: &A, right: &A) -> Ordering {
-        let (whole, left, right) = (self.counted_of(whole), self.counted_of(left), self.counted_of(right));
-        if whole.iter().all(|&amount| amount == 0) || (self.needs_every_resource() && whole.contains(&0)) {
+        let amounts = self.counted_of(whole);
+        if amounts.iter().all(|&amount| amount == 0) || (self.needs_every_resource() && amounts.contains(&0))
+        {
+            let (left, right) = (self.counted_of(left), self.counted_of(right));
             // With nothing to take shares of, an amount is larger only if it is smaller in no resource.
             let is_more_in_any =
                 |one: &[i64], other: &[i64]| one.iter().zip(other).any(|(one, other)| one > other);
             return is_more_in_any(left, right).cmp(&is_more_in_any(right, left));
         }
-        let kinds = ..whole.len();
-        let (left, right) = (shares_largest_first(whole, left), shares_largest_first(whole, right));
+        let kinds = ..amounts.len();
+        let (left, right) = (self.shares_largest_first(whole, left), self.shares_largest_first(whole, right));
         left[kinds].partial_cmp(&right[kinds]).unwrap_or(Ordering::Equal)
+    }
+
+    #[inline]
+    fn shares_largest_first<A: Amounts>(self, whole: &A, part: &A) -> [f64; KINDS] {
+        let mut shares = [0.0; KINDS];
+        for (kind, (&whole, &part)) in self.counted_of(whole).iter().zip(part.kinds()).enumerate() {
+            let mut next = share(whole, part);
+            for earlier in &mut shares[..kind] {
+                (*earlier, next) = if *earlier < next { (next, *earlier) } else { (*earlier, next) };
+            }
+            shares[kind] = next;
+        }
+        shares
+    }
+
+    /// Whether an amount is more than nothing, by shares of `whole`.
+    #[inline]
+    pub fn is_positive<A: Amounts>(self, whole: &A, amount: &A) -> bool {
+        // No share has to be worked out for this, unless the whole lacks a resource.
+        match self.known::<A>() == Self::Memory || self.counted_of(whole).iter().all(|&amount| amount > 0) {
+            true => self.any_positive(amount),
+            false => self.compare(whole, amount, &A::default()).is_gt(),
+        }
     }
 
     /// Compares by the largest share of `whole` alone.
@@ -256,6 +281,11 @@ pub fn round_down(amount: i64, step: i64) -> i64 {
     if amount | (step - 1) >= 0 && step & (step - 1) == 0 {
         return amount & -step;
     }
+    round_down_by_division(amount, step)
+}
+
+#[inline(never)]
+fn round_down_by_division(amount: i64, step: i64) -> i64 {
     if step == 0 { amount } else { amount / step * step }
 }
 
@@ -264,6 +294,7 @@ fn quotient(above: i64, below: i64) -> f32 {
     if above == 0 && below == 0 { 0.0 } else { above as f32 / below as f32 }
 }
 
+#[inline]
 fn share(whole: i64, part: i64) -> f64 {
     if whole == 0 { f64::INFINITY } else { part as f64 / whole as f64 }
 }
@@ -280,25 +311,14 @@ fn largest_share(whole: &[i64], part: &[i64]) -> f64 {
 /// An amount that is smaller in no resource is larger by any shares, unless floats lose the difference.
 #[inline]
 fn compare_without_shares(whole: &[i64], left: &[i64], right: &[i64]) -> Option<Ordering> {
-    const EXACT: Range<i64> = -(1 << 50)..1 << 50;
-    let (mut any_less, mut any_more, mut is_exact) = (false, false, true);
+    // Floats tell amounts apart within this distance from zero.
+    const EXACT: i64 = 1 << 50;
+    let (mut any_less, mut any_more, mut bits) = (false, false, 0);
     for ((&whole, &left), &right) in whole.iter().zip(left).zip(right) {
         any_less |= left < right;
         any_more |= left > right;
-        is_exact &= (whole > 0) & EXACT.contains(&left) & EXACT.contains(&right);
+        bits |= whole.wrapping_sub(1) | left.wrapping_add(EXACT) | right.wrapping_add(EXACT);
     }
+    let is_exact = (0..2 * EXACT).contains(&bits);
     (is_exact && !(any_less && any_more)).then(|| any_more.cmp(&any_less))
-}
-
-#[inline]
-fn shares_largest_first(whole: &[i64], part: &[i64]) -> [f64; KINDS] {
-    let mut shares = [0.0; KINDS];
-    for (kind, (&whole, &part)) in whole.iter().zip(part).enumerate() {
-        let mut next = share(whole, part);
-        for earlier in &mut shares[..kind] {
-            (*earlier, next) = if *earlier < next { (next, *earlier) } else { (*earlier, next) };
-        }
-        shares[kind] = next;
-    }
-    shares
 }

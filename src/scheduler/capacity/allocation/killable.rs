@@ -25,6 +25,7 @@ pub(super) fn kills_to_fit<A: Amounts>(
     }
 }
 
+#[cold]
 fn count_kills(cluster: &Cluster, tree: &QueueTree, queue: QueueId, ask: &Ask, node: &Node) -> Option<u32> {
     match cluster.rules().calculator.containers_in(&node.free, &ask.size) {
         1.. => return Some(0),
@@ -42,9 +43,11 @@ fn count_kills(cluster: &Cluster, tree: &QueueTree, queue: QueueId, ask: &Ask, n
 /// The first of a node's killable containers, in the order in which Hadoop kills them.
 #[inline]
 pub(super) fn first_killable(cluster: &Cluster, node: &Node, count: u32) -> Vec<ContainerId> {
-    if count == 0 {
-        return Vec::new();
-    }
+    if count == 0 { Vec::new() } else { killable_in_order(cluster, node, count) }
+}
+
+#[cold]
+fn killable_in_order(cluster: &Cluster, node: &Node, count: u32) -> Vec<ContainerId> {
     let mut killable = node.killable.clone();
     java::sort_as_hash_map(&mut killable, |&id| cluster.container(id).id_hash());
     killable.truncate(count as usize);

@@ -21,6 +21,9 @@ pub(super) fn check_locality(
     id: NodeId,
     fits: bool,
 ) -> Result<NodeType, Declined> {
+    if ask.places.is_none() {
+        return Ok(NodeType::OffSwitch);
+    }
     check_locality_after(
         cluster,
         config,

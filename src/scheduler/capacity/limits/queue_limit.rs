@@ -34,10 +34,12 @@ impl<A: Amounts> Limits<'_, A> {
         }
     }
 
+    #[inline(never)]
     fn rounded_maximum(&self, queue: QueueId) -> A {
         self.round_down(A::of(&self.tree.quota(queue, self.partition).max))
     }
 
+    #[inline]
     fn round_down(&self, amount: A) -> A {
         self.comparator.calculator.round_down(&amount, &A::of(&self.cluster.rules().minimum_allocation))
     }
@@ -86,6 +88,7 @@ impl<A: Amounts> Limits<'_, A> {
         }
     }
 
+    #[inline]
     pub fn leaf_room(&self, leaf: QueueId, left: A) -> LeafRoom<A> {
         LeafRoom {
             left,

@@ -242,7 +242,9 @@ impl<'a, A: Amounts> Siblings<'a, A> {
     /// A sum of floats depends on its order, so it is made afresh, in the rare case that needs it.
     #[inline]
     fn all_capacity(&self) -> f32 {
-        if !(0..self.comparator.calculator.counted()).any(|kind| self.sums.goes_by_capacity(kind)) {
+        if !(0..self.comparator.calculator.counted().min(A::KINDS))
+            .any(|kind| self.sums.goes_by_capacity(kind))
+        {
             return 0.0;
         }
         self.underserved.needy.items().iter().map(|need| self.shares[need.queue.index()].capacity).sum()

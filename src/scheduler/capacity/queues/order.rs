@@ -131,13 +131,8 @@ impl QueueOrder {
         partition: PartitionId,
     ) {
         let position = &mut self.positions[child.index()][partition];
-        if position.rank.is_none() && tree.last_of_batch() == Some(child) {
-            // It will be ranked with its siblings, in each partition that its parent has an entry for.
-            self.positions[parent.index()].entry(partition);
-            return;
-        }
         if position.rank.is_none() {
-            return self.rank_in(cluster, tree, parent, partition);
+            return self.rank_new_child(cluster, tree, (parent, child), partition);
         }
         let new = position.turn_now::<A>(cluster, child, partition);
         let old = std::mem::replace(&mut position.turn, new);
@@ -152,6 +147,22 @@ impl QueueOrder {
             (Some(place), None) => _ = children.remove(place),
             (None, Some(new)) => children.insert(place_of(children, new), (new, child)),
             (None, None) => {}
+        }
+    }
+
+    #[cold]
+    fn rank_new_child(
+        &mut self,
+        cluster: &Cluster,
+        tree: &QueueTree,
+        (parent, child): (QueueId, QueueId),
+        partition: PartitionId,
+    ) {
+        if tree.last_of_batch() == Some(child) {
+            // It will be ranked with its siblings, in each partition that its parent has an entry for.
+            self.positions[parent.index()].entry(partition);
+        } else {
+            self.rank_in(cluster, tree, parent, partition);
         }
     }
 
