@@ -111,6 +111,8 @@ pub struct QueueConfig {
     pub configured_state: Option<QueueState>,
     /// For the nodes without a label first, then for each label of which it has a key.
     pub capacities: Vec<Capacity>,
+    /// By label, the place in `capacities` of each but the first.
+    pub(super) label_places: BTreeMap<String, usize>,
     /// Whether its capacity counts as absolute resources.
     pub absolute: bool,
     pub allow_zero_sum: bool,
@@ -185,6 +187,7 @@ impl QueueConfig {
             state: QueueState::Running,
             configured_state: None,
             capacities: vec![capacity],
+            label_places: BTreeMap::new(),
             absolute: false,
             allow_zero_sum: true,
             max_applications: -1,
@@ -225,7 +228,7 @@ impl QueueConfig {
 
     /// Its capacity for a label, if it has any key for that label.
     pub fn capacity(&self, label: &str) -> Option<&Capacity> {
-        self.capacities.iter().find(|capacity| capacity.label == label)
+        self.capacities.get(if label.is_empty() { 0 } else { *self.label_places.get(label)? })
     }
 
     pub fn user_weight(&self, user: &str) -> f32 {

@@ -41,6 +41,7 @@ impl QueueReader<'_, '_> {
             state: configured_state.or(parent.map(|parent| parent.state)).unwrap_or(QueueState::Running),
             configured_state,
             absolute: capacities[0].absolute,
+            label_places: capacities.iter().map(|own| own.label.clone()).zip(0..).skip(1).collect(),
             capacities,
             allow_zero_sum: false,
             max_applications: -1,

@@ -1,7 +1,7 @@
 //! Records what queues hold and want, at a resolution that keeps the record small.
 
 use super::{QueueRecord, Run, Series, Span, Steps, Track};
-use crate::cluster::QueueId;
+use crate::cluster::{ByPartition, PartitionId, QueueId};
 use crate::config::Resources;
 use crate::scenario::Seconds;
 use crate::scheduler::ResourceManager;
@@ -11,8 +11,19 @@ const MOST_POINTS: usize = 4_000_000;
 /// Steps with this many grow by a quarter: doubling would leave much of their memory unused.
 const MANY_POINTS: usize = 1024;
 
+/// The last values of a [`Track`]. With thousands of queues, they are much quicker to reach here than there.
+#[derive(Clone, Default)]
+struct LastValues {
+    used: Resources,
+    reserved: Resources,
+    pending: Resources,
+    guarantee: Resources,
+    maximum: Resources,
+    fair_share: Resources,
+}
+
 /// What a queue's figures were when they last changed.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 struct Latest {
     /// The queue's version then.
     version: u64,
@@ -20,6 +31,7 @@ struct Latest {
     is_under_guarantee: bool,
     /// How long it has been so.
     under_guarantee_s: Seconds,
+    values: ByPartition<LastValues>,
 }
 
 #[derive(Default)]
@@ -29,6 +41,8 @@ pub struct Tracks {
     /// The queues' revision then.
     revision: Option<u32>,
     latest: Vec<Latest>,
+    /// By partition, its last size.
+    sizes: Vec<Resources>,
     /// No fewer than the points in the record.
     points: usize,
 }
@@ -78,21 +92,19 @@ impl Tracks {
     fn take_points(&mut self, run: &mut Run, scheduler: &ResourceManager, at_s: Seconds) {
         let (kinds, revision) = (run.resource_names.len(), scheduler.queues_revision());
         let has_new_quotas = self.revision.replace(revision) != Some(revision);
-        let mut set = |series: &mut Series, amount: Resources| {
-            if series.0.is_empty() && amount != Resources::NONE {
-                series.0 = vec![Steps::default(); kinds];
-            }
-            for (steps, value) in series.0.iter_mut().zip(amount.0) {
-                let before = steps.points.len();
-                if before == steps.points.capacity() && before >= MANY_POINTS {
-                    steps.points.reserve_exact(before / 4);
+        let mut set = |series: &mut Series, last: &mut Resources, amount: Resources| {
+            if *last != amount {
+                if series.0.is_empty() {
+                    series.0 = vec![Steps::default(); kinds];
                 }
-                steps.set(at_s, value);
-                self.points += steps.points.len().saturating_sub(before);
+                self.points += add_points(series, at_s, std::mem::replace(last, amount), amount);
             }
         };
-        for (partition, record) in scheduler.partitions().zip(&mut run.partitions) {
-            set(&mut record.size, scheduler.partition_size(partition));
+        self.sizes.resize(run.partitions.len(), Resources::NONE);
+        for ((partition, record), last) in
+            scheduler.partitions().zip(&mut run.partitions).zip(&mut self.sizes)
+        {
+            set(&mut record.size, last, scheduler.partition_size(partition));
         }
         for ((queue, record), latest) in (0..).map(QueueId).zip(&mut run.queues).zip(&mut self.latest) {
             let version = scheduler.queue_version(queue);
@@ -103,22 +115,24 @@ impl Tracks {
                 for partition in scheduler.partitions_with_quota(queue) {
                     let (track, quota) =
                         (&mut record.tracks[partition.index()], scheduler.quota(queue, partition));
-                    set(&mut track.guarantee, quota.min);
-                    set(&mut track.maximum, quota.max);
+                    let last = latest.values.entry(partition);
+                    set(&mut track.guarantee, &mut last.guarantee, quota.min);
+                    set(&mut track.maximum, &mut last.maximum, quota.max);
                 }
             }
             let shares = scheduler.fair_shares(queue);
             if let Some(shares) = &shares {
-                set(&mut record.tracks[0].fair_share, shares.instantaneous);
+                let last = latest.values.entry(PartitionId::UNLABELLED);
+                set(&mut record.tracks[0].fair_share, &mut last.fair_share, shares.instantaneous);
             }
             (latest.used, latest.is_under_guarantee) = (Resources::NONE, false);
             for (partition, usage) in scheduler.usages(queue).iter() {
                 let (track, quota) =
                     (&mut record.tracks[partition.index()], scheduler.quota(queue, partition));
-                let used = usage.used - usage.reserved;
-                set(&mut track.used, used);
-                set(&mut track.reserved, usage.reserved);
-                set(&mut track.pending, usage.pending);
+                let (used, last) = (usage.used - usage.reserved, latest.values.entry(partition));
+                set(&mut track.used, &mut last.used, used);
+                set(&mut track.reserved, &mut last.reserved, usage.reserved);
+                set(&mut track.pending, &mut last.pending, usage.pending);
                 latest.used += used;
                 // The policy `fair` shares out memory alone.
                 let is_below = || match shares.is_some() && quota.min.vcores() == 0 {
@@ -129,6 +143,20 @@ impl Tracks {
             }
         }
     }
+}
+
+/// Sets each resource that has changed, and returns the number of points that this adds.
+fn add_points(series: &mut Series, at_s: Seconds, old: Resources, new: Resources) -> usize {
+    let mut added = 0;
+    for (kind, steps) in series.0.iter_mut().enumerate().filter(|(kind, _)| old.0[*kind] != new.0[*kind]) {
+        let before = steps.points.len();
+        if before == steps.points.capacity() && before >= MANY_POINTS {
+            steps.points.reserve_exact(before / 4);
+        }
+        steps.set(at_s, new.0[kind]);
+        added += steps.points.len().saturating_sub(before);
+    }
+    added
 }
 
 fn all_steps(run: &mut Run) -> impl Iterator<Item = &mut Steps<i64>> {

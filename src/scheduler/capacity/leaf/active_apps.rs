@@ -1,6 +1,6 @@
 //! The order in which a leaf serves its apps. Agrees with Hadoop's `FifoOrderingPolicy` and `FairOrderingPolicy`.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::cluster::{App, AppId, ByPartition, Cluster, PartitionId, blank};
 use crate::config::AppOrdering;
@@ -15,7 +15,7 @@ pub struct AppTurn {
     pub app: AppId,
     pub user_index: u32,
 }
-blank!(VecDeque<AppTurn>);
+blank!(BTreeSet<AppTurn>);
 
 #[derive(Clone, Copy, Debug)]
 struct Entry {
@@ -36,7 +36,7 @@ pub struct ActiveApps {
     entries: BTreeMap<AppId, Entry>,
     turns: BTreeSet<AppTurn>,
     /// Those that ask for each partition, in order.
-    asking: ByPartition<VecDeque<AppTurn>>,
+    asking: ByPartition<BTreeSet<AppTurn>>,
     /// Those that fair ordering has yet to measure again. Hadoop does so only when it next needs the order.
     unmeasured: BTreeSet<AppId>,
 }
@@ -78,7 +78,7 @@ impl ActiveApps {
 
     /// Those that ask for a partition, in order.
     #[inline]
-    pub fn asking_for(&self, partition: PartitionId) -> &VecDeque<AppTurn> {
+    pub fn asking_for(&self, partition: PartitionId) -> &BTreeSet<AppTurn> {
         &self.asking[partition]
     }
 
@@ -159,11 +159,7 @@ impl ActiveApps {
 
     fn set_asking(&mut self, turn: AppTurn, partition: PartitionId, is_asking: bool) {
         let asking = &mut self.asking[partition];
-        match (asking.binary_search(&turn), is_asking) {
-            (Err(place), true) => asking.insert(place, turn),
-            (Ok(place), false) => _ = asking.remove(place),
-            _ => {}
-        }
+        _ = if is_asking { asking.insert(turn) } else { asking.remove(&turn) };
     }
 
     fn is_placed_by_age(&self, measured_mb: (i64, i64)) -> bool {

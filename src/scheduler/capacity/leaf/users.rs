@@ -308,6 +308,9 @@ impl Users {
     /// Works out every user's fractions afresh, for partitions of new sizes.
     pub fn recalculate_ratios(&mut self, cluster: &Cluster) {
         self.totals.iter_mut().for_each(|(_, totals)| totals.ratio = 0.0);
+        if self.present.users.is_empty() {
+            return;
+        }
         for user in self.present.in_hash_order(&self.all, java::concurrent_map_buckets) {
             for (partition, usage) in self.all[user as usize].usage.iter_mut() {
                 usage.ratio =
