@@ -193,7 +193,12 @@ impl Recorder {
         for (app, _) in scheduler.apps() {
             let record = &mut self.run.apps[app.index()];
             if record.end.is_none() {
-                record.waits.set(at_s, why(app).as_ref().map(Wait::from));
+                let wait = why(app).as_ref().map(Wait::from);
+                if wait.is_some() && record.waits.points.is_empty() {
+                    // Most apps of a large backlog never have a second reason, and a vector would begin with room for four.
+                    record.waits.points.reserve_exact(1);
+                }
+                record.waits.set(at_s, wait);
             }
             apps += 1;
         }

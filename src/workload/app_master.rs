@@ -18,7 +18,7 @@ const AM_HOLD: u64 = u64::MAX - 2;
 
 #[derive(Clone, Debug)]
 enum Framework {
-    Stages(Stages),
+    Stages(Box<Stages>),
     Spark(Box<spark::Driver>),
     MapReduce(Box<mapreduce::Job>),
     Tez(Box<tez::Session>),
@@ -104,7 +104,7 @@ impl AppMaster {
             (_, Some(job)) => {
                 Framework::MapReduce(Box::new(mapreduce::Job::new(job, stream, launches, now_s)))
             }
-            _ => Framework::Stages(Stages::new(stream, launches)),
+            _ => Framework::Stages(Box::new(Stages::new(stream, launches))),
         }
     }
 
