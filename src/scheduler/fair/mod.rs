@@ -106,7 +106,7 @@ impl Scheduler for FairScheduler {
     }
 
     fn next_timer_s(&self, cluster: &Cluster, _: &SkipCache) -> Option<Seconds> {
-        self.next_due_ms(cluster).map(state::second_of)
+        self.next_due_ms(cluster).map(state::second_containing)
     }
 }
 

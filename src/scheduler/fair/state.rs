@@ -224,7 +224,7 @@ pub(super) struct PlannedKills {
 /// Stands in a promise for an attempt that has ended, until that node's next heartbeat.
 pub(super) const ENDED_APP: AppId = AppId(u32::MAX);
 
-pub(super) fn second_of(time_ms: i64) -> Seconds {
+pub(super) fn second_containing(time_ms: i64) -> Seconds {
     (time_ms / 1000).try_into().unwrap_or(Seconds::MAX)
 }
 

@@ -6,7 +6,7 @@ pub fn millis(seconds: Seconds) -> i64 {
     i64::from(seconds) * 1000
 }
 
-fn second_of(ms: i64) -> Seconds {
+fn second_at_or_after(ms: i64) -> Seconds {
     Seconds::try_from(ms.max(0).unsigned_abs().div_ceil(1000)).unwrap_or(Seconds::MAX)
 }
 
@@ -27,7 +27,7 @@ impl Schedule {
     }
 
     pub fn next_s(&self) -> Seconds {
-        second_of(self.next_ms)
+        second_at_or_after(self.next_ms)
     }
 
     /// Counts one round, which runs now. The timer learns of a new interval only at its next tick.
@@ -44,13 +44,13 @@ impl Schedule {
         }
         let last_ms = millis(until_s) - (millis(until_s) - self.next_ms) % self.interval_ms;
         self.next_ms = last_ms.saturating_add(self.interval_ms);
-        self.last_s = Some(second_of(last_ms));
+        self.last_s = Some(second_at_or_after(last_ms));
         self.last_s
     }
 
     /// The second of the first round to come that reads a time of `ms` or later.
     pub fn first_from(mut self, ms: i64) -> Seconds {
-        self.pass(second_of(ms).saturating_sub(1));
+        self.pass(second_at_or_after(ms).saturating_sub(1));
         self.next_s()
     }
 }

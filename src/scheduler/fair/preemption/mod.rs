@@ -3,7 +3,7 @@
 mod starvation;
 mod victims;
 
-use super::state::{FairScheduler, second_of};
+use super::state::{FairScheduler, second_containing};
 use crate::cluster::{Cluster, ContainerId, ContainerState, Exit};
 use crate::scheduler::view::FairMark;
 
@@ -29,7 +29,7 @@ impl FairScheduler {
             live.map(|(id, _, kill)| FairMark {
                 container: cluster.container(*id).name(),
                 marked_s: kill.marked_s,
-                due_s: second_of(kills.due_ms),
+                due_s: second_containing(kills.due_ms),
             })
         });
         marks.collect()

@@ -7,7 +7,7 @@ use crate::cluster::{AppId, Cluster, QueueId};
 use crate::config::Resources;
 use crate::platform::Switch;
 use crate::scheduler::fair::ALL_NODES;
-use crate::scheduler::fair::state::{FairScheduler, minus, second_of, used_by};
+use crate::scheduler::fair::state::{FairScheduler, minus, second_containing, used_by};
 use crate::scheduler::java::Heap;
 use crate::scheduler::view::Starvation;
 
@@ -201,7 +201,7 @@ impl FairScheduler {
         if let Some((due_ms, first)) = marked.next() {
             return Starvation::Marked {
                 amount: first + marked.map(|victim| victim.1).sum(),
-                due_s: second_of(due_ms),
+                due_s: second_containing(due_ms),
             };
         }
         let (attempt, threshold) = (&self.apps[app], self.unmet_threshold(cluster, app));
@@ -220,7 +220,7 @@ impl FairScheduler {
                 threshold: settings.utilization_threshold,
             },
             _ if attempt.next_check_ms() > self.now_ms => {
-                Starvation::Pauses { until_s: second_of(attempt.next_check_ms()) }
+                Starvation::Pauses { until_s: second_containing(attempt.next_check_ms()) }
             }
             _ => Starvation::Waits { of_minimum: !waits_for_fair_share },
         }

@@ -8,7 +8,7 @@ use crate::config::{KINDS, Resources, java};
 use crate::platform::Switch;
 use crate::scheduler::fair::ALL_NODES;
 use crate::scheduler::fair::order::Bound;
-use crate::scheduler::fair::state::{FairScheduler, PlannedKills, minus, second_of};
+use crate::scheduler::fair::state::{FairScheduler, PlannedKills, minus, second_containing};
 use crate::scheduler::view::FairKill;
 
 /// Where a request asks to run.
@@ -375,7 +375,7 @@ impl FairScheduler {
             let kill = FairKill {
                 app: container.app,
                 node,
-                marked_s: second_of(self.now_ms),
+                marked_s: second_containing(self.now_ms),
                 used: cluster[container.app].usage(ALL_NODES).used,
                 fair_share: *self.fair_share(&self.apps[container.app]),
                 for_app,
