@@ -104,7 +104,7 @@ impl SkipCache {
     }
 
     /// Whether a node is available, and is not known to find no taker.
-    #[inline]
+    #[inline(always)]
     pub fn may_be_taken(&self, cluster: &Cluster, node: &Node) -> bool {
         let is_asked = |partition| cluster.usage(QueueId::ROOT, partition).is_asking();
         let is_wanted = || {

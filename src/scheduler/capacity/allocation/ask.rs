@@ -109,7 +109,7 @@ impl<A: Amounts> NodeOffer<A> {
     }
 
     /// An ask that is past a limit, or has reserved enough, takes a node only in place of a reservation.
-    #[inline]
+    #[inline(always)]
     pub fn fit(&mut self, limits: &Limits<A>, app: &App, ask: &Ask, excess: Option<A>) -> Option<Fit> {
         let (size, node) = (A::of(&ask.size), limits.cluster.node(self.node));
         let is_large_enough = limits.is_within(size, A::of(&node.size), Switch::NodeSizeByDominantShare);

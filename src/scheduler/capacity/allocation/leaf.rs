@@ -55,7 +55,7 @@ impl<A: Amounts> LeafVisitor<A> for Allocator<'_, A> {
 }
 
 /// Puts a leaf's apps in order, and finds the first that its limit cuts off. It fails if that leaves none.
-#[inline]
+#[inline(always)]
 pub(super) fn enter_leaf<A: Amounts>(
     limits: &Limits<A>,
     leaf: &mut LeafQueue,

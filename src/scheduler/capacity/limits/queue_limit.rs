@@ -25,7 +25,7 @@ impl<A: Amounts> LeafRoom<A> {
 
 impl<A: Amounts> Limits<'_, A> {
     /// The most that a queue may ever hold. No maximum applies to the use of a shared label without asking for it.
-    #[inline]
+    #[inline(always)]
     pub fn maximum(&self, queue: QueueId) -> A {
         match self.exclusivity {
             Exclusivity::Respect if self.has(Switch::MaximumRoundedDown) => self.rounded_maximum(queue),
@@ -45,7 +45,7 @@ impl<A: Amounts> Limits<'_, A> {
     }
 
     /// The most that a queue may hold now, given what its parents leave it.
-    #[inline]
+    #[inline(always)]
     pub fn queue_limit(&self, queue: QueueId, left: A) -> A {
         match self.exclusivity {
             Exclusivity::Respect => self.comparator.min(self.maximum(queue), left),
@@ -61,7 +61,7 @@ impl<A: Amounts> Limits<'_, A> {
     }
 
     /// What a parent has still to give to all its children.
-    #[inline]
+    #[inline(always)]
     pub fn parent_headroom(&self, parent: QueueId, left: A) -> A {
         if self.has(Switch::ChildLimitCappedByParent) {
             return left - self.held_by_parent(parent);
@@ -71,7 +71,7 @@ impl<A: Amounts> Limits<'_, A> {
     }
 
     /// What a parent with this headroom leaves a child. Agrees with Hadoop's `getResourceLimitsOfChild`.
-    #[inline]
+    #[inline(always)]
     pub fn left_to_child(&self, child: QueueId, parent_headroom: A) -> A {
         let left = parent_headroom + A::of(&self.cluster.usage(child, self.partition).used);
         match self.has(Switch::ChildLimitCappedByParent) {
@@ -88,7 +88,7 @@ impl<A: Amounts> Limits<'_, A> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn leaf_room(&self, leaf: QueueId, left: A) -> LeafRoom<A> {
         LeafRoom {
             left,
@@ -108,7 +108,7 @@ impl<A: Amounts> Limits<'_, A> {
         if has_room { Ok(()) } else { Err(BlockedBy::QueueLimit) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn check_parent(&self, parent: QueueId, left: A) -> Result<(), BlockedBy> {
         self.check_queue(self.held_by_parent(parent), self.queue_limit(parent, left), || {
             // Hadoop reads this from its metrics, which know only the unlabelled nodes' memory and vcores.
@@ -122,6 +122,11 @@ impl<A: Amounts> Limits<'_, A> {
     #[inline]
     pub fn first_over_leaf_limit(&self, apps: &ActiveApps, room: LeafRoom<A>) -> Option<AppTurn> {
         self.check_queue(room.used, room.limit, A::default).err()?;
+        self.first_without_reservations(apps, room)
+    }
+
+    #[inline(never)]
+    fn first_without_reservations(&self, apps: &ActiveApps, room: LeafRoom<A>) -> Option<AppTurn> {
         let reserved =
             |turn: &AppTurn| A::of(&self.cluster[turn.app].usage(PartitionId::UNLABELLED).reserved);
         apps.turns().find(|turn| self.check_queue(room.used, room.limit, || reserved(turn)).is_err())

@@ -26,7 +26,7 @@ pub struct UserDemand {
 /// The limit of a user of weight 1. Agrees with Hadoop's `UsersManager.computeUserLimit`.
 ///
 /// Its result is cached until its own leaf or the size of the cluster changes, so it must read nothing else.
-#[inline]
+#[inline(always)]
 fn compute<A: Amounts>(
     rules: &Rules,
     config: &QueueConfig,
@@ -107,7 +107,7 @@ pub fn user_limit_now(cluster: &Cluster, tree: &QueueTree, leaf: &LeafQueue, kin
     leaf.users.cached_limit(kind).copied().unwrap_or_else(compute)
 }
 
-#[inline]
+#[inline(always)]
 fn compute_for_leaf<A: Amounts>(
     cluster: &Cluster,
     tree: &QueueTree,
@@ -133,9 +133,14 @@ pub fn cached_user_limit<A: Amounts>(
     leaf: &mut LeafQueue,
     kind: LimitKind,
 ) -> A {
-    if let Some(limit) = leaf.users.cached_limit(kind) {
-        return A::of(&limit.limit);
+    match leaf.users.cached_limit(kind) {
+        Some(limit) => A::of(&limit.limit),
+        None => fill_cache(cluster, tree, leaf, kind),
     }
+}
+
+#[inline(never)]
+fn fill_cache<A: Amounts>(cluster: &Cluster, tree: &QueueTree, leaf: &mut LeafQueue, kind: LimitKind) -> A {
     let limit = compute_for_leaf::<A>(cluster, tree, leaf, kind);
     leaf.users.cache_limit(kind, limit);
     A::of(&limit.limit)
@@ -155,7 +160,7 @@ pub fn weighted<A: Amounts>(rules: &Rules, limit: A, weight: f32) -> A {
 impl<A: Amounts> Limits<'_, A> {
     /// Whether an app's user may have more, and what the app must first give up in reservations. A user at the
     /// limit is within it, and so may pass it by one container. Agrees with Hadoop's `canAssignToUser`.
-    #[inline]
+    #[inline(always)]
     pub fn check_user(&self, users: &Users, turn: AppTurn, user_limit: A) -> Result<A, BlockedBy> {
         if users.is_forgotten(turn.user_index) {
             return Err(BlockedBy::ForgottenUser);
