@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::error::Category;
 
-use super::{Place, Problem, Scenario, VERSION, limits};
+use super::{Place, Problem, Scenario, VERSION, json_path, limits};
 
 /// No smaller file can hold too many apps, since the shortest app takes more than 32 bytes.
 const MAY_HOLD_TOO_MANY_APPS_BYTES: usize = 32 * limits::APPS as usize;
@@ -67,15 +67,7 @@ pub(super) fn check_version(version: u64) -> Result<(), Problem> {
 
 /// Reads JSON into one of Headroom's own types. A problem names the field, the cause and the line.
 pub fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Problem> {
-    // Tracking the path is slower, so it is done only on failure.
-    if let Ok(value) = serde_json::from_slice(bytes) {
-        return Ok(value);
-    }
-    let mut reader = serde_json::Deserializer::from_slice(bytes);
-    let value = serde_path_to_error::deserialize(&mut reader)
-        .map_err(|error| located(&error.path().to_string(), error.inner()))?;
-    reader.end().map_err(|error| located(".", &error))?;
-    Ok(value)
+    serde_json::from_slice(bytes).map_err(|error| located(&json_path::of_error(bytes, &error), &error))
 }
 
 fn located(path: &str, error: &serde_json::Error) -> Problem {
@@ -87,8 +79,7 @@ fn located(path: &str, error: &serde_json::Error) -> Problem {
         Category::Syntax | Category::Io => format!("not valid JSON: {cause}"),
         Category::Data => unknown_name(cause).or_else(|| wrong_value(cause)).unwrap_or(cause.to_owned()),
     };
-    // `?` stands for a key that could not be read.
-    match path.trim_end_matches('?').trim_end_matches('.') {
+    match path {
         "" => Problem::error(Place::Line(line), format!("{cause} (column {column})")),
         path => {
             Problem::error(Place::Field(path.to_owned()), format!("{cause} (line {line}, column {column})"))

@@ -13,6 +13,7 @@ mod framework;
 mod group;
 mod imported;
 mod json;
+mod json_path;
 pub mod lesson;
 pub mod limits;
 pub mod link;

@@ -1,4 +1,5 @@
-use headroom::scenario::{Scenario, limits};
+use headroom::scenario::{Place, Scenario, limits};
+use headroom::ui::examples;
 use serde_json::{Value, json};
 
 use super::{read, sample, sample_with};
@@ -46,6 +47,66 @@ fn a_wrong_value_is_named_with_its_field_and_line() {
     let message = refusal_of_text("{\n\"version\": 1,\n\"duration_s\": -5}");
     assert!(message.starts_with("duration_s: expected a whole number"), "{message}");
     assert!(message.contains("`-5`") && message.contains("line 3"), "{message}");
+}
+
+/// The path and the JSON pointer of each value inside `value`.
+fn places_in(value: &Value, path: &str, pointer: &str) -> Vec<(String, String)> {
+    let inner: Vec<(String, String, &Value)> = match value {
+        Value::Object(fields) => {
+            fields.iter().map(|(key, value)| (format!(".{key}"), key.replace('/', "~1"), value)).collect()
+        }
+        Value::Array(items) => {
+            (0..).zip(items).map(|(index, item)| (format!("[{index}]"), format!("{index}"), item)).collect()
+        }
+        _ => Vec::new(),
+    };
+    let mut places = Vec::new();
+    for (step, name, value) in inner {
+        let (path, pointer) = (format!("{path}{step}"), format!("{pointer}/{name}"));
+        places.extend(places_in(value, &path, &pointer));
+        places.push((path[1..].to_owned(), pointer));
+    }
+    places
+}
+
+#[test]
+fn a_wrong_value_anywhere_is_named_by_its_path_however_the_file_is_laid_out() {
+    let mut refused = 0;
+    for example in examples::ALL.iter().filter(|example| example.name != examples::WEEK.name) {
+        let whole = serde_json::to_value(example.scenario()).unwrap();
+        for (path, pointer) in places_in(&whole, "", "") {
+            for wrong in [json!("?"), json!(-1.5), json!(true), json!({}), json!([])] {
+                let mut scenario = whole.clone();
+                *scenario.pointer_mut(&pointer).unwrap() = wrong;
+                for text in [scenario.to_string(), format!("{scenario:#}")] {
+                    if let Err(problem) = headroom::scenario::parse::<Scenario>(text.as_bytes()) {
+                        assert_eq!(problem.place, Place::Field(path.clone()), "{problem}");
+                        refused += 1;
+                    }
+                }
+            }
+        }
+    }
+    assert!(refused > 1000, "{refused}");
+}
+
+#[test]
+fn a_missing_field_a_refused_text_and_broken_syntax_are_named_by_their_paths() {
+    let cases = [
+        (r#"{"apps": [{"am": {"vcores": 1}}]}"#, "apps[0].am: missing field `memory_mb`"),
+        (r#"{"plan": {"goals": [{"deadline": "25:00"}]}}"#, "plan.goals[0].deadline: a time of day"),
+        (
+            r#"{"plan": {"goals": [{"deadline": "25:00", "app": "a"}]}}"#,
+            "plan.goals[0].deadline: a time of day",
+        ),
+        (r#"{"apps": [{"name": "a" "user": "b"}]}"#, "apps[0]: not valid JSON"),
+        (r#"{"apps": [{"name": nope}]}"#, "apps[0].name: not valid JSON"),
+        (r#"{"apps": [{"name": "a", "user": "b"#, "apps[0].user: the JSON ends too early"),
+    ];
+    for (text, start) in cases {
+        let message = refusal_of_text(text);
+        assert!(message.starts_with(start), "{message}");
+    }
 }
 
 #[test]
