@@ -100,9 +100,10 @@ need_browser() {
   from_apt "$package" fonts-liberation && export "$variable=$(command -v "$package")"
 }
 
+# Chromium's headless shell is the same engine without the windows, which take a third of the tests' time.
 need_browsers() {
-  need_browser CHROMIUM chromium chromium chromium-browser google-chrome \
-    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome" ||
+  need_browser CHROMIUM chromium-headless-shell chromium-headless-shell chromium chromium-browser google-chrome \
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome" || need_browser CHROMIUM chromium ||
     die "The browser tests need Chromium or Chrome. Install one, or set CHROMIUM to its path."
   need_browser FIREFOX firefox-esr firefox-esr firefox /Applications/Firefox.app/Contents/MacOS/firefox ||
     say "Firefox was not found, so its test will be skipped. Install it, or set FIREFOX to its path."

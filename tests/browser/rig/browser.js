@@ -1,5 +1,5 @@
 // Chromium and the built site, for tests and benchmarks.
-import { execFileSync } from "node:child_process";
+import { execSync } from "node:child_process";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { deflateSync, inflateSync } from "node:zlib";
@@ -15,7 +15,7 @@ export const DIST = process.env.DIST ?? join(ROOT, "dist");
  */
 export function launch(flags = []) {
   return chromium.launch({
-    executablePath: process.env.CHROMIUM ?? execFileSync("which", ["chromium"], { encoding: "utf8" }).trim(),
+    executablePath: process.env.CHROMIUM ?? execSync("command -v chromium || command -v chromium-headless-shell", { encoding: "utf8" }).trim(),
     args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update", ...flags],
   });
 }

@@ -3,11 +3,10 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-
-import axe from "axe-core";
 
 import { DIST, ROOT, launch, link, unlink } from "./browser.js";
 import { serve } from "./server.js";
@@ -18,6 +17,7 @@ export { DIST, ROOT, assert, link, unlink };
 export const PHONE = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true };
 
 const PATIENCE_MS = Number(process.env.PATIENCE_MS ?? 60_000);
+const AXE = readFileSync(createRequire(import.meta.url).resolve("axe-core/axe.min.js"), "utf8");
 
 let browser;
 after(async () => (await browser)?.close());
@@ -129,7 +129,7 @@ export async function downloaded(page, act) {
 
 /** Fails if axe-core finds a violation in what the page shows, light or dark. */
 export async function assertAccessible(page, what = "the page") {
-  await page.evaluate(axe.source);
+  if (!(await page.evaluate(() => "axe" in window))) await page.evaluate(AXE);
   for (const colorScheme of ["dark", "light"]) {
     await page.emulateMedia({ colorScheme });
     await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
@@ -143,7 +143,9 @@ export async function assertAccessible(page, what = "the page") {
  * and a link that is scrolled out of a menu for a skip link, so these are judged again once they are scrolled into view.
  */
 async function violations() {
-  const run = async (within, options) => (await window.axe.run(within, { preload: false, elementRef: true, ...options })).violations;
+  // Describing each element that passes would take axe a third of its time.
+  const common = { preload: false, elementRef: true, resultTypes: ["violations"] };
+  const run = async (within, options) => (await window.axe.run(within, { ...common, ...options })).violations;
   const isUnderBar = (element) => {
     const [box, bar] = [element, document.querySelector(".cursor-bar")].map((each) => each.getBoundingClientRect());
     return element.closest(".chart") && box.top < bar.bottom;
