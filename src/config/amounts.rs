@@ -75,24 +75,3 @@ impl<const N: usize> Sub for FirstKinds<N> {
         self.zip(other, i64::wrapping_sub)
     }
 }
-
-/// Evaluates an expression with a type name bound to the narrowest [`Amounts`] that a calculator allows.
-macro_rules! with_narrowest_amounts {
-    ($calculator:expr, $name:ident => $body:expr) => {
-        match $calculator {
-            $crate::config::Calculator::Memory => {
-                type $name = $crate::config::MemoryOnly;
-                $body
-            }
-            $crate::config::Calculator::Dominant { kinds: 2, .. } => {
-                type $name = $crate::config::MemoryAndVcores;
-                $body
-            }
-            $crate::config::Calculator::Dominant { .. } => {
-                type $name = $crate::config::Resources;
-                $body
-            }
-        }
-    };
-}
-pub(crate) use with_narrowest_amounts;

@@ -322,3 +322,24 @@ fn compare_without_shares(whole: &[i64], left: &[i64], right: &[i64]) -> Option<
     let is_exact = (0..2 * EXACT).contains(&bits);
     (is_exact && !(any_less && any_more)).then(|| any_more.cmp(&any_less))
 }
+
+/// Evaluates an expression with a type name bound to the narrowest [`Amounts`] that a calculator allows.
+macro_rules! with_narrowest_amounts {
+    ($calculator:expr, $name:ident => $body:expr) => {
+        match $calculator {
+            $crate::config::Calculator::Memory => {
+                type $name = $crate::config::MemoryOnly;
+                $body
+            }
+            $crate::config::Calculator::Dominant { kinds: 2, .. } => {
+                type $name = $crate::config::MemoryAndVcores;
+                $body
+            }
+            $crate::config::Calculator::Dominant { .. } => {
+                type $name = $crate::config::Resources;
+                $body
+            }
+        }
+    };
+}
+pub(crate) use with_narrowest_amounts;

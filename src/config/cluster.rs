@@ -4,7 +4,7 @@ use std::array::from_fn;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::fair::FairConfig;
+use super::fair_config::FairConfig;
 use super::resource_types::ResourceTypes;
 use super::{Calculator, DEFAULT_CALCULATOR, DOMINANT_CALCULATOR, Mappings, Monitors, PREFIX};
 use super::{
@@ -12,7 +12,7 @@ use super::{
     java,
 };
 use crate::platform::{Switch, Switches};
-use crate::scenario::Properties;
+use crate::scenario::{Problem, Properties};
 
 pub(super) const CALCULATOR_KEY: &str = "yarn.scheduler.capacity.resource-calculator";
 const GROUPS_KEY: &str = "hadoop.user.group.static.mapping.overrides";
@@ -313,4 +313,13 @@ fn groups(reader: &mut Reader) -> BTreeMap<String, Vec<String>> {
         }
     }
     groups
+}
+
+/// Settings and what is wrong with them.
+#[derive(Clone, Debug)]
+pub struct Checked {
+    /// `None` when a problem stops the run.
+    pub config: Option<Config>,
+    /// Worst first.
+    pub problems: Vec<Problem>,
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::cluster::CALCULATOR_KEY;
+use super::cluster::{CALCULATOR_KEY, Checked};
 use super::queue_keys::{QueueKeys, label_set};
 use super::queue_reader::QueueReader;
 use super::{Config, Directory, LABELS_INFIX, ListedQueue, Origin, PREFIX, QueueConfig, QueueKind, Reader};
@@ -12,15 +12,6 @@ use super::{
 };
 use crate::platform::{self, Section, Switch, Switches, Version};
 use crate::scenario::{Place, Problem, Properties, Repair, Scenario, limits};
-
-/// Settings and what is wrong with them.
-#[derive(Clone, Debug)]
-pub struct Checked {
-    /// `None` when a problem stops the run.
-    pub config: Option<Config>,
-    /// Worst first.
-    pub problems: Vec<Problem>,
-}
 
 /// Loads properties as a starting ResourceManager does. Its only problems are those that stop the run.
 pub fn load(properties: &Properties) -> Checked {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::fair::FairQueue;
+use super::fair_config::FairQueue;
 use super::{Acl, PriorityAcl, Resources, Vector};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,6 +1,7 @@
 //! The kinds of resource, and the smallest and largest container. Agrees with Hadoop's `ResourceUtils`.
 
-use super::{KINDS, Reader, Resources, fair, java, units};
+use super::fair_config::is_fair;
+use super::{KINDS, Reader, Resources, java, units};
 use crate::scenario::{Place, Problem};
 
 const KEY: &str = "yarn.resource-types";
@@ -60,7 +61,7 @@ fn scheduler_range(reader: &mut Reader, unit: &str, minimum: i32, maximum: i32) 
     let minimum = reader.int(&minimum_key).unwrap_or(minimum);
     let given_maximum = reader.int(&maximum_key);
     let maximum = given_maximum.unwrap_or(maximum);
-    if minimum < 0 || minimum == 0 && !fair::is_running(reader) {
+    if minimum < 0 || minimum == 0 && !is_fair(reader.properties()) {
         reader.refuse(&minimum_key, "the minimum allocation must be above 0");
     } else if minimum > maximum {
         let key = if given_maximum.is_some() { maximum_key } else { minimum_key };

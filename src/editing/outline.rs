@@ -87,15 +87,6 @@ impl Outline {
         Self::of_queues(hierarchy(properties), &creates)
     }
 
-    /// The queues of whichever scheduler a scenario runs.
-    pub fn of(scenario: &Scenario) -> Self {
-        if runs_fair(scenario) {
-            super::allocations::outline(scenario)
-        } else {
-            Self::new(&scenario.properties)
-        }
-    }
-
     pub(super) fn of_queues(queues: Vec<ListedQueue>, creates: &dyn Fn(&str) -> bool) -> Self {
         let (mut by_path, mut by_name) = (BTreeMap::new(), BTreeMap::new());
         let mut creates_children = Vec::new();
@@ -246,5 +237,21 @@ impl Outline {
         labels.extend(scenario.node_groups.iter().map(|group| group.label.clone()));
         labels.extend(scenario.properties.keys().filter_map(in_key));
         labels.into_iter().collect()
+    }
+
+    /// Says why neither scheduler would let a child of `parent` have this name.
+    pub(super) fn check_child_name(&self, parent: usize, name: &str) -> Result<(), String> {
+        let parent = &self.queues[parent].path;
+        if name.is_empty() {
+            Err("A queue needs a name.".to_owned())
+        } else if name.contains('.') {
+            Err("A name can't contain a dot, because dots separate the parts of a queue's path.".to_owned())
+        } else if name.trim() != name {
+            Err("A name can't start or end with a space.".to_owned())
+        } else if self.find(&format!("{parent}.{name}")).is_some() {
+            Err(format!("{parent} already has a queue named “{name}”."))
+        } else {
+            Ok(())
+        }
     }
 }

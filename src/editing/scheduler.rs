@@ -1,6 +1,6 @@
 //! Changing a scenario's scheduler. The other's settings stay, so that it can be changed back.
 
-use super::allocations::Writer;
+use super::allocations::{self, Writer};
 use super::outline::{Outline, runs_fair};
 use crate::config::fair::{CAPACITY_SCHEDULER, FAIR_SCHEDULER, SCHEDULER_KEY};
 use crate::scenario::Scenario;
@@ -49,4 +49,11 @@ fn allocation_file(scenario: &Scenario, outline: &Outline) -> String {
     }
     writer.end();
     writer.finish()
+}
+
+impl Outline {
+    /// The queues of whichever scheduler a scenario runs.
+    pub fn of(scenario: &Scenario) -> Self {
+        if runs_fair(scenario) { allocations::outline(scenario) } else { Self::new(&scenario.properties) }
+    }
 }

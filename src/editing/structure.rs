@@ -33,19 +33,12 @@ pub struct Edited {
 
 /// Says why a child of `parent` can't have this name.
 pub fn check_name(outline: &Outline, parent: usize, name: &str) -> Result<(), String> {
-    let parent = &outline.queues[parent].path;
-    if name.is_empty() {
-        Err("A queue needs a name.".to_owned())
-    } else if name.contains(['.', ',']) {
-        Err("A name cannot contain a dot or a comma, because they separate queue paths and lists.".to_owned())
-    } else if name.trim() != name {
-        Err("A name can't start or end with a space.".to_owned())
+    if name.contains(',') {
+        Err("A name can't contain a comma, because commas separate the queues in a list.".to_owned())
     } else if RESERVED_NAMES.contains(&name) {
         Err(format!("“{name}” is a reserved word in Hadoop's property keys."))
-    } else if outline.find(&format!("{parent}.{name}")).is_some() {
-        Err(format!("{parent} already has a queue named “{name}”."))
     } else {
-        Ok(())
+        outline.check_child_name(parent, name)
     }
 }
 

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::observed::Span;
 use super::{
-    Delays, Flink, MapReduce, Observed, Pattern, Properties, Seconds, Spark, Spread, Tez, Uses, Work,
-    is_default, is_one, limits, one,
+    Delays, Flink, Framework, MapReduce, Observed, Pattern, Properties, Seconds, Spark, Spread, Tez, Uses,
+    Work, is_default, is_one, limits, one,
 };
 
 /// An application, or with `repeat` or `schedule` a series of them.
@@ -276,5 +277,35 @@ impl App {
     /// Whether any of its containers could be killed for its memory.
     pub fn states_memory(&self) -> bool {
         self.all_uses().any(|uses| uses.memory_mb.or(uses.virtual_mb).is_some())
+    }
+
+    pub fn framework(&self) -> Framework {
+        match self {
+            Self { spark: Some(_), .. } => Framework::Spark,
+            Self { mapreduce: Some(_), .. } => Framework::Mapreduce,
+            Self { tez: Some(_), .. } => Framework::Tez,
+            Self { flink: Some(_), .. } => Framework::Flink,
+            _ => Framework::Stages,
+        }
+    }
+
+    /// What it was observed to hold, on the scenario's clock. Where only the total is known, it holds its mean throughout.
+    pub fn observed_spans(&self) -> Vec<Span> {
+        let Some(observed) = &self.observed else { return Vec::new() };
+        let at_s = |after_s| self.submit_s.saturating_add(after_s);
+        match (&observed.allocated_mb[..], observed.wait_s.unwrap_or(0), observed.elapsed_s) {
+            ([], wait_s, Some(elapsed_s)) if wait_s < elapsed_s => {
+                let mean_mb = observed.memory_mb_s / u64::from(elapsed_s - wait_s);
+                vec![(at_s(wait_s), at_s(elapsed_s), i64::try_from(mean_mb).unwrap_or(i64::MAX))]
+            }
+            (steps, ..) => {
+                steps.windows(2).map(|two| (at_s(two[0].0), at_s(two[1].0), two[0].1.into())).collect()
+            }
+        }
+    }
+
+    /// Whether its stages are estimated from the memory that it was observed to hold.
+    pub fn is_estimated(&self) -> bool {
+        self.observed.is_some() && self.work == Work::Assumed && self.framework() == Framework::Stages
     }
 }

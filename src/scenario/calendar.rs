@@ -5,7 +5,7 @@ use jiff::civil::{Date, DateTime};
 use jiff::tz::{Offset, TimeZone};
 use serde::{Deserialize, Serialize};
 
-use super::{Scenario, Seconds, is_default, limits, units};
+use super::{Seconds, is_default, limits, units};
 
 pub const DAY_S: Seconds = 86_400;
 pub const WEEK_S: Seconds = 7 * DAY_S;
@@ -299,21 +299,5 @@ impl TryFrom<String> for TimeOfDay {
             Some(&[24, 0]) => Ok(Self(0)),
             _ => Err("a time of day is written as 06:00 or 18:30"),
         }
-    }
-}
-
-impl Scenario {
-    /// A calendar that cannot be read counts as none; [`validate`](super::validate) reports it.
-    pub fn clock(&self) -> Clock {
-        self.calendar.as_ref().and_then(|calendar| calendar.clock().ok()).unwrap_or_default()
-    }
-
-    /// Changes the time zone. Observed apps stay at the moments at which they ran, and schedules at their local times.
-    pub fn set_time_zone(&mut self, time_zone: &str) -> Result<(), String> {
-        let old = self.calendar.clone().unwrap_or_default();
-        let moved = old.seen_from(time_zone).map_err(|(_, cause)| cause)?;
-        let is_history = self.calendar.is_some() && self.apps.iter().any(|app| app.observed.is_some());
-        self.calendar = Some(if is_history { moved } else { Calendar { start: old.start, ..moved } });
-        Ok(())
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{App, Scenario, is_default};
+use super::is_default;
 
 /// Start-up and shutdown times, in seconds and fractions of one. One that is left out is inherited.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -107,28 +107,5 @@ impl Framework {
         }
         .map(Some);
         Delays { am_start_s, launch_s, am_hold_s }
-    }
-}
-
-impl App {
-    pub fn framework(&self) -> Framework {
-        match self {
-            Self { spark: Some(_), .. } => Framework::Spark,
-            Self { mapreduce: Some(_), .. } => Framework::Mapreduce,
-            Self { tez: Some(_), .. } => Framework::Tez,
-            Self { flink: Some(_), .. } => Framework::Flink,
-            _ => Framework::Stages,
-        }
-    }
-}
-
-impl Scenario {
-    /// The app's own delays, or else the cluster's for its framework, or else the framework's defaults.
-    pub fn delays_of(&self, app: &App) -> DelaysInForce {
-        let framework = app.framework();
-        let cluster = self.delays.get(&framework).copied().unwrap_or_default();
-        let delays = app.delays.or(cluster).or(framework.default_delays());
-        let [am_start_s, launch_s, am_hold_s] = delays.named().map(|(_, delay_s)| delay_s.unwrap_or(0.0));
-        DelaysInForce { am_start_s, launch_s, am_hold_s }
     }
 }

@@ -1,14 +1,12 @@
 //! A scenario as a whole.
 
-use std::collections::BTreeMap;
-
 use serde::{Deserialize, Serialize};
 
 use super::common::is_default;
 use super::steps::Lesson;
 use super::{
-    AmLimit, App, Calendar, Chart, ClusterDelays, Imported, MemoryMonitor, NodeGroup, Plan, Properties,
-    PropertyEdits, Recording, Replays, Seconds, Timetable, Variation, text,
+    AmLimit, App, Calendar, Chart, Clock, ClusterDelays, DelaysInForce, Imported, MemoryMonitor, NodeGroup,
+    Plan, Properties, PropertyEdits, Recording, Replays, Seconds, Variation, text,
 };
 
 /// The format version that this release writes.
@@ -125,42 +123,43 @@ impl Default for Scenario {
 }
 
 impl Scenario {
-    /// The apps, with each series counted in full.
-    pub fn app_count(&self) -> u64 {
-        self.series_lengths().into_iter().map(|length| length.map_or(1, u64::from)).sum()
-    }
-
-    /// The length of each entry's series, if it is one. A series of launchers makes a series of their children.
-    pub fn series_lengths(&self) -> Vec<Option<u32>> {
-        let timetable = Timetable::new(self);
-        let length = |app: &App| match &app.repeat {
-            Some(repeat) => Some(repeat.count),
-            None => app.is_scheduled().then(|| timetable.of(app).len() as u32),
-        };
-        let mut lengths: Vec<_> = self.apps.iter().map(length).collect();
-        let mut children: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
-        for (index, app) in self.apps.iter().enumerate() {
-            if let Some(launcher) = &app.launched_by {
-                children.entry(launcher).or_default().push(index);
-            }
-        }
-        let mut known: Vec<usize> = (0..lengths.len()).filter(|&index| lengths[index].is_some()).collect();
-        while let Some(launcher) = known.pop() {
-            for child in
-                children.get_mut(self.apps[launcher].name.as_str()).into_iter().flat_map(std::mem::take)
-            {
-                lengths[child] = lengths[launcher];
-                known.push(child);
-            }
-        }
-        lengths
-    }
-
     /// The places of the changes in the order in which they apply: by time, and then as in the file.
     pub fn change_order(&self) -> Vec<usize> {
         let mut order: Vec<usize> = (0..self.changes.len()).collect();
         order.sort_by_key(|&index| self.changes[index].at_s);
         order
+    }
+
+    /// A calendar that cannot be read counts as none; [`validate`](super::validate) reports it.
+    pub fn clock(&self) -> Clock {
+        self.calendar.as_ref().and_then(|calendar| calendar.clock().ok()).unwrap_or_default()
+    }
+
+    /// Changes the time zone. Observed apps stay at the moments at which they ran, and schedules at their local times.
+    pub fn set_time_zone(&mut self, time_zone: &str) -> Result<(), String> {
+        let old = self.calendar.clone().unwrap_or_default();
+        let moved = old.seen_from(time_zone).map_err(|(_, cause)| cause)?;
+        let is_history = self.calendar.is_some() && self.apps.iter().any(|app| app.observed.is_some());
+        self.calendar = Some(if is_history { moved } else { Calendar { start: old.start, ..moved } });
+        Ok(())
+    }
+
+    /// The app's own delays, or else the cluster's for its framework, or else the framework's defaults.
+    pub fn delays_of(&self, app: &App) -> DelaysInForce {
+        let framework = app.framework();
+        let cluster = self.delays.get(&framework).copied().unwrap_or_default();
+        let delays = app.delays.or(cluster).or(framework.default_delays());
+        let [am_start_s, launch_s, am_hold_s] = delays.named().map(|(_, delay_s)| delay_s.unwrap_or(0.0));
+        DelaysInForce { am_start_s, launch_s, am_hold_s }
+    }
+
+    /// Whether its nodes still have the number and the size that an import assumed for lack of the real ones.
+    pub fn has_guessed_nodes(&self) -> bool {
+        let size = |group: &NodeGroup| (group.count, group.memory_mb);
+        self.imported.as_ref().is_some_and(|imported| {
+            imported.nodes_assumed
+                && imported.node_groups.iter().map(size).eq(self.node_groups.iter().map(size))
+        })
     }
 }
 

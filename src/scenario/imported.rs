@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{NodeGroup, Origins, Properties, Scenario, is_default};
+use super::{NodeGroup, Origins, Properties, is_default};
 
 /// The state of a real cluster when it was imported.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -41,17 +41,6 @@ pub struct Imported {
     /// Whether the files gave only each partition's total, so that the number of nodes is assumed.
     #[serde(default, skip_serializing_if = "is_default")]
     pub only_totals: bool,
-}
-
-impl Scenario {
-    /// Whether its nodes still have the number and the size that an import assumed for lack of the real ones.
-    pub fn has_guessed_nodes(&self) -> bool {
-        let size = |group: &NodeGroup| (group.count, group.memory_mb);
-        self.imported.as_ref().is_some_and(|imported| {
-            imported.nodes_assumed
-                && imported.node_groups.iter().map(size).eq(self.node_groups.iter().map(size))
-        })
-    }
 }
 
 /// What is assumed of a queue's observed apps, to turn their memory over time into tasks.

@@ -45,7 +45,7 @@ impl Scenario {
     /// Refuses another version of the format, and a scenario that is past a limit.
     pub(super) fn admit(&self) -> Result<(), Problem> {
         check_version(self.version.into())?;
-        limits::exceeded(self).into_iter().next().map_or(Ok(()), Err)
+        self.exceeded_limits().into_iter().next().map_or(Ok(()), Err)
     }
 }
 

@@ -1,6 +1,6 @@
 //! The most that Headroom takes. Input past a limit is refused by name, before memory is taken.
 
-use super::{Place, Problem, Properties, Scenario, Seconds, apply_edits, units};
+use super::{Place, Problem, Properties, Seconds, units};
 
 /// Nodes in all groups together.
 pub const NODES: u32 = 20_000;
@@ -60,20 +60,6 @@ pub(super) fn check_apps(apps: u64) -> Result<(), Problem> {
     at_most(Place::Field("apps".to_owned()), apps, APPS.into(), "apps")
 }
 
-/// The limits that a scenario is past.
-pub fn exceeded(scenario: &Scenario) -> Vec<Problem> {
-    let nodes = scenario.node_groups.iter().map(|group| u64::from(group.slots())).sum();
-    let field = |name: &str| Place::Field(name.to_owned());
-    let checks = [
-        at_most(field("duration_s"), scenario.duration_s.into(), DURATION_S.into(), "seconds")
-            .map_err(|problem| Problem { message: format!("{} (31 days)", problem.message), ..problem }),
-        at_most(field("node_groups"), nodes, NODES.into(), "nodes"),
-        check_apps(scenario.app_count()),
-        check_queues(&scenario.properties).and_then(|()| check_changed_queues(scenario)),
-    ];
-    checks.into_iter().filter_map(Result::err).collect()
-}
-
 /// Refuses properties that list too many queues, or nest them too deep.
 pub fn check_queues(properties: &Properties) -> Result<(), Problem> {
     let (mut queues, mut path_bytes) = (0, 0);
@@ -100,18 +86,7 @@ pub fn check_queues(properties: &Properties) -> Result<(), Problem> {
     Ok(())
 }
 
-fn check_changed_queues(scenario: &Scenario) -> Result<(), Problem> {
-    let changes = scenario.change_order().into_iter().map(|index| &scenario.changes[index]);
-    let mut in_force = None;
-    for change in changes.filter(|change| change.properties.keys().any(|key| key.ends_with(".queues"))) {
-        let properties = in_force.get_or_insert_with(|| scenario.properties.clone());
-        apply_edits(properties, &change.properties);
-        check_queues(properties)?;
-    }
-    Ok(())
-}
-
-fn at_most(place: Place, count: u64, limit: u64, things: &str) -> Result<(), Problem> {
+pub(super) fn at_most(place: Place, count: u64, limit: u64, things: &str) -> Result<(), Problem> {
     if count <= limit {
         return Ok(());
     }

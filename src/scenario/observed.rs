@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{App, Framework, Seconds, is_default};
+use super::{Framework, Seconds, is_default};
 
 /// An app's allocation over time is kept in at most this many steps.
 const MOST_STEPS: usize = 24;
@@ -110,24 +110,25 @@ pub enum Work {
     Fitted,
 }
 
-impl App {
-    /// What it was observed to hold, on the scenario's clock. Where only the total is known, it holds its mean throughout.
-    pub fn observed_spans(&self) -> Vec<Span> {
-        let Some(observed) = &self.observed else { return Vec::new() };
-        let at_s = |after_s| self.submit_s.saturating_add(after_s);
-        match (&observed.allocated_mb[..], observed.wait_s.unwrap_or(0), observed.elapsed_s) {
-            ([], wait_s, Some(elapsed_s)) if wait_s < elapsed_s => {
-                let mean_mb = observed.memory_mb_s / u64::from(elapsed_s - wait_s);
-                vec![(at_s(wait_s), at_s(elapsed_s), i64::try_from(mean_mb).unwrap_or(i64::MAX))]
-            }
-            (steps, ..) => {
-                steps.windows(2).map(|two| (at_s(two[0].0), at_s(two[1].0), two[0].1.into())).collect()
-            }
-        }
-    }
+/// What identifies a scenario as it was recorded, and how near its replay came.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(not(target_arch = "wasm32"), derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct Recording {
+    /// A hash of the settings, the nodes and the work under which the apps were observed.
+    pub fingerprint: u32,
+    /// The error of that scenario's run, once it has been run.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub error: Option<ReplayError>,
+}
 
-    /// Whether its stages are estimated from the memory that it was observed to hold.
-    pub fn is_estimated(&self) -> bool {
-        self.observed.is_some() && self.work == Work::Assumed && self.framework() == Framework::Stages
-    }
+/// How far the simulated elapsed times are from the observed ones.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(not(target_arch = "wasm32"), derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct ReplayError {
+    /// The apps that were compared.
+    pub apps: u32,
+    /// The mean of their differences, whether too long or too short, in percent of the observed time.
+    pub percent: f64,
 }

@@ -1,31 +1,6 @@
 //! Tells a scenario that replays a real cluster as it was from one that has been changed since.
 
-use serde::{Deserialize, Serialize};
-
-use super::{App, NodeGroup, Scenario, is_default};
-
-/// What identifies a scenario as it was recorded, and how near its replay came.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(not(target_arch = "wasm32"), derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
-pub struct Recording {
-    /// A hash of the settings, the nodes and the work under which the apps were observed.
-    pub fingerprint: u32,
-    /// The error of that scenario's run, once it has been run.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub error: Option<ReplayError>,
-}
-
-/// How far the simulated elapsed times are from the observed ones.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(not(target_arch = "wasm32"), derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
-pub struct ReplayError {
-    /// The apps that were compared.
-    pub apps: u32,
-    /// The mean of their differences, whether too long or too short, in percent of the observed time.
-    pub percent: f64,
-}
+use super::{App, NodeGroup, Recording, ReplayError, Scenario};
 
 impl Scenario {
     /// Whether its settings, nodes and work are those under which its apps were observed.

@@ -8,7 +8,7 @@ mod names;
 use std::collections::BTreeMap;
 use std::fmt::Arguments;
 
-use super::limits::{self, NUMBER};
+use super::limits::NUMBER;
 use super::units::count;
 use super::{App, Locality, NodeGroup, Problem, Scenario, json};
 use checks::Checks;
@@ -18,7 +18,7 @@ const DEMAND: u128 = 1 << 60;
 
 /// Everything wrong with a scenario's nodes and work, and the limits that it is past, worst first.
 pub fn validate(scenario: &Scenario) -> Vec<Problem> {
-    let mut checks = Checks { errors: limits::exceeded(scenario), ..Checks::default() };
+    let mut checks = Checks { errors: scenario.exceeded_limits(), ..Checks::default() };
     checks.errors.extend(json::check_version(scenario.version.into()).err());
     for (index, group) in scenario.node_groups.iter().enumerate() {
         checks.group(format_args!("node_groups[{index}]"), group);

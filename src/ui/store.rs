@@ -11,7 +11,7 @@ use crate::config::Checked;
 use crate::editing::lesson::{check_edit, keep_predictions};
 use crate::scenario::lesson::Progress;
 use crate::scenario::link::{Link, View};
-use crate::scenario::{Place, Problem, Scenario, limits};
+use crate::scenario::{Place, Problem, Scenario};
 use crate::sim;
 
 /// The dialogs that the header opens. At most one is open.
@@ -377,7 +377,7 @@ impl Store {
 
     /// A scenario past a limit would not open again from the address, so no edit may make one.
     fn admit(self, scenario: Scenario) -> Result<(), String> {
-        if let Some(problem) = limits::exceeded(&scenario).pop() {
+        if let Some(problem) = scenario.exceeded_limits().pop() {
             return Err(problem.message);
         }
         if **self.scenario.read_untracked() != scenario {

@@ -37,6 +37,17 @@ pub fn assert_logs_are_hadoops(batch: &str, least_cases: usize) {
     assert!(differing.is_empty(), "{} of {} differ:\n{}", differing.len(), cases.len(), differing.join("\n"));
 }
 
+/// A test for each release, of the batch whose name is the prefix and the release.
+macro_rules! tests_of_releases {
+    (prefix: $prefix:literal, least_cases: $least:literal, $($test:ident: $release:literal,)*) => {$(
+        #[test]
+        fn $test() {
+            $crate::generated::assert_logs_are_hadoops(concat!($prefix, $release), $least);
+        }
+    )*};
+}
+pub(crate) use tests_of_releases;
+
 #[test]
 fn generated_scenarios_give_hadoops_logs() {
     assert_logs_are_hadoops("cases", 300);

@@ -1,5 +1,6 @@
 //! Every test that needs neither Java nor a browser, as one program so that it links once.
 mod cases;
+mod common;
 mod config;
 mod editors;
 mod fair;
@@ -9,6 +10,7 @@ mod generated;
 mod invariants;
 mod jobs;
 mod large;
+mod layers;
 mod lessons;
 mod models;
 mod page;

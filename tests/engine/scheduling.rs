@@ -33,16 +33,8 @@ fn granted_in_first_second(scenario: &Scenario) -> usize {
     sim::decisions(scenario).unwrap().lines().filter(|line| line.starts_with("1,allocated")).count()
 }
 
-macro_rules! generated_logs {
-    ($($test:ident: $release:literal,)*) => {$(
-        #[test]
-        fn $test() {
-            generated::assert_logs_are_hadoops(concat!("fast-", $release), 15);
-        }
-    )*};
-}
-
-generated_logs! {
+generated::tests_of_releases! {
+    prefix: "fast-", least_cases: 15,
     generated_scenarios_give_the_logs_of_2_10: "2.10.2",
     generated_scenarios_give_the_logs_of_3_1: "3.1.1",
     generated_scenarios_give_the_logs_of_3_2: "3.2.4",

@@ -143,7 +143,7 @@ pub(super) fn is_of_goals_or_conditions(problem: &Problem) -> bool {
 fn point(today: &Scenario, settings: &[(&str, &str)]) -> Result<Scenario, String> {
     let scenario = questions::swept(today, settings).map_err(|problem| problem.to_string())?;
     let errors = problems(&scenario).into_iter().filter(is_of_goals_or_conditions);
-    match limits::exceeded(&scenario).into_iter().chain(errors).next() {
+    match scenario.exceeded_limits().into_iter().chain(errors).next() {
         Some(problem) => Err(problem.to_string()),
         None => Ok(Scenario { duration_s: needed_duration_s(&scenario), ..scenario }),
     }

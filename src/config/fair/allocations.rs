@@ -1,12 +1,10 @@
 //! The allocation file as it is written. Agrees with Hadoop's `AllocationFileParser` and `AllocationFileQueueParser`.
 
-use std::collections::BTreeMap;
-
-use super::amounts::{self, Maximum};
+use super::amounts;
 use super::element::Element;
-use super::queue::Policy;
-use super::rules::{self, Rule};
+use super::rules;
 use super::{problem, refusal};
+use crate::config::fair_config::{Allocations, Maximum, Policy, QueueElement, Written};
 use crate::config::syntax::errors::excerpt;
 use crate::config::{Acl, Config, Resources, java};
 use crate::platform::Switch;
@@ -34,54 +32,6 @@ const NOT_SIMULATED: [&str; 7] = [
     "aclListReservations",
     "aclSubmitReservations",
 ];
-
-/// Where a setting is written.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Written {
-    pub tag: String,
-    pub line: usize,
-    pub text: String,
-}
-
-/// The settings that one `<queue>` gives, or the defaults for all.
-#[derive(Clone, Debug, Default)]
-pub struct QueueElement {
-    pub line: usize,
-    /// Whether it has children, or `type="parent"`.
-    pub is_parent: bool,
-    pub weight: Option<f32>,
-    pub min_resources: Option<Resources>,
-    pub max_resources: Option<Maximum>,
-    pub max_child_resources: Option<Maximum>,
-    pub max_container_allocation: Option<Resources>,
-    pub max_running_apps: Option<i32>,
-    pub max_am_share: Option<f32>,
-    pub policy: Option<Policy>,
-    pub min_share_timeout_s: Option<i64>,
-    pub fair_share_timeout_s: Option<i64>,
-    pub fair_share_threshold: Option<f32>,
-    /// Whether `allowPreemptionFrom` is anything but true.
-    pub is_protected: bool,
-    pub submit_acl: Option<Acl>,
-    pub administer_acl: Option<Acl>,
-    /// By the tag that a queue has for the setting.
-    pub written: BTreeMap<String, Written>,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Allocations {
-    /// By path.
-    pub queues: BTreeMap<String, QueueElement>,
-    /// Their paths, in the order of the file.
-    pub paths: Vec<String>,
-    pub defaults: QueueElement,
-    /// The `maxRunningApps` of each `<user>`.
-    pub users: BTreeMap<String, (i32, Written)>,
-    /// `userMaxAppsDefault`.
-    pub other_users: Option<(i32, Written)>,
-    /// Those of `<queuePlacementPolicy>`, if it has any.
-    pub rules: Vec<Rule>,
-}
 
 impl Allocations {
     /// Reads all that it can, and adds what is wrong to `problems`.

@@ -1,27 +1,8 @@
 //! Amounts as the allocation file writes them: `4096 mb, 4 vcores`, `50%` or `memory-mb=4096, vcores=4`.
 
-use crate::config::{Amounts, Config, KINDS, Resources, java};
+use crate::config::fair_config::Maximum;
+use crate::config::{Config, KINDS, Resources, java};
 use crate::platform::Switch;
-
-/// The most that a queue may hold.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Maximum {
-    /// A resource without a limit has `i64::MAX`.
-    Amount(Resources),
-    /// For each resource, a fraction of the cluster.
-    Share([f64; KINDS]),
-}
-
-impl Maximum {
-    pub const NONE: Self = Self::Amount(Resources([i64::MAX; KINDS]));
-
-    pub fn in_cluster(&self, cluster: &Resources) -> Resources {
-        match self {
-            Self::Amount(amount) => *amount,
-            Self::Share(shares) => Resources::from_fn(|kind| (cluster.0[kind] as f64 * shares[kind]) as i64),
-        }
-    }
-}
 
 impl Config {
     /// An amount as it is written there. Only a list by name holds a custom resource, and older versions read none.

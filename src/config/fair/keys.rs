@@ -1,25 +1,14 @@
 //! The Fair Scheduler's keys. Agrees with Hadoop's `FairSchedulerConfiguration`.
 
-use std::collections::BTreeMap;
-
-use crate::config::{Config, PREFIX, Reader, Resources, java, units};
+use crate::config::fair_config::{FairPreemption, FairSettings};
+use crate::config::{Config, PREFIX, Reader, Resources, units};
 use crate::platform::Switch;
-use crate::scenario::Properties;
 
-pub const SCHEDULER_KEY: &str = "yarn.resourcemanager.scheduler.class";
-pub const CAPACITY_SCHEDULER: &str =
-    "org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler";
-pub const FAIR_SCHEDULER: &str = "org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FairScheduler";
 /// What most of the Fair Scheduler's keys start with.
 pub const FAIR_PREFIX: &str = "yarn.scheduler.fair.";
 pub const INCREMENT_MB_KEY: &str = "yarn.scheduler.increment-allocation-mb";
 const INCREMENT_VCORES_KEY: &str = "yarn.scheduler.increment-allocation-vcores";
 const RESERVATION_THRESHOLD_KEY: &str = "yarn.scheduler.reservation-threshold.increment-multiple";
-
-/// Whether properties, with their platform's defaults, choose the Fair Scheduler.
-pub fn is_fair(properties: &Properties) -> bool {
-    Reader::new(properties).text(SCHEDULER_KEY).is_some_and(|class| java::trim(&class) == FAIR_SCHEDULER)
-}
 
 /// Whether only the Fair Scheduler reads a key.
 pub fn is_fair_key(key: &str) -> bool {
@@ -36,48 +25,6 @@ pub fn is_capacity_key(key: &str) -> bool {
         "yarn.cluster.max-application-priority",
     ];
     STARTS.iter().any(|start| key.starts_with(start))
-}
-
-#[derive(Clone, Debug)]
-pub struct FairSettings {
-    /// Requests are rounded up to a multiple of this. A resource with 0 is not rounded.
-    pub increment: Resources,
-    /// The smallest container that may reserve a node.
-    pub reservation_threshold: Resources,
-    /// The part of the nodes that one app may reserve.
-    pub reservable_nodes: f32,
-    pub assigns_multiple: bool,
-    /// `dynamic.max.assign`: a heartbeat ends once it has handed out over half of what was free.
-    pub assigns_half: bool,
-    /// `max.assign`; 0 or less is no limit.
-    pub max_assignments: i32,
-    pub has_size_based_weight: bool,
-    /// The parts of the nodes that a request lets pass, before it takes a rack and then any node.
-    pub locality_thresholds: Option<[f32; 2]>,
-    /// At least 1.
-    pub update_interval_ms: i64,
-    pub allows_undeclared_pools: bool,
-    pub has_user_as_default_queue: bool,
-    /// None while it is off.
-    pub preemption: Option<FairPreemption>,
-}
-
-#[derive(Clone, Debug)]
-pub struct FairPreemption {
-    /// No app counts as starved unless more than this part of the memory, or of the vcores, is in use.
-    pub utilization_threshold: f32,
-    pub wait_before_kill_ms: i64,
-    /// From preempting for an app until it is checked again.
-    pub pause_ms: i64,
-    /// Whether ApplicationMasters may be preempted: in all leaves, and in those with a key of their own.
-    takes_ams: bool,
-    takes_ams_of: BTreeMap<String, bool>,
-}
-
-impl FairPreemption {
-    pub fn takes_ams_of(&self, path: &str) -> bool {
-        self.takes_ams_of.get(path).copied().unwrap_or(self.takes_ams)
-    }
 }
 
 /// The whole key of a setting of the Fair Scheduler in `yarn-site.xml`.

@@ -3,22 +3,15 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::allocations::Allocations;
-use super::keys::{FairSettings, is_capacity_key, is_fair};
-use super::queue::Policy;
-use super::rules::Rule;
-use super::{FairConfig, from_root, problem};
+use super::keys::is_capacity_key;
+use super::{from_root, problem};
 use crate::config::cluster::CALCULATOR_KEY;
+use crate::config::fair_config::{Allocations, FairConfig, FairSettings, Policy, Rule};
 use crate::config::{
     Checked, Config, DOMINANT_CALCULATOR, Origin, PREFIX, QueueConfig, QueueKind, Reader, java,
 };
 use crate::platform::{Switch, Switches};
 use crate::scenario::{Problem, Properties, Severity};
-
-/// Whether these properties are being read for the Fair Scheduler, which allows a minimum allocation of 0.
-pub fn is_running(reader: &Reader) -> bool {
-    is_fair(reader.properties())
-}
 
 /// Its problems are also those that stop no run. Without an allocation file, Hadoop runs as with an empty one.
 pub fn load(properties: &Properties, allocation_file: Option<&str>, switches: Switches) -> Checked {

@@ -9,30 +9,18 @@ mod placement;
 mod queue;
 mod rules;
 
-pub use allocations::{Allocations, QueueElement, Written};
-pub use amounts::Maximum;
-pub use keys::{
-    CAPACITY_SCHEDULER, FAIR_PREFIX, FAIR_SCHEDULER, FairPreemption, FairSettings, INCREMENT_MB_KEY,
-    SCHEDULER_KEY, fair_key, is_capacity_key, is_fair, is_fair_key,
-};
-pub(super) use load::{is_running, load};
+pub use keys::{FAIR_PREFIX, INCREMENT_MB_KEY, fair_key, is_capacity_key, is_fair_key};
+pub(super) use load::load;
 pub use placement::{Placed, Placement, PlacementFailure};
-pub use queue::{FairQueue, Policy};
-pub use rules::{Rule, RuleKind};
 
+pub use super::fair_config::{
+    Allocations, CAPACITY_SCHEDULER, FAIR_SCHEDULER, FairConfig, FairPreemption, FairQueue, FairSettings,
+    Maximum, Policy, QueueElement, Rule, RuleKind, SCHEDULER_KEY, Written, is_fair,
+};
 use crate::scenario::{Place, Problem, Severity};
 
 /// The field of a scenario that holds the allocation file.
 pub const ALLOCATIONS_FIELD: &str = "fair_scheduler_xml";
-
-/// All that only the Fair Scheduler reads. Its queues are in [`Config::queues`](super::Config::queues).
-#[derive(Clone, Debug)]
-pub struct FairConfig {
-    pub settings: FairSettings,
-    pub allocations: Allocations,
-    /// Those of the allocation file, or else those that the keys imply.
-    pub rules: Vec<Rule>,
-}
 
 /// A problem on a line of the allocation file.
 pub(super) fn problem(severity: Severity, line: usize, cause: &str) -> Problem {

@@ -1,7 +1,8 @@
 //! The queue that the placement rules give an app.
 
-use super::rules::{Rule, RuleKind, is_queue_name};
-use super::{FairConfig, from_root};
+use super::from_root;
+use super::rules::is_queue_name;
+use crate::config::fair_config::{FairConfig, Rule, RuleKind};
 use crate::config::{Config, Origin, QueueConfig};
 use crate::platform::Switch;
 

@@ -1,77 +1,7 @@
 //! One queue's settings, with its defaults and what it inherits. Agrees with Hadoop's `FSQueue` and `QueueManager`.
 
-use super::FairConfig;
-use super::allocations::{QueueElement, Written};
-use super::amounts::Maximum;
-use crate::config::{Acl, Calculator, Config, Origin, QueueConfig, QueueKind, Resources};
-
-const POLICY_PACKAGE: &str = "org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.policies.";
-
-/// How a queue orders its children or its apps, and divides its share among them.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Policy {
-    /// By memory.
-    #[default]
-    Fair,
-    /// By the resource of which each holds the largest part of the cluster.
-    Drf,
-    Fifo,
-}
-
-impl Policy {
-    pub(super) fn parse(text: &str) -> Option<Self> {
-        match (text.to_ascii_lowercase().as_str(), text.strip_prefix(POLICY_PACKAGE)) {
-            ("fair", _) | (_, Some("FairSharePolicy")) => Some(Self::Fair),
-            ("drf", _) | (_, Some("DominantResourceFairnessPolicy")) => Some(Self::Drf),
-            ("fifo", _) | (_, Some("FifoPolicy")) => Some(Self::Fifo),
-            _ => None,
-        }
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Fair => "fair",
-            Self::Drf => "drf",
-            Self::Fifo => "fifo",
-        }
-    }
-
-    /// What it compares amounts with. `all` is the calculator that counts every resource.
-    #[inline]
-    pub fn calculator(self, all: Calculator) -> Calculator {
-        if self == Self::Drf { all } else { Calculator::Memory }
-    }
-
-    pub(super) fn allows_child(self, child: Self) -> bool {
-        self == Self::Drf || self == Self::Fair && child != Self::Drf
-    }
-}
-
-/// What a queue has under the Fair Scheduler, beside the name, the ACLs and the limits that any queue has.
-#[derive(Clone, Debug)]
-pub struct FairQueue {
-    pub weight: f32,
-    pub min_resources: Resources,
-    pub max_resources: Maximum,
-    /// None is no limit.
-    pub max_am_share: Option<f32>,
-    pub policy: Policy,
-    /// None is never.
-    pub min_share_timeout_s: Option<i64>,
-    pub fair_share_timeout_s: Option<i64>,
-    pub fair_share_threshold: f32,
-    /// Whether neither it nor any queue above it has `allowPreemptionFrom` off.
-    pub is_preemptable: bool,
-    /// Its place in the order in which Hadoop makes the listed queues, which decides a few ties.
-    pub creation_order: usize,
-}
-
-impl FairQueue {
-    /// The most that it may hold, which is never below its minimum.
-    pub fn maximum(&self, cluster: &Resources) -> Resources {
-        self.max_resources.in_cluster(cluster).each_max(self.min_resources)
-    }
-}
+use crate::config::fair_config::{FairConfig, FairQueue, Maximum, Policy, QueueElement, Written};
+use crate::config::{Acl, Config, Origin, QueueConfig, QueueKind, Resources};
 
 impl FairConfig {
     pub(super) fn policy_of(&self, path: &str) -> Policy {

@@ -1,35 +1,11 @@
 //! The placement rules as they are written, and what Hadoop demands of their list. Agrees with `QueuePlacementPolicy`.
 
 use super::element::Element;
-use super::keys::FairSettings;
 use super::{from_root, problem, refusal};
+use crate::config::fair_config::{FairSettings, Rule, RuleKind};
 use crate::config::syntax::errors::excerpt;
 use crate::platform::{Switch, Switches};
 use crate::scenario::{Problem, Severity};
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum RuleKind {
-    /// The queue that the app names, unless that is `default`.
-    Specified,
-    /// `user`, and `nestedUserQueue`, which is the same with a parent rule.
-    User,
-    PrimaryGroup,
-    SecondaryGroupExistingQueue,
-    /// The queue at this path.
-    Default(String),
-    Reject,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Rule {
-    pub kind: RuleKind,
-    /// Whether it may lead to a queue that the file does not have.
-    pub creates: bool,
-    /// The rule that gives the parent of its queue.
-    pub parent: Option<Box<Rule>>,
-    /// None for a rule that the keys imply.
-    pub line: Option<usize>,
-}
 
 impl Rule {
     /// The rules of a file that has none.

@@ -52,20 +52,10 @@ pub fn weights(scenario: &Scenario, outline: &Outline) -> Vec<f64> {
 
 /// Says why a child of `parent` can't have this name.
 pub fn check_name(outline: &Outline, parent: usize, name: &str) -> Result<(), String> {
-    let parent = &outline.queues[parent].path;
-    if name.is_empty() {
-        Err("A queue needs a name.".to_owned())
-    } else if name.contains('.') {
-        Err("A name can't hold a dot: it divides paths.".to_owned())
-    } else if name.trim() != name {
-        Err("A name can't start or end with a space.".to_owned())
-    } else if name.eq_ignore_ascii_case("root") {
-        Err("Only the queue at the top can be named “root”.".to_owned())
-    } else if outline.find(&format!("{parent}.{name}")).is_some() {
-        Err(format!("{parent} already has a queue named “{name}”."))
-    } else {
-        Ok(())
+    if name.eq_ignore_ascii_case("root") {
+        return Err("Only the queue at the top can be named “root”.".to_owned());
     }
+    outline.check_child_name(parent, name)
 }
 
 /// Adds a leaf as the last child of `parent`. A parent that was a leaf hands it its apps.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::solve;
 use crate::editing::setting;
 use crate::scenario::lesson::{Lesson, Progress, Step, StepWork};
-use crate::scenario::{Problem, Scenario, limits};
+use crate::scenario::{Problem, Scenario};
 
 /// A scenario, and how far the student is in its lesson.
 pub struct Position {
@@ -92,7 +92,7 @@ pub fn step_start(
 
 fn set_up(step: &Step, scenario: &mut Scenario) -> Result<(), Problem> {
     step.setup.iter().try_for_each(|(name, value)| setting::set(scenario, name, value))?;
-    limits::exceeded(scenario).pop().map_or(Ok(()), Err)
+    scenario.exceeded_limits().pop().map_or(Ok(()), Err)
 }
 
 /// Whether it asks for no change, so that later steps do not build on one.

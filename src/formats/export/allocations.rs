@@ -1,6 +1,6 @@
 //! The Fair Scheduler's allocation file: whole, as changes, or patched into the user's own.
 
-use super::changes::Change;
+use super::change::Change;
 use super::format::Format;
 use super::patch::declared_as_utf8;
 use crate::config::fair::ALLOCATIONS_FIELD;

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::change::Change;
 use super::nodes::{PoolSetting, node_changes};
 use super::refresh::obstacles;
 use super::settings::{Settings, stopped_queues};
@@ -19,21 +20,6 @@ pub struct Changes {
     pub nodes: Vec<String>,
     /// What must be done besides editing the files, each as a sentence.
     pub conditions: Vec<String>,
-}
-
-pub struct Change {
-    pub key: String,
-    /// The name of its file without the ending, or of its classification.
-    pub file: String,
-    /// The pool whose nodes it is for, unless it is for the whole cluster.
-    pub pool: Option<String>,
-    /// `None` where the key is not set.
-    pub before: Option<String>,
-    pub after: Option<String>,
-    /// Whether `before` is only what the import assumed.
-    pub was_assumed: bool,
-    /// What makes it take effect, as it reads after "needs".
-    pub needs: &'static str,
 }
 
 impl Change {

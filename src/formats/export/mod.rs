@@ -2,6 +2,7 @@
 
 mod allocations;
 mod api;
+mod change;
 mod changes;
 mod files;
 mod format;
@@ -16,7 +17,8 @@ mod write;
 
 pub use allocations::check_scheduler;
 pub use api::Step;
-pub use changes::{Change, Changes};
+pub use change::Change;
+pub use changes::Changes;
 pub use files::Sections;
 pub use format::Format;
 pub use patch::dataproc_sections;

@@ -12,7 +12,6 @@ pub mod key {
     pub const DEPLOY_MODE: &str = "spark.submit.deployMode";
     pub const EXECUTOR_MEMORY: &str = "spark.executor.memory";
     pub const EXECUTOR_OVERHEAD: &str = "spark.executor.memoryOverhead";
-    pub const EXECUTOR_FACTOR: &str = "spark.executor.memoryOverheadFactor";
     pub const EXECUTOR_CORES: &str = "spark.executor.cores";
     pub const INSTANCES: &str = "spark.executor.instances";
     pub const DRIVER_MEMORY: &str = "spark.driver.memory";
@@ -30,14 +29,12 @@ pub mod key {
     pub const IDLE_TIMEOUT: &str = "spark.dynamicAllocation.executorIdleTimeout";
     pub const SHUFFLE_SERVICE: &str = "spark.shuffle.service.enabled";
     pub const PERIODIC_GC: &str = "spark.cleaner.periodicGC.interval";
-    pub const EXECUTOR_GPUS: &str = "spark.executor.resource.gpu.amount";
     pub const INITIAL_EXECUTORS: &str = "spark.dynamicAllocation.initialExecutors";
     pub const REGISTERED_RATIO: &str = "spark.scheduler.minRegisteredResourcesRatio";
     pub const REGISTERED_WAIT: &str = "spark.scheduler.maxRegisteredResourcesWaitingTime";
     pub const AM_LABEL: &str = "spark.yarn.am.nodeLabelExpression";
     pub const EXECUTOR_LABEL: &str = "spark.yarn.executor.nodeLabelExpression";
     pub const IS_PYTHON: &str = "spark.yarn.isPython";
-    pub const TASK_GPUS: &str = "spark.task.resource.gpu.amount";
 }
 
 /// A JVM's container.

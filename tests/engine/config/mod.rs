@@ -11,7 +11,9 @@ mod trees;
 mod warnings;
 
 use headroom::config::{self, PREFIX};
-use headroom::scenario::{Place, Problem, Properties, Scenario};
+use headroom::scenario::{Place, Properties, Scenario};
+
+use crate::common::only_problem;
 
 /// Two queues, `a` with 40% and `b` with 60%, under `key=value` lines. A `~` stands for the scheduler's prefix.
 fn properties(lines: &str) -> Properties {
@@ -26,13 +28,6 @@ fn scenario(lines: &str) -> Scenario {
 
 fn place(key: &str) -> Place {
     Place::Property(key.replace('~', PREFIX))
-}
-
-#[track_caller]
-fn only_problem(scenario: &Scenario) -> Problem {
-    let mut problems = config::check(scenario).problems;
-    assert_eq!(problems.len(), 1, "{problems:#?}");
-    problems.remove(0)
 }
 
 /// The scenario after the repair of its only problem, which must leave none.

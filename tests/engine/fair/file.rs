@@ -2,7 +2,9 @@
 
 use headroom::config::fair::{ALLOCATIONS_FIELD, FAIR_SCHEDULER, Maximum, SCHEDULER_KEY};
 use headroom::config::{self, Resources};
-use headroom::scenario::{Place, Problem, Scenario, Severity};
+use headroom::scenario::{Place, Scenario, Severity};
+
+use crate::common::only_problem;
 
 /// The body begins on line 2.
 fn scenario(body: &str, version: &str) -> Scenario {
@@ -17,13 +19,6 @@ fn scenario(body: &str, version: &str) -> Scenario {
 /// The setting is on line 3.
 fn in_queue(setting: &str) -> String {
     format!("<queue name=\"a\">\n{setting}\n</queue>")
-}
-
-#[track_caller]
-fn only_problem(scenario: &Scenario) -> Problem {
-    let mut problems = config::check(scenario).problems;
-    assert_eq!(problems.len(), 1, "{problems:#?}");
-    problems.remove(0)
 }
 
 #[track_caller]

@@ -22,10 +22,12 @@ use headroom::scenario::{Properties, Scenario};
 use headroom::sim::{self, Run};
 use serde_json::{Value, json};
 
+use crate::common::merged;
+
 /// One queue that any user may fill with tasks, on nodes that poll memory and start containers at once,
 /// under the fields in `over`. Properties are merged.
 pub fn scenario(over: Value) -> Scenario {
-    let mut all = json!({
+    let all = json!({
         "version": 1,
         "duration_s": 600,
         "memory_monitor": "documented",
@@ -43,13 +45,7 @@ pub fn scenario(over: Value) -> Scenario {
         "node_groups": [{ "name": "worker", "count": 1, "memory_mb": 16384, "vcores": 16 }],
         "apps": [],
     });
-    for (field, value) in over.as_object().unwrap().clone() {
-        match value {
-            Value::Object(keys) if field == "properties" => all[field].as_object_mut().unwrap().extend(keys),
-            value => all[field] = value,
-        }
-    }
-    Scenario::from_json(all.to_string().as_bytes()).unwrap()
+    merged(all, over)
 }
 
 fn properties(pairs: &[(&str, &str)]) -> Properties {

@@ -119,9 +119,9 @@ fn detection_sizes_a_node_from_its_machine_unless_a_value_is_set() {
 fn spark_adds_overhead_to_each_heap() {
     let settings = |pairs: &[(&str, &str)]| spark::Settings::new(&properties(pairs));
     let executor = |heap, more| settings(&[(spark::key::EXECUTOR_MEMORY, heap), more]).executor.memory_mb();
-    let tenth = (spark::key::EXECUTOR_FACTOR, "0.1");
+    let tenth = ("spark.executor.memoryOverheadFactor", "0.1");
     assert_eq!(["4g", "9309m", "15G"].map(|heap| executor(heap, tenth)), [4505, 10_239, 16_896]);
-    let more = (spark::key::EXECUTOR_FACTOR, "0.1875");
+    let more = ("spark.executor.memoryOverheadFactor", "0.1875");
     assert_eq!(
         ["16g", "12g", "16088", "16089"].map(|heap| executor(heap, more)),
         [19_456, 14_592, 19_104, 19_105]

@@ -104,8 +104,7 @@ fn sparks_containers_are_rounded_to_the_step_and_packed() {
     };
     assert_eq!(["6144m", "4096m"].map(driver), ["6784", "4512"]);
     let executors = |heap| {
-        let properties =
-            json!({ key::EXECUTOR_MEMORY: heap, key::EXECUTOR_FACTOR: 0.1875, key::INSTANCES: 9 });
+        let properties = json!({ key::EXECUTOR_MEMORY: heap, "spark.executor.memoryOverheadFactor": 0.1875, key::INSTANCES: 9 });
         spark(properties).times("allocated", "job").len() - 1
     };
     assert_eq!(["16384m", "12288m", "16088m", "16089m"].map(executors), [2, 3, 3, 2]);

@@ -194,7 +194,7 @@ fn gpus_limit_both_the_executors_and_the_tasks_in_each() {
             "properties": { "yarn.scheduler.capacity.resource-calculator": calculator, "yarn.resource-types": "yarn.io/gpu" },
             "node_groups": [{ "name": "gpu", "count": 3, "memory_mb": 65536, "vcores": 16, "resources": { "yarn.io/gpu": 1 } }],
         });
-        let properties = json!({ key::INSTANCES: 6, key::EXECUTOR_CORES: 4, key::EXECUTOR_GPUS: 1, key::TASK_GPUS: task_gpus });
+        let properties = json!({ key::INSTANCES: 6, key::EXECUTOR_CORES: 4, "spark.executor.resource.gpu.amount": 1, "spark.task.resource.gpu.amount": task_gpus });
         let trial = spark_on(
             over,
             json!({ "properties": properties, "stages": [{ "count": 24, "duration_s": 30 }] }),

@@ -11,9 +11,11 @@ use std::path::Path;
 use headroom::scenario::Scenario;
 use serde_json::{Value, json};
 
+use crate::common::merged;
+
 /// Three nodes of a type on a platform, with one queue and nothing else set, under the fields in `over`.
 fn cluster(platform: &str, instance_type: &str, over: Value) -> Scenario {
-    let mut all = json!({
+    let all = json!({
         "version": 1,
         "duration_s": 600,
         "platform": platform,
@@ -24,13 +26,7 @@ fn cluster(platform: &str, instance_type: &str, over: Value) -> Scenario {
         "node_groups": [{ "name": "core", "count": 3, "instance_type": instance_type }],
         "apps": [],
     });
-    for (field, value) in over.as_object().unwrap().clone() {
-        match value {
-            Value::Object(keys) if field == "properties" => all[field].as_object_mut().unwrap().extend(keys),
-            value => all[field] = value,
-        }
-    }
-    Scenario::from_json(all.to_string().as_bytes()).unwrap()
+    merged(all, over)
 }
 
 fn file(name: &str) -> Vec<u8> {

@@ -51,16 +51,8 @@ fn each_case_gives_each_releases_own_log() {
     assert!(differing.is_empty(), "{differing:#?}");
 }
 
-macro_rules! generated_logs {
-    ($($test:ident: $release:literal,)*) => {$(
-        #[test]
-        fn $test() {
-            generated::assert_logs_are_hadoops($release, 300);
-        }
-    )*};
-}
-
-generated_logs! {
+generated::tests_of_releases! {
+    prefix: "", least_cases: 300,
     generated_scenarios_give_the_logs_of_2_10: "2.10.2",
     generated_scenarios_give_the_logs_of_3_1: "3.1.1",
     generated_scenarios_give_the_logs_of_3_2: "3.2.4",

@@ -72,7 +72,7 @@ pub fn swatch(pen: &Pen, swatch: &Swatch, (x, y): (f64, f64)) {
         Swatch::Overcommitted => pen.outline(rect.grown(-1.0), colors.theme.danger, 2.0),
         Swatch::Kill => pen.wedge(x + rect.width() / 2.0, y + 10.0, 8.0, colors.theme.danger),
         Swatch::Failure => pattern::cross(pen, x + rect.width() / 2.0, rect.middle()),
-        Swatch::Sign(sign) => super::signs::draw_sign(pen, rect, *sign),
+        Swatch::Sign(sign) => pattern::draw_sign(pen, rect, *sign),
         Swatch::Pinned => dashes(rect.width(), 0.0, 1.0, colors.theme.text),
     }
 }

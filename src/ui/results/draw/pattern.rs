@@ -1,6 +1,9 @@
 //! Patterns and signs, so that no meaning rests on colour alone.
 
-use super::pen::{Pen, Rect};
+use plotters::style::text_anchor::HPos;
+
+use super::pen::{Pen, Rect, text_width_px};
+use crate::analysis::why::Sign;
 use crate::sim::Wait;
 use crate::ui::palette::Rgb;
 
@@ -70,4 +73,36 @@ pub fn am(pen: &Pen, rect: Rect, color: Rgb) {
     pen.fill(rect, color);
     let x = rect.left.midpoint(rect.right);
     pen.fill(Rect::new(x, rect.middle(), x, rect.middle()).grown((rect.width() / 4.0).min(2.0)), color.ink());
+}
+
+/// A marked container is hollow, and a successor keeps its queue's colour.
+pub fn draw_sign(pen: &Pen, rect: Rect, sign: Sign) {
+    let (theme, x) = (pen.colors.theme, rect.left.midpoint(rect.right));
+    let frame = |color, ground| {
+        pen.fill(rect, color);
+        pen.fill(rect.grown(-1.5), ground);
+    };
+    let label = |text: &str, color| {
+        if text_width_px(text) <= rect.width() - 2.0 {
+            pen.text(text, (x, rect.middle() + 0.5), HPos::Center, color);
+        }
+    };
+    match sign {
+        Sign::Marked { due_in_s: Some(due_in_s), .. } => {
+            frame(theme.danger, theme.surface);
+            label(&due_in_s.to_string(), theme.danger);
+        }
+        Sign::Marked { due_in_s: None, .. } => frame(theme.muted, theme.surface),
+        Sign::Killable => {
+            frame(theme.danger, theme.danger);
+            label("!", theme.danger.ink());
+        }
+        Sign::Killed => {
+            frame(theme.danger, pen.colors.pale(theme.danger));
+            if rect.width() >= 10.0 {
+                cross(pen, x, rect.middle());
+            }
+        }
+        Sign::Successor => pen.outline(rect, theme.text, 2.0),
+    }
 }

@@ -1,11 +1,9 @@
 //! What preemption does with each container, drawn over the map of nodes.
 
-use plotters::style::text_anchor::HPos;
-
 use super::legend::{Key, Swatch};
 use super::nodes::{Layout, piece_rect};
-use super::pattern::cross;
-use super::pen::{Pen, Rect, text_width_px};
+use super::pattern::draw_sign;
+use super::pen::{Pen, Rect};
 use crate::analysis::moment::{NodeMap, Piece};
 use crate::analysis::why::{Sign, Tag};
 
@@ -14,38 +12,6 @@ pub fn draw(pen: &Pen, map: &NodeMap, layout: Layout, tags: &[Tag]) {
         if let Some(rect) = piece_rect(map, layout, tag.node, tag.piece) {
             draw_sign(pen, Rect { right: (rect.right - 1.0).max(rect.left + 2.0), ..rect }, tag.sign);
         }
-    }
-}
-
-/// A marked container is hollow, and a successor keeps its queue's colour.
-pub fn draw_sign(pen: &Pen, rect: Rect, sign: Sign) {
-    let (theme, x) = (pen.colors.theme, rect.left.midpoint(rect.right));
-    let frame = |color, ground| {
-        pen.fill(rect, color);
-        pen.fill(rect.grown(-1.5), ground);
-    };
-    let label = |text: &str, color| {
-        if text_width_px(text) <= rect.width() - 2.0 {
-            pen.text(text, (x, rect.middle() + 0.5), HPos::Center, color);
-        }
-    };
-    match sign {
-        Sign::Marked { due_in_s: Some(due_in_s), .. } => {
-            frame(theme.danger, theme.surface);
-            label(&due_in_s.to_string(), theme.danger);
-        }
-        Sign::Marked { due_in_s: None, .. } => frame(theme.muted, theme.surface),
-        Sign::Killable => {
-            frame(theme.danger, theme.danger);
-            label("!", theme.danger.ink());
-        }
-        Sign::Killed => {
-            frame(theme.danger, pen.colors.pale(theme.danger));
-            if rect.width() >= 10.0 {
-                cross(pen, x, rect.middle());
-            }
-        }
-        Sign::Successor => pen.outline(rect, theme.text, 2.0),
     }
 }
 
