@@ -1,33 +1,10 @@
 //! The Fair Scheduler's allocation file, `fair-scheduler.xml`.
 
-use serde::{Deserialize, Serialize};
-
-use super::part::Part;
+use super::part::{Allocations, Part, Source};
 use crate::editing::allocations::is_setting;
 use crate::formats::privacy;
 use crate::formats::syntax::xml::{Event, XmlReader};
 use crate::scenario::{Place, Problem, Severity};
-
-/// Where an allocation file comes from. Of several, the last in this order is believed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub enum Source {
-    /// It is inferred from a scheduler reply.
-    Reply,
-    /// It is written from Cloudera Manager's dynamic resource pools.
-    Pools,
-    /// It is the text of one of Cloudera Manager's settings.
-    Snippet,
-    File,
-}
-
-/// An allocation file that is safe in a link.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Allocations {
-    pub text: String,
-    pub source: Source,
-    /// The comments and values in which something has been hidden.
-    pub hidden: u32,
-}
 
 pub fn read(text: &str, part: &mut Part) -> Result<(), Problem> {
     part.format = "Fair Scheduler allocation file";

@@ -1,15 +1,14 @@
 //! What several files hold together, with nothing private left in it.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::io::Cursor;
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::allocations::{Allocations, Source};
-use super::part::{Knowledge, Part, PartitionSize, QueueStatus};
+use super::member::Member;
+use super::names::Names;
+use super::part::{Allocations, Knowledge, Part, PartitionSize, QueueStatus, Source};
 use super::remark::{Remark, some_of, together};
 use super::settings::merge::Merged;
-use super::unpack::{Opened, read_files};
 use super::{cloud, detect, history, recurring, timeline};
 use crate::config::fair::{ALLOCATIONS_FIELD, is_fair, line_of};
 use crate::config::{PREFIX, queue_key};
@@ -21,13 +20,6 @@ use crate::scenario::units::{count, plural};
 use crate::scenario::{
     App, Calendar, Goal, NodeGroup, Origins, Place, Problem, Properties, Scenario, Severity, limits,
 };
-
-/// A file, or pasted text.
-#[derive(Clone)]
-pub struct Input {
-    pub name: String,
-    pub bytes: Vec<u8>,
-}
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Found {
@@ -83,32 +75,6 @@ pub struct Found {
     pub questions: Vec<String>,
     /// The answer to each file that is an app's diagnostics, by its name. Such a file is passed over too.
     pub diagnoses: Vec<(String, Diagnosis)>,
-}
-
-/// One file, after any archive that held it has been opened.
-pub(super) enum Member {
-    /// It waits for its reader, which may need other files beside it.
-    Held(Input),
-    Read(String, Result<Box<Part>, Problem>),
-}
-
-impl Member {
-    /// A file whose content is counted with another's.
-    pub fn of_format(name: &str, format: &'static str) -> Self {
-        Self::Read(name.to_owned(), Ok(Box::new(Part { format, is_history: true, ..Part::default() })))
-    }
-
-    pub fn set(&mut self, read: Result<Part, Problem>) {
-        if let Self::Read(_, part) = self {
-            *part = read.map(Box::new);
-        }
-    }
-}
-
-/// As [`read_files`], for files that are in memory.
-pub fn read(inputs: &[Input]) -> Found {
-    let names: Vec<String> = inputs.iter().map(|input| input.name.clone()).collect();
-    read_files(&names, &mut |index| Ok(Opened::File(Box::new(Cursor::new(&inputs[index].bytes)))))
 }
 
 /// The part of each member.
@@ -491,24 +457,5 @@ impl Found {
         let mut names = Names::default();
         self.apps.iter_mut().for_each(|app| names.make_unique(&mut app.name, " #"));
         Ok(())
-    }
-}
-
-/// The names that are taken.
-#[derive(Default)]
-pub(super) struct Names {
-    taken: BTreeSet<String>,
-    repeats: BTreeMap<String, usize>,
-}
-
-impl Names {
-    /// Numbers a name that is taken, from 2.
-    pub fn make_unique(&mut self, name: &mut String, separator: &str) {
-        let stem = name.clone();
-        while !self.taken.insert(name.clone()) {
-            let repeats = self.repeats.entry(stem.clone()).or_insert(1);
-            *repeats += 1;
-            *name = format!("{stem}{separator}{repeats}");
-        }
     }
 }

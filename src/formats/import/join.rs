@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use super::timeline::{AppId, Detail, Submission, whole_seconds};
+use super::submission::{AppId, Detail, Submission, whole_seconds};
 use crate::scenario::{App, Work};
 use crate::workload::mapreduce::key;
 

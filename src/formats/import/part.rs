@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::allocations::Allocations;
 use super::entry::Entry;
-use super::timeline::Submission;
+use super::submission::Submission;
 use crate::formats::diagnostics::Diagnosis;
 use crate::scenario::link::Link;
 use crate::scenario::{Goal, NodeGroup, Place, Problem, Properties, Severity};
@@ -115,4 +114,25 @@ impl Part {
         }
         moment_ms.max(0.0) / 1000.0
     }
+}
+
+/// An allocation file that is safe in a link.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Allocations {
+    pub text: String,
+    pub source: Source,
+    /// The comments and values in which something has been hidden.
+    pub hidden: u32,
+}
+
+/// Where an allocation file comes from. Of several, the last in this order is believed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Source {
+    /// It is inferred from a scheduler reply.
+    Reply,
+    /// It is written from Cloudera Manager's dynamic resource pools.
+    Pools,
+    /// It is the text of one of Cloudera Manager's settings.
+    Snippet,
+    File,
 }

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::found::Names;
-use super::timeline::AppId;
+use super::names::Names;
+use super::submission::AppId;
 use crate::formats::privacy::HIDDEN;
 use crate::scenario::App;
 

@@ -3,7 +3,7 @@
 use super::part::Part;
 use super::remark::some_of;
 use super::spark_settings::{self, Kept};
-use super::timeline::Submission;
+use super::submission::Submission;
 use crate::formats::privacy;
 use crate::formats::syntax::variables::{Variables, unknown_in};
 use crate::formats::syntax::{fault, shell};

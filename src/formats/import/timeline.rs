@@ -1,12 +1,11 @@
 //! Puts the apps of all files on one clock.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
-use super::history::Times;
 use super::join::join;
+use super::submission::{Detail, Submission, whole_seconds};
 use crate::scenario::units::plural;
-use crate::scenario::{App, Calendar, Delays, Place, Problem, Seconds, Severity, Work, limits};
+use crate::scenario::{App, Calendar, Delays, Place, Problem, Severity, Work, limits};
 
 const DAY_S: f64 = 86_400.0;
 /// The year 2001. A time before it counts from something other than 1970.
@@ -15,111 +14,6 @@ const FIRST_DATE_S: f64 = 1e9;
 const HEAD_START_S: f64 = 60.0;
 /// A finished app that began this long before any app of its reply ended is a service, like a running one.
 const SERVICE_S: f64 = 7.0 * DAY_S;
-
-/// The ResourceManager's start time and the app's number, as in `application_1700000000000_0042`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct AppId {
-    pub cluster_ms: u64,
-    pub number: u32,
-}
-
-impl AppId {
-    /// A MapReduce job has the same numbers as its app.
-    pub fn parse(text: &str) -> Option<Self> {
-        let numbers = text.strip_prefix("application_").or(text.strip_prefix("job_"))?;
-        let (cluster_ms, number) = numbers.split_once('_')?;
-        Some(Self { cluster_ms: cluster_ms.parse().ok()?, number: number.parse().ok()? })
-    }
-}
-
-impl fmt::Display for AppId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "application_{}_{:04}", self.cluster_ms, self.number)
-    }
-}
-
-/// How much a file tells of an app, least first.
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
-pub enum Detail {
-    /// Its name, user and queue.
-    Name,
-    /// The memory that it held over time, but not when.
-    Usage,
-    /// What it held when the reply was made.
-    Running { until_s: f64 },
-    /// The memory that it held over time, and when.
-    Finished { until_s: f64 },
-    /// The size and the life of each of its containers.
-    Containers,
-    /// Its tasks, from a trace or a table.
-    Tasks,
-    /// Its settings and its tasks, as its framework recorded them.
-    History,
-}
-
-/// An app as one file has it. An empty user or queue is left to be chosen.
-#[derive(Clone)]
-pub struct Submission {
-    /// Seconds since 1970, or since the start of a file that has no dates.
-    pub at_s: f64,
-    pub app: App,
-    pub id: Option<AppId>,
-    /// From 1, or 0 where the file does not tell attempts apart.
-    pub attempt: u32,
-    pub detail: Detail,
-    pub times: Times,
-}
-
-impl Submission {
-    /// A job of a trace or a table.
-    pub fn job(at_s: f64, app: App) -> Self {
-        Self { at_s, app, id: None, attempt: 0, detail: Detail::Tasks, times: Times::default() }
-    }
-
-    /// Moves all its times by this much.
-    pub fn shift(&mut self, offset_ms: i64) {
-        let (offset_s, times) = (offset_ms as f64 / 1000.0, &mut self.times);
-        self.at_s += offset_s;
-        if let Detail::Running { until_s } | Detail::Finished { until_s } = &mut self.detail {
-            *until_s += offset_s;
-        }
-        let Times { submitted_ms, am_granted_ms, am_started_ms, finished_ms, am_released_ms, .. } = times;
-        for at_ms in
-            [submitted_ms, am_granted_ms, am_started_ms, finished_ms, am_released_ms].into_iter().flatten()
-        {
-            *at_ms = at_ms.saturating_add_signed(offset_ms);
-        }
-    }
-
-    pub fn is_dated(&self) -> bool {
-        self.at_s > f64::from(limits::DURATION_S)
-    }
-
-    fn until_s(&self) -> Option<f64> {
-        match self.detail {
-            Detail::Running { until_s } | Detail::Finished { until_s } => Some(until_s),
-            _ => None,
-        }
-    }
-
-    /// Starts an app that was up before `origin_s` there. It still ends when it did.
-    fn cut_at(&mut self, origin_s: f64) {
-        let left_s = (self.until_s().unwrap_or(origin_s) - origin_s).max(1.0);
-        match &mut self.app.observed {
-            Some(observed) => {
-                let share = (left_s / (left_s + origin_s - self.at_s)).min(1.0);
-                observed.memory_mb_s = (observed.memory_mb_s as f64 * share) as u64;
-                (observed.wait_s, observed.elapsed_s) = (Some(0), Some(whole_seconds(left_s)));
-            }
-            None => self.app.stages.iter_mut().for_each(|stage| stage.duration_s = whole_seconds(left_s)),
-        }
-        self.at_s = origin_s;
-    }
-}
-
-pub fn whole_seconds(seconds: f64) -> Seconds {
-    (seconds.round() as Seconds).min(limits::NUMBER)
-}
 
 /// Refuses more apps than the limit.
 pub fn check_apps(apps: usize) -> Result<(), Problem> {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::leaves::Leaves;
-use super::traces;
+use super::stages::stage;
 use crate::config::queue_key;
 use crate::scenario::{App, Framework, Properties, Scenario, Seconds, SparkStage, Stage, Tasks, limits};
 use crate::workload::{flink, mapreduce, spark};
@@ -102,7 +102,7 @@ pub fn containers(app: &App) -> ([u32; 2], Cow<'_, [Stage]>) {
     if let Some(job) = &app.mapreduce {
         let mapreduce::Settings { am, map, reduce, .. } = mapreduce::Settings::new(&job.properties);
         let phase = |(task, tasks): (mapreduce::Task, &Tasks)| {
-            traces::stage(tasks.count, task.memory_mb, task.vcores, tasks.duration_s.into())
+            stage(tasks.count, task.memory_mb, task.vcores, tasks.duration_s.into())
         };
         return (
             [am.memory_mb, am.vcores],

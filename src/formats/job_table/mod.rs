@@ -2,7 +2,6 @@
 //!
 //! The file is read by [`import`](super::import), with the same headings and the same notations.
 
-mod deadline;
 mod edit;
 mod paste;
 mod schedules;
@@ -11,12 +10,12 @@ mod write;
 
 use std::collections::BTreeMap;
 
-pub use deadline::Deadline;
 pub use edit::{add, remove, set};
 pub use paste::paste;
 pub use show::{inherited_deadline, run_time_s, show};
 pub use write::write;
 
+pub use super::import::traces::deadline::Deadline;
 pub use super::import::traces::header::Column;
 use crate::scenario::{App, Scenario};
 

@@ -2,6 +2,7 @@
 
 use super::{Column, Deadline, Job, schedules};
 use crate::formats::import::traces::cells::spark_size;
+use crate::formats::import::traces::deadline::time;
 use crate::formats::import::work::spark_start_up_s;
 use crate::platform::{self, Section};
 use crate::scenario::{App, Scenario, Seconds, Spark, Stage, Work, limits};
@@ -61,16 +62,6 @@ pub fn inherited_deadline(scenario: &Scenario, job: &Job) -> Option<(Deadline, S
     let mut shared =
         goals.iter().filter(|goal| goal.queue.is_empty() && goal.app != app.job_name() && goal.names(app));
     shared.find_map(|goal| Some((Deadline::of(goal)?, goal.app.clone())))
-}
-
-/// A length of time to the second: `95 min`, `2 h` or `1 min 30 s`.
-pub(super) fn time(time_s: Seconds) -> String {
-    match (time_s / 60, time_s % 60) {
-        (0, seconds) => format!("{seconds} s"),
-        (minutes, 0) if minutes.is_multiple_of(60) => format!("{} h", minutes / 60),
-        (minutes, 0) => format!("{minutes} min"),
-        (minutes, seconds) => format!("{minutes} min {seconds} s"),
-    }
 }
 
 pub(super) fn settings(scenario: &Scenario, spark: &Spark) -> Settings {

@@ -7,7 +7,7 @@ use crate::config::fair::{ALLOCATIONS_FIELD, FAIR_SCHEDULER, SCHEDULER_KEY, is_c
 use crate::config::{self, Resources};
 use crate::editing::allocations::{AllocationFile, Owner};
 use crate::editing::runs_fair;
-use crate::formats::import::allocations::Source;
+use crate::formats::import::part::Source;
 use crate::formats::import::remark::some_of;
 use crate::platform::{self, Platform};
 use crate::scenario::units::plural;

@@ -10,13 +10,13 @@ use std::collections::BTreeMap;
 use std::io::BufRead;
 
 use memchr::memmem;
-pub use record::{Record, TaskContainers, Times};
+pub use record::Record;
 pub(super) use spark_log::SparkLog;
 
-use super::found::Member;
+use super::member::Member;
 use super::part::Part;
 use super::pools::MEMORY_KEY;
-pub use super::timeline::{AppId, Detail};
+use super::submission::AppId;
 use crate::scenario::{Place, Problem, Properties};
 
 #[derive(Clone, Copy)]

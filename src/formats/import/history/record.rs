@@ -1,33 +1,8 @@
 //! What one source says of one app that really ran.
 
 use crate::formats::import::part::Part;
-use crate::formats::import::timeline::{AppId, Detail, Submission};
+use crate::formats::import::submission::{AppId, Detail, Submission, Times};
 use crate::scenario::{App, NodeGroup, Problem};
-
-/// When things happened to an app, in milliseconds since 1970. A source leaves out what it does not know.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Times {
-    /// The ResourceManager took the app.
-    pub submitted_ms: Option<u64>,
-    /// Its ApplicationMaster's container was granted. Until then it waited for the cluster.
-    pub am_granted_ms: Option<u64>,
-    /// Its ApplicationMaster or driver began its work.
-    pub am_started_ms: Option<u64>,
-    /// Its work was done.
-    pub finished_ms: Option<u64>,
-    /// Its ApplicationMaster's container was given back.
-    pub am_released_ms: Option<u64>,
-    pub tasks: Option<TaskContainers>,
-    /// Whether the times are from a clock in an unknown time zone, as those of a log's lines are.
-    pub is_local: bool,
-}
-
-/// The containers that an app's tasks had, and the time for which they were held in all.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct TaskContainers {
-    pub count: u32,
-    pub held_s: f64,
-}
 
 /// One attempt of an app, as one source has it. No secret, host, path or SQL text may be in it.
 #[derive(Clone)]

@@ -4,7 +4,7 @@ use std::io::{self, BufRead, ErrorKind};
 
 use super::spark::EventLog;
 use crate::formats::import::part::Part;
-use crate::formats::import::unpack::{LINE_BYTES, each_line, unreadable};
+use crate::formats::import::stream::{LINE_BYTES, each_line, unreadable};
 use crate::scenario::units::plural;
 use crate::scenario::{Place, Problem, Severity};
 

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::entries;
-use crate::formats::import::history::Times;
 use crate::formats::import::part::Part;
 use crate::formats::import::replay;
-use crate::formats::import::timeline::{AppId, Detail, Submission, check_apps, whole_seconds};
+use crate::formats::import::submission::{AppId, Detail, Submission, Times, whole_seconds};
+use crate::formats::import::timeline::check_apps;
 use crate::formats::privacy;
 use crate::formats::syntax::json::{Object, Value};
 use crate::scenario::units::{duration, plural};

@@ -4,8 +4,8 @@
 use super::Amount;
 use crate::config::fair::{FAIR_SCHEDULER, SCHEDULER_KEY};
 use crate::editing::allocations::{Owner, Writer, setting_name};
-use crate::formats::import::allocations::{self, Source};
-use crate::formats::import::part::{Part, PartitionSize};
+use crate::formats::import::allocations;
+use crate::formats::import::part::{Part, PartitionSize, Source};
 use crate::formats::syntax::json::Object;
 use crate::scenario::units::{memory, plural};
 use crate::scenario::{Place, Problem, Severity, limits};

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use crate::editing::allocations::{Writer, is_setting};
-use crate::formats::import::allocations::{self, Source};
-use crate::formats::import::part::Part;
+use crate::formats::import::allocations;
+use crate::formats::import::part::{Part, Source};
 use crate::formats::import::remark::some_of;
 use crate::formats::syntax::json::{Object, Value};
 use crate::scenario::Problem;

@@ -1,6 +1,7 @@
 //! The rows of a table of jobs.
 
 use super::cells::{self, Parsed};
+use super::deadline::Deadline;
 use super::header::{Column, Header};
 use super::rows::{OtherRow, Row};
 use super::scheduled::{self, Relations};
@@ -8,9 +9,9 @@ use super::submit_times::{self, SubmitTime};
 use super::{CONTAINER_MB, master, stage};
 use crate::formats::import::line_notes::LineNotes;
 use crate::formats::import::part::Part;
-use crate::formats::import::timeline::{AppId, Submission, check_apps};
+use crate::formats::import::submission::{AppId, Submission};
+use crate::formats::import::timeline::check_apps;
 use crate::formats::import::work;
-use crate::formats::job_table::Deadline;
 use crate::formats::privacy;
 use crate::formats::syntax::fault;
 use crate::scenario::units::count;

@@ -2,6 +2,7 @@
 
 pub mod cells;
 mod dates;
+pub mod deadline;
 pub mod header;
 mod jobs;
 pub mod rows;
@@ -17,7 +18,8 @@ pub mod topology;
 use std::collections::BTreeMap;
 
 use super::part::Part;
-use crate::scenario::{ApplicationMaster, NodeGroup, Seconds, Shape, Spread, Stage, limits};
+use super::stages::{master, spread, stage};
+use crate::scenario::{NodeGroup, Shape, Stage, limits};
 
 /// The size of a container or an ApplicationMaster that a trace gives no size.
 const CONTAINER_MB: u32 = 1024;
@@ -26,30 +28,6 @@ const MAPREDUCE_AM_MB: u32 = 1536;
 /// The scheduler load simulator's default node.
 const NODE_MB: u32 = 10_240;
 const NODE_VCORES: u32 = 10;
-
-pub(super) fn master(memory_mb: u32, vcores: u32) -> ApplicationMaster {
-    ApplicationMaster { memory_mb, vcores, ..ApplicationMaster::default() }
-}
-
-pub(super) fn stage(count: u32, memory_mb: u32, vcores: u32, duration_s: f64) -> Stage {
-    let duration_s = (duration_s.round() as Seconds).clamp(1, limits::NUMBER);
-    Stage { count, memory_mb, vcores, duration_s, ..Stage::default() }
-}
-
-/// A spread of under a second is lost in rounding.
-fn spread(shape: Shape, stddev_s: f64) -> Option<Spread> {
-    (1.0..=f64::from(limits::DURATION_S))
-        .contains(&stddev_s)
-        .then(|| Spread { shape, stddev_s: (stddev_s * 10.0).round() / 10.0 })
-}
-
-/// The mean of some times, and how they vary, unless there are none.
-pub(super) fn mean_and_spread(times_s: &[f64]) -> Option<(f64, Option<Spread>)> {
-    let mean = |term: &dyn Fn(&f64) -> f64| times_s.iter().map(term).sum::<f64>() / times_s.len() as f64;
-    let mean_s = mean(&|time_s| *time_s);
-    let stddev_s = mean(&|time_s| (time_s - mean_s) * (time_s - mean_s)).sqrt();
-    (!times_s.is_empty()).then(|| (mean_s, spread(Shape::Lognormal, stddev_s)))
-}
 
 /// Nodes of the load simulator's default size.
 fn default_nodes(count: u32, racks: u32, part: &mut Part) {

@@ -1,10 +1,9 @@
 //! The job histories that Rumen extracts.
 
 use super::CONTAINER_MB;
-use crate::formats::import::history::AppId;
 use crate::formats::import::history::mapreduce::{Attempt, Job, settings};
 use crate::formats::import::part::Part;
-use crate::formats::import::timeline::Submission;
+use crate::formats::import::submission::{AppId, Submission};
 use crate::formats::syntax::json::{Object, Value};
 use crate::scenario::{Problem, Properties};
 

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::cells;
+use super::deadline::Deadline;
 use crate::formats::import::line_notes::LineNotes;
 use crate::formats::import::part::Part;
-use crate::formats::job_table::Deadline;
 use crate::formats::privacy;
 use crate::formats::syntax::{excerpt, fault};
 use crate::scenario::{Clock, DAY_S, Goal, Problem, Schedule};

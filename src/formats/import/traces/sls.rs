@@ -2,7 +2,8 @@
 
 use super::{CONTAINER_MB, Tasks, default_nodes, master};
 use crate::formats::import::part::Part;
-use crate::formats::import::timeline::{AppId, Submission, check_apps};
+use crate::formats::import::submission::{AppId, Submission};
+use crate::formats::import::timeline::check_apps;
 use crate::formats::privacy;
 use crate::formats::syntax::json::{Object, Value};
 use crate::scenario::{App, Problem};

@@ -6,7 +6,8 @@ use rand_pcg::Pcg32;
 
 use super::{CONTAINER_MB, default_nodes, master, spread, stage};
 use crate::formats::import::part::Part;
-use crate::formats::import::timeline::{Submission, check_apps};
+use crate::formats::import::submission::Submission;
+use crate::formats::import::timeline::check_apps;
 use crate::formats::privacy;
 use crate::formats::syntax::json::{Object, Value};
 use crate::scenario::{App, Problem, Shape, Stage};

@@ -6,7 +6,7 @@ use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
 use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 use twox_hash::XxHash32;
 
-use super::stream::Stream;
+use crate::formats::import::stream::Stream;
 
 const LZ4_BLOCK: &[u8] = b"LZ4Block";
 const XERIAL: &[u8] = b"\x82SNAPPY\0";

@@ -4,17 +4,16 @@
 
 mod codecs;
 mod rolling;
-mod stream;
 
 use std::cell::Cell;
 use std::io::{self, BufReader, Cursor, ErrorKind, Read, Seek, SeekFrom};
 
 use rolling::{PartName, RollingLog};
-use stream::Stream;
-pub(super) use stream::{LINE_BYTES, each_line};
 
-use super::found::{Found, Input, Member};
+use super::found::Found;
 use super::history::{self, History};
+use super::member::{Input, Member, base_name};
+use super::stream::{Stream, unreadable};
 use crate::formats::syntax::text;
 use crate::scenario::units::count;
 use crate::scenario::{Place, Problem, limits};
@@ -41,6 +40,12 @@ pub type Opener<'a, 'f> = &'a mut dyn FnMut(usize) -> io::Result<Opened<'f>>;
 /// Reads files of any format that Headroom knows, one at a time. One that cannot be read is passed over.
 pub fn read_files(names: &[String], open: Opener) -> Found {
     read_within(limits::INFLATED_BYTES, names, open)
+}
+
+/// As [`read_files`], for files that are in memory.
+pub fn read(inputs: &[Input]) -> Found {
+    let names: Vec<String> = inputs.iter().map(|input| input.name.clone()).collect();
+    read_files(&names, &mut |index| Ok(Opened::File(Box::new(Cursor::new(&inputs[index].bytes)))))
 }
 
 /// As [`read_files`], with another limit on what each file may inflate to.
@@ -78,21 +83,6 @@ fn in_order(names: &[String]) -> Vec<usize> {
     let mut order = Vec::from_iter(0..names.len());
     order.sort_by_cached_key(|index| PartName::parse(&names[*index]));
     order
-}
-
-pub(super) fn base_name(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or(path)
-}
-
-/// Why a stream could not be read to its end.
-pub(super) fn unreadable(error: io::Error) -> Problem {
-    let cause = match error.kind() {
-        ErrorKind::FileTooLarge => error.to_string(),
-        ErrorKind::UnexpectedEof => "it is cut off".to_owned(),
-        ErrorKind::InvalidData | ErrorKind::InvalidInput => format!("it is damaged: {error}"),
-        _ => format!("cannot be read: {error}"),
-    };
-    Problem::error(Place::Whole, cause)
 }
 
 fn refusal<T>(cause: impl Into<String>) -> Result<T, Problem> {

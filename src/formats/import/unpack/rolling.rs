@@ -5,8 +5,8 @@ use std::io::{self, ErrorKind, Read};
 
 use lz4_flex::frame::FrameEncoder;
 
-use super::stream::Stream;
 use crate::formats::import::history::SparkLog;
+use crate::formats::import::stream::Stream;
 use crate::scenario::limits;
 
 /// What a part's name says. Parts sort in the order in which they are read.

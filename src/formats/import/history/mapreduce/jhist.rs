@@ -6,8 +6,8 @@ use std::io::{BufRead, ErrorKind, Read};
 use serde::Deserialize;
 
 use super::job::{Attempt, Job};
-use crate::formats::import::history::AppId;
-use crate::formats::import::unpack::{each_line, unreadable};
+use crate::formats::import::stream::{each_line, unreadable};
+use crate::formats::import::submission::AppId;
 use crate::formats::syntax::avro::Schema;
 use crate::formats::syntax::fault;
 use crate::scenario::units::count;

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::formats::import::history::{AppId, Detail, Record, TaskContainers, Times};
-use crate::formats::import::timeline::whole_seconds;
-use crate::formats::import::traces::{master, mean_and_spread};
+use crate::formats::import::history::Record;
+use crate::formats::import::stages::{master, mean_and_spread};
+use crate::formats::import::submission::{AppId, Detail, TaskContainers, Times, whole_seconds};
 use crate::formats::privacy;
 use crate::scenario::{
     App, Delays, MapReduce, Observed, Place, Problem, Properties, Severity, Stage, Tasks, Uses, Work,

@@ -1,10 +1,10 @@
 //! MapReduce's settings in a job's `_conf.xml` and in `mapred-site.xml`.
 
 use crate::formats::import::entry::Entry;
-use crate::formats::import::history::AppId;
+use crate::formats::import::member::base_name;
 use crate::formats::import::part::Part;
 use crate::formats::import::settings::hadoop_xml;
-use crate::formats::import::unpack::base_name;
+use crate::formats::import::submission::AppId;
 use crate::formats::privacy;
 use crate::formats::syntax::text;
 use crate::scenario::units::plural;

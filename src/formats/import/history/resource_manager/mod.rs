@@ -15,9 +15,9 @@ use audit::Audit;
 use lines::Line;
 pub use lines::is_own_line;
 
-use crate::formats::import::history::AppId;
 use crate::formats::import::part::Part;
-use crate::formats::import::unpack::{each_line, unreadable};
+use crate::formats::import::stream::{each_line, unreadable};
+use crate::formats::import::submission::AppId;
 use crate::scenario::units::plural;
 use crate::scenario::{Place, Problem};
 

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use crate::formats::import::part::Part;
-use crate::formats::import::timeline::whole_seconds;
-use crate::formats::import::traces::{mean_and_spread, stage};
+use crate::formats::import::stages::{mean_and_spread, stage};
+use crate::formats::import::submission::whole_seconds;
 use crate::scenario::{ApplicationMaster, Stage};
 
 /// An ApplicationMaster cannot hear of a release and ask anew within this time, so a grant that comes sooner

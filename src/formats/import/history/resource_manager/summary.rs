@@ -2,9 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::formats::import::history::{AppId, Detail, Times};
 use crate::formats::import::replay;
-use crate::formats::import::timeline::{Submission, whole_seconds};
+use crate::formats::import::submission::{AppId, Detail, Submission, Times, whole_seconds};
 use crate::formats::privacy;
 use crate::scenario::{App, ApplicationMaster, Framework, Observed};
 

@@ -3,8 +3,8 @@
 use super::environment::Environment;
 use super::stages::seconds;
 use super::{EventLog, LONGEST_START_MS, Start, usage};
-use crate::formats::import::history::{AppId, Detail, Record, Times};
-use crate::formats::import::timeline::whole_seconds;
+use crate::formats::import::history::Record;
+use crate::formats::import::submission::{AppId, Detail, Times, whole_seconds};
 use crate::formats::privacy;
 use crate::scenario::{App, Delays, NodeGroup, Observed, Place, Problem, Properties, Spark, Work, limits};
 use crate::workload::spark::{Jvm, Settings, key};

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, BufReader, Cursor, ErrorKind, Read};
 
-use crate::scenario::limits;
+use crate::scenario::{Place, Problem, limits};
 
 /// A format is told from this much of a file.
 const HEAD_BYTES: u64 = 64 << 10;
@@ -91,4 +91,15 @@ pub fn each_line(mut reader: impl BufRead, take: &mut dyn FnMut(&[u8])) -> Lines
         hand_over(&start);
     }
     lines
+}
+
+/// Why a stream could not be read to its end.
+pub(super) fn unreadable(error: io::Error) -> Problem {
+    let cause = match error.kind() {
+        ErrorKind::FileTooLarge => error.to_string(),
+        ErrorKind::UnexpectedEof => "it is cut off".to_owned(),
+        ErrorKind::InvalidData | ErrorKind::InvalidInput => format!("it is damaged: {error}"),
+        _ => format!("cannot be read: {error}"),
+    };
+    Problem::error(Place::Whole, cause)
 }

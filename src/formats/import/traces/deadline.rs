@@ -1,6 +1,6 @@
 //! The deadline of a job, which a scenario keeps as a goal.
 
-use crate::formats::import::traces::cells::{self, Parsed, TIMES};
+use super::cells::{self, Parsed, TIMES};
 use crate::scenario::{DAY_S, Goal, Seconds, TimeOfDay, limits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,7 +55,7 @@ impl Deadline {
     }
 
     /// Whether a goal is the deadline of just this job.
-    pub(super) fn is_own(goal: &Goal, job: &str) -> bool {
+    pub(crate) fn is_own(goal: &Goal, job: &str) -> bool {
         goal.is_deadline() && goal.app == job && goal.queue.is_empty()
     }
 }
@@ -64,7 +64,17 @@ impl std::fmt::Display for Deadline {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match *self {
             Self::At(time) => time.fmt(f),
-            Self::Within(time_s) => f.write_str(&super::show::time(time_s)),
+            Self::Within(time_s) => f.write_str(&time(time_s)),
         }
+    }
+}
+
+/// A length of time to the second: `95 min`, `2 h` or `1 min 30 s`.
+pub fn time(time_s: Seconds) -> String {
+    match (time_s / 60, time_s % 60) {
+        (0, seconds) => format!("{seconds} s"),
+        (minutes, 0) if minutes.is_multiple_of(60) => format!("{} h", minutes / 60),
+        (minutes, 0) => format!("{minutes} min"),
+        (minutes, seconds) => format!("{minutes} min {seconds} s"),
     }
 }
