@@ -5,8 +5,9 @@ use super::remark::some_of;
 use super::spark_settings::{self, Kept};
 use super::submission::Submission;
 use crate::formats::privacy;
+use crate::formats::syntax::fault;
+use crate::formats::syntax::shell::{self, Word};
 use crate::formats::syntax::variables::{Variables, unknown_in};
-use crate::formats::syntax::{fault, shell};
 use crate::scenario::units::plural;
 use crate::scenario::{App, Problem, Properties, Spark};
 use crate::workload::spark::{self, key};
@@ -23,8 +24,8 @@ const KEYS: [(&str, &str); 9] = [
     ("--name", NAME_KEY),
     ("--queue", QUEUE_KEY),
     ("--num-executors", key::INSTANCES),
-    ("--executor-memory", key::EXECUTOR_MEMORY),
     ("--executor-cores", key::EXECUTOR_CORES),
+    ("--executor-memory", key::EXECUTOR_MEMORY),
     ("--driver-memory", key::DRIVER_MEMORY),
     ("--driver-cores", key::DRIVER_CORES),
 ];
@@ -67,7 +68,7 @@ pub fn read(text: &str, part: &mut Part) -> Result<bool, Problem> {
     }
     part.format = "spark-submit";
     for &(line, start) in &commands {
-        let words = shell::words(&script, start, &Variables::default())?;
+        let words = shell::written_words(&script, start, &Variables::default())?;
         let app = app(&words, part).map_err(|cause| fault(line, cause))?;
         part.apps.push(Submission::job(0.0, app));
     }
@@ -107,22 +108,27 @@ fn commands(script: &str) -> Vec<(usize, usize)> {
 }
 
 /// The app of a command's arguments. Those after its jar or script are its own.
-fn app(words: &[String], part: &mut Part) -> Result<App, String> {
+fn app(words: &[Word], part: &mut Part) -> Result<App, String> {
     let (mut all, mut options, mut class, mut user) = (Properties::new(), Properties::new(), None, "");
-    let mut words = words.iter().map(String::as_str).peekable();
-    let mut others = Vec::new();
-    while let Some(word) = words.next_if(|word| word.starts_with('-')) {
-        if SWITCHES.contains(&word) {
-            others.push(word.to_owned());
+    let mut words = words.iter().peekable();
+    // Each option that the new command line may have to repeat: the key that it sets, if any, and its text.
+    let mut given = Vec::new();
+    while let Some(Word { value: word, written }) = words.next_if(|word| word.value.starts_with('-')) {
+        if SWITCHES.contains(&word.as_str()) {
+            given.push((None, written.clone()));
             continue;
         }
-        let (option, value) =
-            word.split_once('=').map_or((word, None), |(option, value)| (option, Some(value)));
-        let shown = privacy::name(option, "");
-        let value = value.or_else(|| words.next()).ok_or_else(|| format!("{shown} has no value"))?;
-        if !["--conf", "-c"].contains(&option) && KEYS.iter().all(|known| known.0 != option) {
-            others.extend([option, value].map(str::to_owned));
-        }
+        let shown = privacy::name(word.split('=').next().unwrap_or_default(), "");
+        let (option, value, written) = match word.split_once('=') {
+            Some((option, value)) => (option, value, written.clone()),
+            None => {
+                let next = words.next().ok_or_else(|| format!("{shown} has no value"))?;
+                (word.as_str(), next.value.as_str(), format!("{written} {}", next.written))
+            }
+        };
+        let of_conf = value.split('=').next().filter(|_| ["--conf", "-c"].contains(&option));
+        let of_option = KEYS.iter().find(|known| known.0 == option).map(|known| known.1);
+        given.push((of_conf.map(str::trim).or(of_option), written));
         match (option, KEYS.iter().find(|known| known.0 == option)) {
             (_, Some((_, key))) => _ = options.insert((*key).to_owned(), value.to_owned()),
             ("--conf" | "-c", _) => {
@@ -139,10 +145,10 @@ fn app(words: &[String], part: &mut Part) -> Result<App, String> {
         }
     }
     all.append(&mut options);
-    let arguments =
-        words.clone().take_while(|word| !word.trim_start_matches(['1', '2']).starts_with(['>', '<']));
-    let arguments: Vec<_> = arguments.map(str::to_owned).collect();
-    let file = words.next().filter(|word| !word.starts_with(['>', '<'])).unwrap_or_default();
+    let is_redirection = |word: &Word| word.written.trim_start_matches(['1', '2']).starts_with(['>', '<']);
+    let arguments: Vec<&Word> = words.take_while(|word| !is_redirection(word)).collect();
+    let mut words = arguments.iter().map(|word| word.value.as_str());
+    let file = words.next().unwrap_or_default();
     if let Some(name) =
         unknown_in(file).filter(|_| !file.contains('.') && words.clone().any(|word| word.starts_with("--")))
     {
@@ -174,11 +180,12 @@ fn app(words: &[String], part: &mut Part) -> Result<App, String> {
     let is_known = |name: &&str| !name.is_empty() && unknown_in(name).is_none();
     let name = [all.get(NAME_KEY).map(String::as_str), class, stem].into_iter().flatten().find(is_known);
     let name = privacy::name(name.unwrap_or(UNNAMED), "");
-    for (key, value) in all.iter().filter(|(key, _)| !kept.properties.contains_key(*key)) {
-        let is_of_cluster = ["spark.master", QUEUE_KEY].contains(&key.as_str());
-        others.extend(option_words(key, value).into_iter().filter(|_| !is_of_cluster));
-    }
-    part.other_words.insert(name.clone(), [others, arguments].concat());
+    let is_replaced =
+        |key: &str| kept.properties.contains_key(key) || ["spark.master", QUEUE_KEY].contains(&key);
+    let others =
+        given.into_iter().filter(|(key, _)| !key.is_some_and(is_replaced)).map(|(_, written)| written);
+    let arguments = arguments.iter().map(|word| word.written.clone());
+    part.other_words.insert(name.clone(), others.chain(arguments).collect());
     Ok(App {
         name,
         user: privacy::user(Some(user).filter(is_known).unwrap_or_default()),
@@ -187,6 +194,11 @@ fn app(words: &[String], part: &mut Part) -> Result<App, String> {
         spark: Some(Box::new(Spark { properties: kept.properties, ..Spark::default() })),
         ..App::default()
     })
+}
+
+/// Where the option for a key comes in a command line. Keys without an option of their own come last.
+pub fn option_place(key: &str) -> usize {
+    KEYS.iter().position(|known| known.1 == key).unwrap_or(KEYS.len())
 }
 
 /// The two words that set a key on the command line.
@@ -218,7 +230,7 @@ fn keep(all: &Properties, part: &mut Part) -> Kept {
     let dropped = all.keys().filter(|key| !is_used(key)).count() as u64;
     if dropped > 0 {
         let keys = plural(dropped, "other Spark setting");
-        part.note(format!("Dropped {keys}: they are not simulated, and may hold passwords or host names."));
+        part.note(format!("The scenario leaves out {keys}. Headroom keeps only those that it simulates, since others may hold passwords or host names."));
     }
     kept
 }

@@ -34,6 +34,19 @@ pub fn pieces(script: &str) -> impl Iterator<Item = (usize, usize, &str)> {
 /// The words of the command that starts at `start`. Its variables are those that were given, or that the
 /// script sets before it.
 pub fn words(script: &str, start: usize, variables: &Variables) -> Result<Vec<String>, Problem> {
+    Ok(written_words(script, start, variables)?.into_iter().map(|word| word.value).collect())
+}
+
+/// One word of a command.
+pub struct Word {
+    /// What the command gets.
+    pub value: String,
+    /// What the script has, with its quotes, variables and wildcards.
+    pub written: String,
+}
+
+/// The same, each with the way in which it is written.
+pub fn written_words(script: &str, start: usize, variables: &Variables) -> Result<Vec<Word>, Problem> {
     let mut shell = Shell { variables, assigned: BTreeMap::new(), budget: Budget::default() };
     for line in script[..start].lines() {
         let line = line.trim_start();
@@ -41,16 +54,18 @@ pub fn words(script: &str, start: usize, variables: &Variables) -> Result<Vec<St
             continue;
         };
         if !name.is_empty() && name.chars().all(is_in_name) {
-            let words = shlex::split(&shell.expand(value)).unwrap_or_default();
+            let words = shlex::split(&shell.expand(value).0).unwrap_or_default();
             let value = words.into_iter().next().unwrap_or_default();
             // A script that sets it in two ways chooses between them when it runs.
             let known = shell.assigned.entry(name.to_owned()).or_insert_with(|| Some(value.clone()));
             known.take_if(|known| *known != value);
         }
     }
-    let words = shlex::split(&shell.expand(&script[start..]));
+    let (command, written) = shell.expand(&script[start..]);
     shell.budget.check()?;
-    words.ok_or_else(|| fault(line_at(script.as_bytes(), start), "a quote in this command is not closed"))
+    let values = shlex::split(&command)
+        .ok_or_else(|| fault(line_at(script.as_bytes(), start), "a quote in this command is not closed"))?;
+    Ok(values.into_iter().zip(written).map(|(value, written)| Word { value, written }).collect())
 }
 
 /// The same, as flags.
@@ -73,6 +88,24 @@ fn is_in_name(letter: char) -> bool {
     letter.is_ascii_alphanumeric() || letter == '_'
 }
 
+/// Whether a `$` or a backtick, with this text after it, stands for a variable or for a command's output.
+fn is_substituted(sign: char, text: &str) -> bool {
+    match sign {
+        '`' => text.find(['`', '\n']).is_some_and(|end| text[end..].starts_with('`')),
+        _ => text.starts_with(|first| is_in_name(first) || "{(".contains(first)),
+    }
+}
+
+/// What is between the bracket that a text starts with and the one that closes it, and the text after that.
+fn enclosed(text: &str, [open, close]: [char; 2]) -> (&str, &str) {
+    let mut depth = 0;
+    let end = text.find(|next| {
+        depth += i32::from(next == open) - i32::from(next == close);
+        depth == 0
+    });
+    end.map_or((&text[1..], ""), |end| (&text[1..end], &text[end + 1..]))
+}
+
 struct Shell<'a> {
     variables: &'a Variables,
     assigned: BTreeMap<String, Option<String>>,
@@ -80,15 +113,21 @@ struct Shell<'a> {
 }
 
 impl Shell<'_> {
-    /// The first command of `text`, on one line and with its variables filled in. Its quotes stay.
-    fn expand(&mut self, mut text: &str) -> String {
+    /// The first command of `text`, on one line and with its variables filled in. Its quotes stay. With it come its
+    /// words as they are written.
+    fn expand(&mut self, mut text: &str) -> (String, Vec<String>) {
         let (mut command, mut quote) = (String::new(), None);
+        let (mut written, mut word) = (Vec::new(), String::new());
         while let Some(next) = text.chars().next().filter(|_| self.budget.spend(1)) {
+            let from = text;
             text = &text[next.len_utf8()..];
             // Windows' shells continue a line with ^ or a backtick.
             let continued = text.trim_start_matches([' ', '\t']).strip_prefix('\n');
             match (next, quote, continued) {
-                ('\\' | '^' | '`', None, Some(rest)) | ('\\', Some('"'), Some(rest)) => text = rest,
+                ('\\' | '^' | '`', None, Some(rest)) | ('\\', Some('"'), Some(rest)) => {
+                    text = rest;
+                    continue;
+                }
                 ('\'' | '"', None, _) => {
                     quote = Some(next);
                     command.push(next);
@@ -98,40 +137,42 @@ impl Shell<'_> {
                     command += &format!("\\{}", &text[..length]);
                     text = &text[length..];
                 }
-                ('$', None | Some('"'), _)
-                    if text.starts_with(|first| is_in_name(first) || "{(".contains(first)) =>
-                {
-                    let (value, rest) = self.variable(text);
+                ('$' | '`', None | Some('"'), _) if is_substituted(next, text) => {
+                    let (value, rest) = self.variable(next, text);
                     self.budget.spend(value.len());
                     let value = value.replace('\\', "\\\\").replace('"', "\\\"");
                     command += &if quote.is_some() { value } else { format!("\"{value}\"") };
                     text = rest;
                 }
-                // A command that is copied from a web page may have no-break spaces.
-                ('\u{a0}', None, _) => command.push(' '),
                 // People paste flags on lines of their own, without the backslashes.
-                ('\n', None, _) if text.trim_start().starts_with("--") => command.push(' '),
-                ('\n' | ';' | '|' | '&' | ')', None, _) => break,
+                ('\n', None, _) if !text.trim_start().starts_with("--") => break,
+                // A command that is copied from a web page may have no-break spaces.
+                (' ' | '\t' | '\n' | '\u{a0}', None, _) => {
+                    command.push(' ');
+                    written.extend(Some(std::mem::take(&mut word)).filter(|word| !word.is_empty()));
+                    continue;
+                }
+                (';' | '|' | '&' | ')' | '`', None, _) => break,
                 _ => {
                     quote = quote.filter(|quote| *quote != next);
                     command.push(next);
                 }
             }
+            word += &from[..from.len() - text.len()];
         }
-        command
+        written.push(word);
+        (command, written)
     }
 
-    /// The value of what follows a `$`, and the text after it.
-    fn variable<'t>(&self, text: &'t str) -> (String, &'t str) {
+    /// The value of what follows a `$` or a backtick, and the text after it.
+    fn variable<'t>(&self, sign: char, text: &'t str) -> (String, &'t str) {
         let (name, rest) = match text.chars().next() {
-            Some('{') => text[1..].split_once('}').unwrap_or((text, "")),
-            Some('(') => {
-                let (inside, rest) = text.split_once(')').unwrap_or((text, ""));
-                (
-                    inside.trim_start_matches('('),
-                    if inside.starts_with("((") { rest.get(1..).unwrap_or("") } else { rest },
-                )
-            }
+            _ if sign == '`' => text.split_once('`').unwrap_or((text, "")),
+            Some('{') => enclosed(text, ['{', '}']),
+            Some('(') => match enclosed(text, ['(', ')']) {
+                (sum, rest) if sum.starts_with('(') => (enclosed(sum, ['(', ')']).0, rest),
+                command => command,
+            },
             _ => text.split_at(text.find(|next| !is_in_name(next)).unwrap_or(text.len())),
         };
         let (name, default) =

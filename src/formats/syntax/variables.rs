@@ -54,11 +54,6 @@ pub fn unknown_in(text: &str) -> Option<&str> {
     Some(text.split_once(MARKS[0])?.1.split_once(MARKS[1])?.0)
 }
 
-/// A text with each unknown value that it was made of written as a shell's variable.
-pub fn with_variables(text: &str) -> String {
-    text.replace(MARKS[0], "${").replace(MARKS[1], "}")
-}
-
 /// Whether a value is itself unknown. A list or an object is known, whatever it holds.
 pub fn is_unknown(value: &Value) -> bool {
     value.as_str().and_then(unknown_in).is_some()
