@@ -196,7 +196,10 @@ impl GoalChance {
             Some(percent) => format!(" More trials are needed to be sure of {}%.", units::number(percent, 3)),
             None => String::new(),
         };
-        format!("{subject} is missed on {}: a chance of {share} ({low} to {high}).{doubt}", self.tally(goal))
+        format!(
+            "{subject} is missed on {}: a chance of {share} (95% interval: {low} to {high}).{doubt}",
+            self.tally(goal)
+        )
     }
 }
 

@@ -6,11 +6,12 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::plan::HOURS_IN_MONTH;
 use super::series::short_path;
 use super::table::{Cell, Table, Unit};
 use crate::nodes::Role;
 use crate::platform::resolved_app;
-use crate::scenario::{App, Scenario, Seconds};
+use crate::scenario::{App, DAY_S, Scenario, Schedule, Seconds, Work};
 use crate::sim::{AppRecord, Run, Series};
 use crate::workload::{parts, spark};
 
@@ -64,9 +65,49 @@ impl Use {
 
 impl Costs {
     pub fn of(scenario: &Scenario, run: &Run) -> Self {
-        let (cost, prices) = (run.cost(), prices_by_queue(run));
+        Self::charging(scenario, (run, 1.0), run, &|app| Some(app.memory_mb_seconds as f64))
+    }
+
+    /// The costs of an average month. `longer` is the same run, continued until the scheduled runs that were due in it
+    /// have ended. Each of those is charged in full, and as often as its schedule is due in such a month.
+    pub fn per_month(scenario: &Scenario, run: &Run, longer: &Run) -> Self {
+        let month_s = HOURS_IN_MONTH * 3600.0;
+        let times = month_s / f64::from(run.until_s.max(1));
+        let mut per_day = BTreeMap::new();
+        let entries = scenario.apps.iter().zip(scenario.series_lengths());
+        let weights: Vec<f64> = entries
+            .map(|(app, runs)| {
+                let read = || Some(Schedule::parse(&app.schedule).ok()?.runs_per_day(run.clock));
+                match (*per_day.entry(&app.schedule).or_insert_with(read), runs) {
+                    (Some(per_day), Some(runs @ 1..)) if app.submit_s == 0 => {
+                        per_day * month_s / f64::from(DAY_S) / f64::from(runs)
+                    }
+                    _ => times,
+                }
+            })
+            .collect();
+        let within: BTreeMap<_, _> =
+            run.apps.iter().map(|app| ((app.entry, app.number), app.memory_mb_seconds)).collect();
+        Self::charging(scenario, (run, times), longer, &|app| {
+            let mb_s = match scenario.apps[app.entry as usize].is_scheduled() {
+                true => (app.due_s < scenario.duration_s).then_some(app.memory_mb_seconds),
+                false => within.get(&(app.entry, app.number)).copied(),
+            };
+            Some(mb_s? as f64 * weights[app.entry as usize])
+        })
+    }
+
+    /// Shares out `times` the nodes of the run that is `paid` for among the apps of `run`, by the memory-time that each
+    /// is `charged` for.
+    fn charging(
+        scenario: &Scenario,
+        (paid, times): (&Run, f64),
+        run: &Run,
+        charged: &dyn Fn(&AppRecord) -> Option<f64>,
+    ) -> Self {
+        let (cost, prices) = (paid.cost().map(|cost| cost * times), prices_by_queue(run));
         let price = |app: &AppRecord| app.queue.map_or(0.0, |queue| prices[queue.index()]);
-        let held: f64 = run.apps.iter().map(|app| app.memory_mb_seconds as f64 * price(app)).sum();
+        let held: f64 = run.apps.iter().filter_map(|app| Some(charged(app)? * price(app))).sum();
         // What is held in the run's last second is counted, and that second is not paid for.
         let scale = cost.map(|cost| if held > cost { cost / held } else { 1.0 });
         let mut by_entry = Vec::from_iter(&run.apps);
@@ -78,16 +119,16 @@ impl Costs {
             let (memory, cores) = real_use(scenario, run, entry, apps);
             let idle_cores = || Some((1.0 - cores.fraction()?) * all_mb_s);
             let wasted_mb_s = memory.fraction().map(|used| (1.0 - used) * memory.held).or_else(idle_cores);
-            for app in apps {
+            for (app, mb_s) in apps.iter().filter_map(|app| Some((app, charged(app)?))) {
                 let queue =
                     short_path(app.queue.map_or(&described.queue, |queue| &run.queues[queue.index()].path));
                 let names =
                     [run.team_of(scenario, app), queue, &run.users[app.user.index()], described.job_name()];
-                let (mb_s, part) = (app.memory_mb_seconds as f64, app.memory_mb_seconds as f64 / all_mb_s);
+                let part = mb_s / all_mb_s;
                 for (sums, name) in sums.iter_mut().zip(names).take(if wasted_mb_s.is_some() { 4 } else { 3 })
                 {
                     let sum = sums.entry(name).or_default();
-                    sum.memory_mb_s += app.memory_mb_seconds;
+                    sum.memory_mb_s += mb_s.round() as u64;
                     sum.cost = scale.map(|scale| sum.cost.unwrap_or(0.0) + mb_s * price(app) * scale);
                     sum.memory.add(memory, part);
                     sum.cores.add(cores, part);
@@ -106,8 +147,17 @@ impl Costs {
         wasteful_jobs.truncate(MOST_WASTEFUL);
         let idle_cost =
             cost.map(|cost| (cost - teams.iter().filter_map(|team| team.cost).sum::<f64>()).max(0.0));
-        let offered_mb_s = offered_mb_seconds(run, run.until_s);
-        Self { until_s: run.until_s, cost, idle_cost, offered_mb_s, teams, queues, users, wasteful_jobs }
+        let offered_mb_s = offered_mb_seconds(paid, paid.until_s) * times;
+        Self {
+            until_s: (f64::from(paid.until_s) * times).round() as Seconds,
+            cost,
+            idle_cost,
+            offered_mb_s,
+            teams,
+            queues,
+            users,
+            wasteful_jobs,
+        }
     }
 
     /// The part of the nodes' memory that apps held, from 0 to 1.
@@ -134,7 +184,7 @@ impl Costs {
             (by, Unit::Text),
             ("Cost", Unit::Dollars),
             ("Share", Unit::Percent),
-            ("Held", Unit::MemoryMbSeconds),
+            ("Memory allocated", Unit::MemoryMbSeconds),
             ("Memory used", Unit::Percent),
             ("Cores used", Unit::Percent),
         ];
@@ -164,8 +214,8 @@ impl Costs {
         let columns = [
             ("Job", Unit::Text),
             ("Cost of the waste", Unit::Dollars),
-            ("Wasted", Unit::MemoryMbSeconds),
-            ("Held", Unit::MemoryMbSeconds),
+            ("Memory wasted", Unit::MemoryMbSeconds),
+            ("Memory allocated", Unit::MemoryMbSeconds),
             ("Memory used", Unit::Percent),
             ("Cores used", Unit::Percent),
         ];
@@ -243,6 +293,10 @@ fn real_use(scenario: &Scenario, run: &Run, entry: u32, apps: &[&AppRecord]) -> 
         if measured.has_cores && part.role != Role::ApplicationMaster {
             cores.add(Use { held: f64::from(part.vcores) * seconds, used: measured.core_seconds }, 1.0);
         }
+    }
+    if described.work == Work::Fitted {
+        // Its tasks were made to keep its executors busy, which says nothing of the real job.
+        return (memory, Use::default());
     }
     if cores.held == 0.0 && !scenario.variation.varies_anything() {
         cores = busy_slots(run, &app, apps).unwrap_or_default();

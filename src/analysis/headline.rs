@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::costs::offered_mb_seconds;
-use super::plan::{HOURS_IN_MONTH, dollars, due_runs};
+use super::plan::{HOURS_IN_MONTH, dollars, due_runs, has_open_deadline};
 use super::waits::first_wait_s;
 use crate::scenario::{Scenario, units};
 use crate::sim::Run;
@@ -32,14 +32,18 @@ pub fn figures(scenario: &Scenario, run: &Run) -> [Figure; 4] {
     let (late, all) = deadlines(scenario, run);
     let deadlines = Figure {
         value: format!("{} of {}", units::count(all - late), units::count(all)),
-        note: if late > 0 { format!("{} late", units::count(late)) } else { "none late".to_owned() },
+        note: match late {
+            0 if has_open_deadline(scenario, run) => "as of the run's end".to_owned(),
+            0 => "none late".to_owned(),
+            _ => format!("{} late", units::count(late)),
+        },
         is_bad: late > 0,
     };
     let waited = run.apps.iter().rev().max_by_key(|app| first_wait_s(app, run.until_s));
     let waited = waited.map(|app| figure(units::duration(first_wait_s(app, run.until_s)), app.name.clone()));
     [
-        figure(utilisation, "of the memory".to_owned()),
-        cost.unwrap_or_else(|| unknown("a price is missing")),
+        figure(utilisation, "of memory allocated".to_owned()),
+        cost.unwrap_or_else(|| unknown("enter the nodes' price")),
         if all > 0 { deadlines } else { unknown("none is due in this run") },
         waited.unwrap_or_else(|| unknown("no apps")),
     ]

@@ -40,6 +40,7 @@ impl Unit {
             Self::Duration => units::duration(whole as u64),
             Self::Clock => units::clock(whole as Seconds),
             Self::Percent => units::percent(value / 100.0),
+            Self::Dollars if value >= 1.0 => units::to_the_cent(value),
             Self::Dollars => units::dollars(value),
         }
     }

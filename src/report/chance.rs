@@ -32,7 +32,7 @@ pub fn chance_title(scenario: &Scenario) -> String {
 fn describe_variation(variation: &Variation) -> String {
     let percent = |percent: f64| units::percent(percent / 100.0);
     format!(
-        "each app's input by {}, each day's by {}, submissions by {} on average, and each node fails {} times a year",
+        "each run's input size varies by {}, each day's total input by {}, jobs start {} late on average, and each node fails {} times a year",
         percent(variation.input_percent),
         percent(variation.daily_input_percent),
         units::duration(variation.delay_s),
@@ -113,27 +113,27 @@ impl Answerer for ChanceReader {
         let mut section =
             Section::new(&title, if is_met && !is_unsure { Tone::Good } else { Tone::Warning }, headline);
         section.details.extend(
-            is_unsure.then(|| "With so few trials, an interval is wide. More trials narrow it.".to_owned()),
+            is_unsure.then(|| "With so few trials, some of the chances are uncertain. Run more trials to narrow their intervals.".to_owned()),
         );
         let order = self.by_risk(&chance);
         let first = order.first().copied().unwrap_or(0);
-        let riskiest =
-            format!("{}. {}", describe(&goals[first]), chance.goals[first].sentence(&goals[first]));
-        section.details.extend(
-            (riskiest != section.headline)
-                .then(|| format!("The goal that is likeliest to be missed: {riskiest}")),
-        );
+        let (name, riskiest) = (describe(&goals[first]), &chance.goals[first]);
+        // The summary of a report has only headlines, so a greater risk than the one that was asked about belongs there.
+        if riskiest.result.missed > 0 && !section.headline.starts_with(&name) {
+            let share = units::percent(1.0 - riskiest.met_share);
+            section.headline += &format!(" The goal most at risk is “{name}”, at {share}.");
+        }
         let other_times = chance.shared_times.iter().map(SharedTime::sentence);
-        section.details.extend(other_times.filter(|sentence| *sentence != section.headline));
+        section.details.extend(other_times.filter(|sentence| !section.headline.starts_with(sentence)));
         let varies = describe_variation(&self.varied.variation);
         section.details.extend(self.is_suggested.then(|| {
             format!("Nothing varies in the scenario, so this variation was assumed: {varies}. Enter your own for a more accurate result.")
         }));
         section.table(Listing::of_table(
-            &format!("Each goal, from {}", units::plural(chance.trials, "trial")),
+            &format!("The chance of missing each goal, from {}", units::plural(chance.trials, "trial")),
             &chance.table(&self.varied),
         ));
-        let mut worst = Listing::new("The worst runs", &["Run", "For the goal", "#Its worst"]);
+        let mut worst = Listing::new("The worst trial for each goal", &["Trial", "Goal", "#Worst result"]);
         for &place in order.iter().take(MOST_OPENED) {
             let (goal, of) = (&goals[place], &chance.goals[place]);
             let cells = vec![format!("Seed {}", of.worst_seed), describe(goal), show(goal, of.values[3])];
@@ -142,10 +142,7 @@ impl Answerer for ChanceReader {
         section.blocks.push(Block::Band(chance.band, self.varied.clock()));
         section.table(worst);
         section.assumed.extend(
-            self.varied
-                .variation
-                .varies_anything()
-                .then(|| format!("For the chance of a miss, these vary: {varies}.")),
+            self.varied.variation.varies_anything().then(|| format!("In the random trials, {varies}.")),
         );
         section.details.extend(assumptions::warnings(&self.varied));
         section.assumed.extend(assumptions::of_nodes(&self.varied));

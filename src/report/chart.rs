@@ -106,7 +106,7 @@ pub(super) fn band_html(plot: &Plot, clock: Clock) -> String {
         high.values.iter().enumerate().chain(low.values.iter().enumerate().rev()).map(point).collect();
     let line: String = middle.values.iter().enumerate().map(point).collect();
     let key = format!(
-        "From 0 to {}. The line is the median, and the band holds nine trials in ten.",
+        "From 0 to {}. The line is the median, and the band covers 90% of the trials.",
         plot.unit.show(plot.top)
     );
     let (from_s, to_s) = (plot.grid.from_s, plot.grid.end_s.saturating_sub(1));

@@ -39,10 +39,9 @@ pub fn orders(forecaster: &Forecaster, outlook: &Outlook) -> Vec<Order> {
     let (mut had, mut orders): (Vec<_>, _) =
         (today.node_groups.iter().map(NodeGroup::slots).collect(), Vec::new());
     // Nothing is ordered while today's nodes hold, even if another mix would be cheaper.
-    let first = match &outlook.first_miss {
-        Some(missed) => missed.as_ref().map_or(usize::MAX, |missed| missed.candidate[0] as usize),
-        None => 0,
-    };
+    // Nor is anything, until it is known when they stop holding.
+    let first =
+        outlook.first_miss.iter().flatten().next().map_or(usize::MAX, |missed| missed.candidate[0] as usize);
     for best in outlook.months.iter().skip(first).filter_map(|month| month.best.as_ref()) {
         let month = best.candidate[0];
         for (group, had) in forecaster.groups(&best.candidate).into_iter().zip(&mut had) {
@@ -65,6 +64,11 @@ pub fn orders(forecaster: &Forecaster, outlook: &Outlook) -> Vec<Order> {
 }
 
 impl Order {
+    /// Such as `2 worker nodes by 2026-07-02`.
+    fn describe(&self) -> String {
+        format!("{} {}", units::plural(self.nodes, &format!("{} node", self.group)), self.when())
+    }
+
     fn when(&self) -> String {
         match (self.order_by_day, &self.order_by) {
             (..=0, _) => "now".to_owned(),
@@ -105,7 +109,10 @@ fn headline(forecaster: &Forecaster, outlook: &Outlook, orders: &[Order]) -> (To
         None => (Tone::Warning, Vec::new()),
         Some(None) => (
             Tone::Good,
-            vec![format!("With today's {nodes}, the goals hold to month {}.", month_name(today, last))],
+            vec![format!(
+                "With today's {nodes}, the goals are met through month {}.",
+                month_name(today, last)
+            )],
         ),
         Some(Some(missed)) if missed.candidate[0] == 0 => {
             (Tone::Warning, vec![format!("With today's {nodes}, a goal is missed already.")])
@@ -115,9 +122,7 @@ fn headline(forecaster: &Forecaster, outlook: &Outlook, orders: &[Order]) -> (To
             (Tone::Plain, vec![format!("With today's {nodes}, a goal is first missed in month {month}.")])
         }
     };
-    sentences.extend(orders.first().map(|first| {
-        format!("Order {} for {} {}.", units::plural(first.nodes, "node"), first.group, first.when())
-    }));
+    sentences.extend(orders.first().map(|first| format!("Order {}.", first.describe())));
     if let Some(best) = outlook.months.iter().rev().find_map(|month| month.best.as_ref()) {
         let cost = if is_priced(&best.assessment) {
             format!(", at {} a month", monthly(&best.assessment))
@@ -125,7 +130,9 @@ fn headline(forecaster: &Forecaster, outlook: &Outlook, orders: &[Order]) -> (To
             String::new()
         };
         let nodes = units::plural(forecaster.nodes(&best.candidate), "node");
-        sentences.push(format!("Month {} needs {nodes}{cost}.", best.candidate[0]));
+        let month = best.candidate[0];
+        let bound = if outlook.months[month as usize].is_done { "" } else { "at most " };
+        sentences.push(format!("Month {month} needs {bound}{nodes}{cost}."));
     }
     if let Some(month) = outlook.months.iter().position(|month| month.is_done && month.best.is_none()) {
         tone = Tone::Danger;
@@ -144,8 +151,8 @@ fn details(forecaster: &Forecaster, outlook: &Outlook, orders: &[Order]) -> Vec<
         );
         details.extend(misses(&subject, goals, assessment));
         details.push(match assessment.bottlenecks.lacks_room() {
-            true => "Late apps still wait for room, so allow more nodes in the plan's counts.".to_owned(),
-            false => "The cluster's size is not what delays them. Change the job, or its queue's limits."
+            true => "The late apps are still waiting for resources. Raise the number of nodes that may be tried: under “What may vary” on the page, or in the plan's `counts`.".to_owned(),
+            false => "More nodes would not help. Change the job, or its queue's limits."
                 .to_owned(),
         });
     } else if let Some(Some(missed)) = &outlook.first_miss {
@@ -154,7 +161,7 @@ fn details(forecaster: &Forecaster, outlook: &Outlook, orders: &[Order]) -> Vec<
     }
     if let Some(late) = orders.first().filter(|first| first.order_by_day < 0 && first.month > 0) {
         details.push(format!(
-            "Even ordered now, those nodes come {} late.",
+            "Even if you order them now, the nodes will arrive {} late.",
             units::plural(-late.order_by_day as u64, "day")
         ));
     }
@@ -166,22 +173,31 @@ fn details(forecaster: &Forecaster, outlook: &Outlook, orders: &[Order]) -> Vec<
         }));
     }
     let bests = || outlook.months.iter().filter_map(|month| month.best.as_ref());
-    let thin = bests().filter(|best| margin::is_thin(goals, &best.assessment.goals)).count();
-    if thin > 0 {
+    let tight = bests().filter(|best| margin::is_tight(goals, &best.assessment.goals)).count();
+    if tight > 0 {
         details.push(format!(
-            "The margin is thin in {}: a slightly slower run would miss a goal, so plan for a few nodes more.",
-            units::plural(thin as u64, "month")
+            "The margin is tight in {}: a slightly slower run would miss a goal, so plan for a few extra nodes.",
+            units::plural(tight as u64, "month")
         ));
     }
-    let (proved, among) =
-        (outlook.months.iter().filter(|month| month.is_proved).count(), forecaster.clusters.describe());
-    details.push(match proved {
-        _ if proved == outlook.months.len() => format!("Every month is proved, among the clusters with {among}."),
-        _ => format!(
-            "Among the clusters with {among}, each month has the cheapest that was found; the next smaller one misses a goal.{}",
-            if proved > 0 { format!(" For {}, every cheaper one is ruled out.", units::plural(proved as u64, "month")) } else { String::new() }
-        ),
-    });
+    details.extend(date(&forecaster.today, 0, 0).filter(|_| !orders.is_empty()).map(|start| {
+        format!("Dates count from the start of the scenario's calendar, {start}, and not from today.")
+    }));
+    if outlook.months.iter().all(|month| month.is_done) && bests().next().is_some() {
+        let (proved, among) =
+            (outlook.months.iter().filter(|month| month.is_proved).count(), forecaster.clusters.describe());
+        let some =
+            format!(" For {}, every cheaper cluster was ruled out.", units::plural(proved as u64, "month"));
+        details.push(match proved {
+            _ if proved == outlook.months.len() => {
+                format!("Proved for every month: no cheaper cluster with {among} meets the goals.")
+            }
+            _ => format!(
+                "Each month shows the cheapest cluster that was found with {among}. The next smaller one misses a goal.{}",
+                if proved > 0 { some.as_str() } else { "" }
+            ),
+        });
+    }
     details
 }
 
@@ -205,7 +221,7 @@ fn table(forecaster: &Forecaster, outlook: &Outlook, orders: &[Order]) -> Listin
     let (today, goals) = (&forecaster.today, goals_of(&forecaster.today));
     let mut listing = Listing::new(
         "By month",
-        &["Month", "#Growth", "#Nodes", "#Cost a month", "#Tightest margin", "Order"],
+        &["Month", "#Growth", "#Nodes needed", "#Cost per month", "#Smallest margin", "Order"],
     );
     let mut push = |name: String, month: usize, tried: Option<&Tried>, orders: String| {
         let nodes = |tried: &Tried| match &forecaster.groups(&tried.candidate)[..] {
@@ -240,12 +256,13 @@ fn table(forecaster: &Forecaster, outlook: &Outlook, orders: &[Order]) -> Listin
     };
     for (month, found) in outlook.months.iter().enumerate() {
         let due = orders.iter().filter(|order| order.month as usize == month);
-        let due: Vec<_> =
-            due.map(|order| format!("{} for {} {}", order.nodes, order.group, order.when())).collect();
+        let due: Vec<_> = due.map(Order::describe).collect();
         push(month_name(today, month as u32), month, found.best.as_ref(), due.join("; "));
     }
     let missed = outlook.first_miss.iter().flatten().map(|missed| ("Today's nodes", missed));
-    for (name, tried) in missed.chain(outlook.largest.iter().map(|largest| ("The most nodes", largest))) {
+    for (name, tried) in
+        missed.chain(outlook.largest.iter().map(|largest| ("The largest cluster tried", largest)))
+    {
         push(
             format!("{name} in month {}", tried.candidate[0]),
             tried.candidate[0] as usize,
@@ -273,8 +290,12 @@ fn assumed(forecaster: &Forecaster) -> Vec<String> {
         "Work grows by {} a month{teams}, compounded, {how}.",
         rate(forecast.growth_percent_per_month)
     )];
-    assumed.push(format!("Nodes take {} from order to use.", units::plural(forecast.lead_time_days, "day")));
+    assumed.push(match forecast.lead_time_days {
+        0 => "New nodes are available as soon as they are ordered.".to_owned(),
+        days => format!("New nodes are available {} after they are ordered.", units::plural(days, "day")),
+    });
     let is_tuned = forecaster.today.plan.as_ref().is_some_and(|plan| plan.tune_queues);
-    assumed.extend(is_tuned.then(|| "The forecast has today's queues, not tuned ones.".to_owned()));
+    assumed
+        .extend(is_tuned.then(|| "The forecast uses today's queue settings, not the tuned ones.".to_owned()));
     assumed
 }

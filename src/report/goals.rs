@@ -1,7 +1,9 @@
 //! Goals as the answers show them.
 
 use super::{Bar, Chart, Listing, Tone};
-use crate::analysis::plan::{Assessment, HOURS_IN_MONTH, describe, explain, margin, show, show_cost};
+use crate::analysis::plan::{
+    Assessment, GoalRange, HOURS_IN_MONTH, describe, explain, goals_met, margin, show, show_cost,
+};
 use crate::scenario::{Goal, units};
 
 /// The missed goals that are put into sentences, and the margins that are drawn.
@@ -16,18 +18,19 @@ fn by_room(goals: &[Goal], assessment: &Assessment) -> Vec<usize> {
     order
 }
 
+/// A missed goal with its worst result and the cause.
+pub fn miss(goal: &Goal, range: &GoalRange) -> String {
+    let worst = range.worst.value.map(|value| format!(" (result: {})", show(goal, Some(value))));
+    format!("the goal “{}” is missed{}. {}", describe(goal), worst.unwrap_or_default(), explain(range))
+}
+
 /// The worst misses and their causes, or why it does not run. `subject` begins each sentence.
 pub fn misses(subject: &str, goals: &[Goal], assessment: &Assessment) -> Vec<String> {
     let mut missed = by_room(goals, assessment);
     missed.retain(|&place| !assessment.goals[place].worst.is_met);
     let sentence = |&place: &usize| {
         let (goal, range) = (&goals[place], &assessment.goals[place]);
-        format!(
-            "{subject} “{}” is missed: {}. {}",
-            describe(goal),
-            show(goal, range.worst.value),
-            explain(range)
-        )
+        format!("{subject} {}", miss(goal, range))
     };
     let more = missed.len().checked_sub(MOST_NAMED).filter(|&more| more > 0);
     let more =
@@ -38,23 +41,28 @@ pub fn misses(subject: &str, goals: &[Goal], assessment: &Assessment) -> Vec<Str
 
 /// The margin of the goal that has the least room.
 pub fn tightest(goals: &[Goal], assessment: &Assessment) -> String {
-    let thin = if margin::is_thin(goals, &assessment.goals) { " (thin)" } else { "" };
+    let tight = if margin::is_tight(goals, &assessment.goals) { " (tight)" } else { "" };
     match margin::tightest(goals, &assessment.goals) {
-        Some((goal, range)) => margin::show(goal, range) + thin,
+        Some((goal, range)) => margin::show(goal, range) + tight,
         None => if assessment.is_met { "met" } else { "missed" }.to_owned(),
     }
 }
 
-/// Good, unless the margin is thin.
+/// `3 of 4`.
+pub fn met(goals: &[Goal], assessment: &Assessment) -> String {
+    goals_met(goals.len(), assessment.goals.iter().map(|range| &range.worst))
+}
+
+/// Good, unless the margin is tight.
 pub fn tone_of_met(goals: &[Goal], assessment: &Assessment) -> Tone {
-    if margin::is_thin(goals, &assessment.goals) { Tone::Warning } else { Tone::Good }
+    if margin::is_tight(goals, &assessment.goals) { Tone::Warning } else { Tone::Good }
 }
 
 /// Each goal today and after a change, from the one with the least room after it.
 pub fn compared(goals: &[Goal], today: &Assessment, (name, after): (&str, &Assessment)) -> Listing {
     let mut listing = Listing::new(
         "Each goal's margin",
-        &["Goal", "#Today", "#Margin today", &format!("#{name}"), "#Margin"],
+        &["Goal", "#Result today", "#Margin today", &format!("#Result {name}"), &format!("#Margin {name}")],
     );
     for place in by_room(goals, after) {
         let goal = &goals[place];

@@ -2,9 +2,13 @@
 
 use super::chart::Chart;
 use crate::analysis::plan::Candidate;
+use crate::analysis::plan::study::Study;
 use crate::analysis::plots::Plot;
 use crate::analysis::table::{Table, Unit};
 use crate::scenario::Clock;
+
+pub const NO_RESULT: &str = "No simulation had finished yet.";
+pub const STOPPED: &str = "The search was stopped early, so this answer is incomplete.";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Tone {
@@ -85,7 +89,17 @@ impl Section {
 
     /// For a question that was stopped before it had anything to say.
     pub(super) fn unanswered(title: &str) -> Self {
-        Self::new(title, Tone::Warning, "Nothing was run to its end.".to_owned())
+        Self::new(title, Tone::Warning, NO_RESULT.to_owned())
+    }
+
+    /// Says so, if the study that it comes from was stopped.
+    pub fn as_far_as(mut self, study: &Study) -> Self {
+        let so_far = &study.status().best;
+        if self.headline == NO_RESULT && !so_far.is_empty() {
+            self.headline = format!("There is no answer yet. {so_far}");
+        }
+        self.details.extend((!study.is_done()).then(|| STOPPED.to_owned()));
+        self
     }
 
     /// Adds a table, unless it has no rows.

@@ -7,10 +7,10 @@ use crate::analysis::plan::sizing::{self, MOST_NODES, Offer, Offers, Sizer, run_
 use crate::analysis::plan::study::{Method, Results};
 use crate::analysis::plan::{NOT_SIZED, Tried, goals_of, margin};
 use crate::formats::export::spark_submit;
-use crate::platform::Platform;
 use crate::platform::catalogue::PRICE_SOURCE;
+use crate::platform::{Platform, Vendor};
 use crate::scenario::Work;
-use crate::scenario::units::{self, duration, plural};
+use crate::scenario::units::{self, duration, plural, to_the_cent};
 use crate::workload::spark;
 
 impl Answerer for Sizer {
@@ -22,20 +22,6 @@ impl Answerer for Sizer {
 /// A plan's `spark-submit` line, with the rest of the line that the job was imported from.
 pub fn sizing_command(sizer: &Sizer, offer: &Offer, other_words: Option<&[String]>) -> String {
     spark_submit(&sizer.scenario(&offer.tried.candidate).apps[0], other_words)
-}
-
-fn dollars(amount: f64) -> String {
-    units::dollars((amount * 100.0).round() / 100.0)
-}
-
-fn machines(sizer: &Sizer, offer: &Offer) -> String {
-    let (nodes, kind) =
-        (offer.rental.nodes, sizer.machine(offer.rental).instance_type.as_deref().unwrap_or_default());
-    if offer.rental.has_spot {
-        format!("{nodes} × {kind} ({} spot)", nodes - 1)
-    } else {
-        format!("{nodes} × {kind}")
-    }
 }
 
 fn executors(sizer: &Sizer, tried: &Tried) -> String {
@@ -53,14 +39,18 @@ pub fn sizing_section(sizer: &Sizer, offers: &Offers, other_words: Option<&[Stri
     let goals = goals_of(&alone);
     let mut section = match (offers.plans.first(), &offers.largest) {
         (Some(best), _) => {
-            let (machines, executors) = (machines(sizer, best), executors(sizer, &best.tried));
+            let (machines, executors) = (sizer.describe(best.rental), executors(sizer, &best.tried));
             let headline = format!(
-                "{} a run: {machines}, with {executors}. {name} takes {}.",
-                dollars(best.cost_per_run),
+                "{} per run: {machines}, with {executors}. {name} takes {}.",
+                to_the_cent(best.cost_per_run),
                 duration(best.run_s)
             );
             let mut section = Section::new(title, tone_of_met(goals, &best.tried.assessment), headline);
-            section.details.extend(margin::explain(goals, &best.tried.assessment.goals));
+            let spare = duration(sizer.size.within_s.saturating_sub(best.run_s));
+            section.details.push(match margin::is_tight(goals, &best.tried.assessment.goals) {
+                true => format!("That is only {spare} under your limit of {within}, so a slightly slower run would miss it."),
+                false => format!("That is {spare} under your limit of {within}."),
+            });
             section
         }
         (None, Some(largest)) => {
@@ -68,7 +58,7 @@ pub fn sizing_section(sizer: &Sizer, offers: &Offers, other_words: Option<&[Stri
                 misses(&format!("Even with {},", executors(sizer, largest)), goals, &largest.assessment);
             Section {
                 details,
-                ..Section::new(title, Tone::Danger, format!("No cluster gets {name} done within {within}."))
+                ..Section::new(title, Tone::Danger, format!("No cluster finishes {name} within {within}."))
             }
         }
         (None, None) => return Section::unanswered(title),
@@ -77,16 +67,16 @@ pub fn sizing_section(sizer: &Sizer, offers: &Offers, other_words: Option<&[Stri
         let on_demand = offers.plans.iter().find(|offer| !offer.rental.has_spot);
         let on_demand = on_demand.map(|best| {
             format!(
-                " On demand alone, the cheapest is {}: {}.",
-                dollars(best.cost_per_run),
-                machines(sizer, best)
+                " Without spot nodes, the cheapest plan costs {}: {}.",
+                to_the_cent(best.cost_per_run),
+                sizer.describe(best.rental)
             )
         });
         let discount = units::percent(sizer.terms.spot_discount_percent / 100.0);
-        section.details.insert(
-            0,
-            format!("Spot nodes are assumed to cost {discount} less.{}", on_demand.unwrap_or_default()),
-        );
+        section.details.push(format!(
+            "Spot nodes are assumed to cost {discount} less.{}",
+            on_demand.unwrap_or_default()
+        ));
     }
     section.details.extend(sizer.job.is_cut_down.then(|| {
         let executors = plural(sizer.job.today.initial, "executor");
@@ -101,11 +91,19 @@ pub fn sizing_section(sizer: &Sizer, offers: &Offers, other_words: Option<&[Stri
             executors, which is optimistic. Import its event log for a better answer."
         )
     }));
+    if sizer.job.app.work == Work::Assumed && sizer.today.imported.is_some() {
+        section.tone = if offers.plans.is_empty() { section.tone } else { Tone::Warning };
+        section.headline += " Its work is only assumed.";
+        section.details.push(format!(
+            "The imported files do not say how long {name} takes. Unless you have entered its tasks since, import it \
+             again with its run time, or import its event log."
+        ));
+    }
     section.details.push(proof(sizer, offers));
     let mut listing =
-        Listing::new("The plans", &["Plan", "Workers", "Executors", "#Job takes", "#Margin", "#Cost a run"]);
+        Listing::new("The plans", &["Plan", "Workers", "Executors", "#Run time", "#Margin", "#Cost per run"]);
     for (number, offer) in (1..).zip(&offers.plans) {
-        let (machines, executors) = (machines(sizer, offer), executors(sizer, &offer.tried));
+        let (machines, executors) = (sizer.describe(offer.rental), executors(sizer, &offer.tried));
         let margin = tightest(goals, &offer.tried.assessment);
         let cells = vec![
             format!("Plan {number}"),
@@ -113,7 +111,7 @@ pub fn sizing_section(sizer: &Sizer, offers: &Offers, other_words: Option<&[Stri
             executors,
             duration(offer.run_s),
             margin,
-            dollars(offer.cost_per_run),
+            to_the_cent(offer.cost_per_run),
         ];
         listing.push(Some(&offer.tried.candidate), cells);
     }
@@ -126,14 +124,14 @@ pub fn sizing_section(sizer: &Sizer, offers: &Offers, other_words: Option<&[Stri
             .map(|time_s| sizer.for_a_run(assessment.cost_per_hour, time_s.into()));
         let saving = cost.zip(offers.plans.first()).filter(|(cost, best)| cost - best.cost_per_run >= 0.01);
         if let Some((cost, best)) = saving {
-            let saved = dollars(cost - best.cost_per_run);
-            section
-                .details
-                .insert(0, format!("On today's nodes a run costs {}, so that saves {saved}.", dollars(cost)));
+            let saved = to_the_cent(cost - best.cost_per_run);
+            let sentence =
+                format!("On today's nodes a run costs {}, so this plan saves {saved}.", to_the_cent(cost));
+            section.details.insert(1, sentence);
         }
         let workers = if is_known { plural(nodes, "node") } else { "–".to_owned() };
         let [time, cost] =
-            [time_s.map(duration), cost.map(dollars)].map(|cell| cell.unwrap_or("–".to_owned()));
+            [time_s.map(duration), cost.map(to_the_cent)].map(|cell| cell.unwrap_or("–".to_owned()));
         listing.push(
             Some(candidate),
             vec![
@@ -150,16 +148,18 @@ pub fn sizing_section(sizer: &Sizer, offers: &Offers, other_words: Option<&[Stri
         let title = if other_words.is_some() {
             "The new command line"
         } else {
-            "The new command line, with your own jar or script in place of app.jar"
+            "The new command line. Replace app.jar with your other options, your jar or script, and its arguments"
         };
         section.blocks.push(Block::Code(title.to_owned(), sizing_command(sizer, best, other_words)));
         let bar = |offer: &Offer| Bar {
-            label: machines(sizer, offer),
+            label: sizer.describe(offer.rental),
             value: offer.cost_per_run,
-            text: dollars(offer.cost_per_run),
+            text: to_the_cent(offer.cost_per_run),
             tone: Tone::Plain,
         };
-        section.blocks.push(Block::Chart(Chart::rows("Cost a run", offers.plans.iter().map(bar).collect())));
+        section
+            .blocks
+            .push(Block::Chart(Chart::rows("Cost per run", offers.plans.iter().map(bar).collect())));
     }
     section.table(listing);
     section.assumed = assumed(sizer);
@@ -167,17 +167,12 @@ pub fn sizing_section(sizer: &Sizer, offers: &Offers, other_words: Option<&[Stri
 }
 
 fn proof(sizer: &Sizer, offers: &Offers) -> String {
-    let names: Vec<_> =
-        sizer.machines.iter().filter_map(|machine| machine.instance_type.as_deref()).collect();
-    let among = format!(
-        "among {}: up to {MOST_NODES} nodes of {}, filled with executors of up to 8 cores or of today's size",
-        plural(sizer.rentals().count() as u64, "candidate"),
-        names.join(", ")
-    );
+    let among =
+        format!("{} of machines and executors", plural(sizer.rentals().count() as u64, "combination"));
     match (offers.is_proved, offers.plans.is_empty()) {
-        (true, false) => format!("Proved the cheapest {among}."),
-        (true, true) => format!("Proved {among}."),
-        (false, _) => format!("This is the best found, and not proved, {among}."),
+        (true, false) => format!("Proved the cheapest of {among}."),
+        (true, true) => format!("Proved: all {among} were ruled out."),
+        (false, _) => format!("This is the best that was found among {among}. A cheaper one may exist."),
     }
 }
 
@@ -188,21 +183,30 @@ fn assumed(sizer: &Sizer) -> Vec<String> {
         terms.primary.instance_type.as_deref().unwrap_or_default(),
         hourly(sizing::hourly(&sizer.today, &terms.primary))
     );
+    let types: Vec<_> =
+        sizer.machines.iter().filter_map(|machine| machine.instance_type.as_deref()).collect();
     let mut assumed = vec![
         format!(
-            "The cluster is rented for this one run, and has only the queue default. Its workers and a primary node ({primary}) are paid for from {} before the job is submitted until it ends. That start-up is not part of the {}.",
+            "The cluster is rented for this one run. It has only the default queue, so the new line has no --queue. Its workers and a primary node ({primary}) are paid for from {} before the job is submitted until it ends. That start-up is not part of the {}.",
             duration(terms.startup_s),
             duration(sizer.size.within_s)
         ),
-        "A task takes as long on every type of machine as it does today, and keeps today's memory."
+        "A task takes as long on every type of machine as it does today, and gets as much memory as it does today."
             .to_owned(),
+        format!(
+            "The search covers up to {MOST_NODES} nodes of {}, with executors of up to 8 cores or of today's size.",
+            types.join(", ")
+        ),
     ];
     assumed.extend((terms.spot_discount_percent > 0.0).then(|| {
         format!(
-            "Spot nodes cost {} less, and each is taken back at a rate of {} an hour. One node stays on demand, and the slowest of several seeds counts.",
+            "Spot nodes cost {} less, and each is interrupted {} times an hour on average. One node stays on demand, and the slowest of several random trials counts.",
             units::percent(terms.spot_discount_percent / 100.0),
             units::number(terms.spot_losses_per_hour, 3)
         )
+    }));
+    assumed.extend((!matches!(platform.vendor, Vendor::Emr | Vendor::Dataproc)).then(|| {
+        "The new cluster's yarn.scheduler.maximum-allocation-mb and -vcores are set to the size of a node, so that YARN accepts the executors.".to_owned()
     }));
     let fee = platform.explain_fee().unwrap_or(
         "The platform is neither EMR nor Dataproc, so no service's fee is added unless you have given one.",

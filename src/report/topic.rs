@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Section;
 use super::chance::ChanceReader;
-use super::costs::CostReader;
-use super::lateness::LateReader;
+use super::single_run::SingleRun;
+use super::{Section, costs, lateness};
 use crate::analysis::plan::forecast::Forecaster;
 use crate::analysis::plan::removal::Remover;
 use crate::analysis::plan::sizing::Sizer;
@@ -45,9 +44,7 @@ pub trait Answerer: Method {
 
 impl dyn Answerer {
     pub fn section(&self, study: &Study) -> Section {
-        let mut section = self.answer(&mut study.results());
-        section.details.extend((!study.is_done()).then(|| "It was stopped before its end.".to_owned()));
-        section
+        self.answer(&mut study.results()).as_far_as(study)
     }
 }
 
@@ -98,9 +95,9 @@ impl Topic {
         Ok(match self {
             Self::Forecast => Arc::new(Forecaster::new(today)?),
             Self::Drop => Arc::new(Remover::new(today)?),
-            Self::Costs => Arc::new(CostReader::new(today)?),
+            Self::Costs => Arc::new(SingleRun::new(today, self, costs::begin, costs::section)?),
             Self::Chance => Arc::new(ChanceReader::new(today)?),
-            Self::Late => Arc::new(LateReader::new(today)?),
+            Self::Late => Arc::new(SingleRun::new(today, self, lateness::begin, lateness::section)?),
             Self::Queues | Self::Tuned => Arc::new(Tuner::new(today, self == Self::Tuned)?),
             Self::Size => Arc::new(Sizer::new(today)?),
         })

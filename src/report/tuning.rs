@@ -1,6 +1,6 @@
 //! "Can the queues do it with no new nodes?" in words.
 
-use super::goals::{compared, is_priced, margins, misses, monthly, tightest, tone_of_met};
+use super::goals::{compared, is_priced, margins, met, misses, monthly, tightest, tone_of_met};
 use super::{Answerer, Block, Listing, Section, Tone, Topic, assumptions};
 use crate::analysis::plan::study::{Method, Results};
 use crate::analysis::plan::tuning::{Tuned, Tuner};
@@ -18,7 +18,7 @@ impl Answerer for Tuner {
         let Some(today) = &tuned.today else { return Section::unanswered(title) };
         let shown = tuned.best.as_ref().or(tuned.nearest.as_ref()).unwrap_or(today);
         let (scenario, name) =
-            (self.scenario(&shown.candidate), if tuned.best.is_some() { "Tuned" } else { "The nearest" });
+            (self.scenario(&shown.candidate), if tuned.best.is_some() { "Tuned" } else { "The closest" });
         let differences = differences(&self.today, &scenario);
         let count = units::plural(differences.rows.len() as u64, "setting");
         let mut section = match &tuned.best {
@@ -35,12 +35,12 @@ impl Answerer for Tuner {
             }
             None => {
                 let headline = if tuned.is_proved {
-                    "No: none of the settings meets the goals."
+                    "No: no combination of queue settings meets the goals."
                 } else {
                     "No settings were found that meet the goals."
                 };
                 let subject = if differences.rows.is_empty() {
-                    "Today".to_owned()
+                    "With today's settings,".to_owned()
                 } else {
                     format!("At best, with {count} changed,")
                 };
@@ -55,19 +55,25 @@ impl Answerer for Tuner {
             .details
             .extend((!is_today || tuned.best.is_none()).then(|| proof(self, &tuned, results.trials())));
         if !is_today {
-            let mut runs = Listing::new("The runs", &["Settings", "#Goals met", "#Tightest margin"]);
+            let mut runs = Listing::new(
+                "The settings that were simulated",
+                &["Settings", "#Goals met", "#Smallest margin"],
+            );
             for (name, Tried { candidate, assessment }) in [("Today", today), (name, shown)] {
-                let met = assessment.goals.iter().filter(|range| range.worst.is_met).count();
                 runs.push(
                     Some(candidate),
-                    vec![name.to_owned(), format!("{met} of {}", goals.len()), tightest(goals, assessment)],
+                    vec![name.to_owned(), met(goals, assessment), tightest(goals, assessment)],
                 );
             }
             section.table(differences);
             section.table(runs);
         }
         section.blocks.extend(margins("The smallest margins", goals, &shown.assessment).map(Block::Chart));
-        section.table(compared(goals, &today.assessment, (name, &shown.assessment)));
+        section.table(compared(
+            goals,
+            &today.assessment,
+            (if tuned.best.is_some() { "when tuned" } else { "at best" }, &shown.assessment),
+        ));
         if tuned.best.is_some() && self.changes(&shown.candidate) > 0 {
             exports(&mut section, &self.today, &scenario);
         }
@@ -99,19 +105,20 @@ fn proof(tuner: &Tuner, tuned: &Tuned, trials: u32) -> String {
         units::plural(sizes.len() as u64, "setting")
     );
     let verdict = match (tuned.is_proved, &tuned.best, tuned.all_run_up_to) {
-        (true, Some(_), _) => format!("Proved the fewest changes on these nodes, among {among}."),
-        (true, None, _) => format!("Proved among {among}, in every combination."),
-        (false, _, 0) => format!("This is the best found among {among}; it is not proved."),
+        (true, Some(_), _) => format!(
+            "Proved: no smaller set of changes meets the goals on these nodes. The search covered {among}."
+        ),
+        (true, None, _) => format!("Proved: every combination of {among} was ruled out."),
+        (false, _, 0) => format!("This is the best that was found among {among}. A better choice may exist."),
         (false, _, all) => format!(
-            "This is the best found among {among}. Every choice with up to {} was run, and misses.",
+            "This is the best that was found among {among}. Every choice of up to {} was simulated, and misses a goal.",
             units::plural(all as u64, "change")
         ),
     };
-    let nodes = tuner
-        .clusters
-        .as_ref()
-        .map(|clusters| format!(" The nodes are the fewest found among {}.", clusters.describe()));
-    format!("{verdict}{} It ran {}.", nodes.unwrap_or_default(), units::plural(trials, "candidate"))
+    let nodes = tuner.clusters.as_ref().map(|clusters| {
+        format!(" This is the smallest cluster that was found among those with {}.", clusters.describe())
+    });
+    format!("{verdict}{} The search took {}.", nodes.unwrap_or_default(), units::plural(trials, "simulation"))
 }
 
 fn differences(today: &Scenario, tuned: &Scenario) -> Listing {

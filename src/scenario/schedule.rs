@@ -74,6 +74,16 @@ impl Schedule {
         times
     }
 
+    /// How many times it is due on an average day, over the four years from a clock's start.
+    pub fn runs_per_day(&self, clock: Clock) -> f64 {
+        const DAYS: i64 = 208 * 7;
+        let minutes = (0..60).filter(|&minute| self.pattern.minute_match(minute).unwrap_or(false)).count();
+        let hours = (0..24).filter(|&hour| self.pattern.hour_match(hour).unwrap_or(false)).count();
+        let midnights = (0..DAYS).map(|day| (clock.day(0) + day) * i64::from(super::DAY_S));
+        let days = midnights.filter(|&midnight_s| self.is_due_on(midnight_s)).count();
+        (minutes * hours * days) as f64 / DAYS as f64
+    }
+
     fn is_due_on(&self, midnight_s: i64) -> bool {
         let date = Clock::date_of(midnight_s);
         let (month, weekday) =

@@ -84,6 +84,12 @@ pub fn dollars(amount: f64) -> String {
     format!("${text}{}", if decimals == Some(1) { "0" } else { "" })
 }
 
+/// `$1,460.00`.
+pub fn to_the_cent(amount: f64) -> String {
+    let cents = (amount * 100.0).round() as u64;
+    format!("${}.{:02}", count(cents / 100), cents % 100)
+}
+
 /// Text for a spreadsheet, which would run what starts like a formula, even after spaces or in full-width signs.
 /// The conformance harness has the same rule in `Run.field`.
 pub fn never_a_formula(text: String) -> String {

@@ -8,6 +8,7 @@ use crate::analysis::accuracy::Accuracy;
 use crate::analysis::findings::{Findings, findings};
 use crate::analysis::fixes::{Fixes, Search};
 use crate::analysis::lateness::{self, Lateness};
+use crate::analysis::plan::{GoalRun, has_open_deadline};
 use crate::analysis::target::Target;
 use crate::analysis::why::{Explanation, KillSteps, RoundPicture, RoundReport};
 use crate::scenario::link::Selection;
@@ -68,12 +69,27 @@ impl Query for Explain {
 #[derive(Serialize, Deserialize)]
 pub struct SplitTime(pub String);
 
-impl Query for SplitTime {
+/// An app that is unfinished at the end of the run is followed for as long as the deadlines are.
+impl Job for SplitTime {
     const NAME: &'static str = "split time";
     type Answer = Lateness;
 
-    fn answer(self, state: &mut WorkerState) -> Option<Lateness> {
-        lateness::explain(&state.current.as_ref()?.scenario, state.run()?, &self.0)
+    fn begin(self, state: &mut WorkerState) -> Work<Lateness> {
+        let mut longer = state.current.as_ref().and_then(|session| {
+            let has_ended = session.run().apps.iter().any(|app| app.name == self.0 && app.end.is_some());
+            let goes_on = !has_ended && has_open_deadline(&session.scenario, session.run());
+            goes_on.then(|| GoalRun::new(session.scenario.clone()).ok()).flatten()
+        });
+        Box::new(move |state, slice| {
+            let Some(session) = &state.current else { return Progress::Done(None) };
+            while longer.as_mut().is_some_and(|longer| longer.step(&mut ()).is_none()) {
+                if slice.is_over() {
+                    return Progress::Continue(None);
+                }
+            }
+            let run = longer.as_ref().map_or(session.run(), GoalRun::run);
+            Progress::Done(lateness::explain(&session.scenario, run, &self.0))
+        })
     }
 }
 

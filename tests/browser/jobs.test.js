@@ -61,7 +61,7 @@ browserTest("a week is shown on its calendar, by job or by team", async ({ open 
   await rows("Apps of 3 jobs").getByRole("button", { name: "search_index" }).click();
   await page.getByText("Where its time went").click();
   // On Saturday it is due at 02:30. On Sunday there is no such time, so it is due at 03:00, and waits for longer.
-  await page.getByText(/“search_index-2” was due at Sun 29 Mar 03:00 and completed at Sun 29 Mar 04:43/).waitFor();
+  await page.getByText(/“search_index-2” was due to start at Sun 29 Mar 03:00 and completed at Sun 29 Mar 04:43/).waitFor();
   await page.getByRole("group", { name: "Its critical path" }).getByText("webrequest_refine-26").waitFor();
   await screenshot(page, "week-by-job");
   await assertAccessible(page);

@@ -112,7 +112,7 @@ const WALKS = {
     await settled(page);
     await button(page, "Plan").click();
     await save(page, "guides/platform-lead-costs.png", await answer(page, "What does each team cost"), MARGIN_PX);
-    const growth = { "Growth a month": "4", Months: "12", "Lead time": "60" };
+    const growth = { "Monthly growth": "4", Months: "12", "Lead time": "60" };
     await save(page, "guides/platform-lead-forecast.png", await answer(page, "How many nodes", growth), MARGIN_PX);
   },
 

@@ -52,10 +52,10 @@ browserTest("a plan keeps owned nodes and survives a loss, and its report stands
   await field(goal, "Kind").selectOption("Run time");
   await type(field(goal, "Longest run time"), "950");
   await type(field(planner(page), "Nodes you already own in worker"), "3");
-  await type(field(planner(page), "Nodes that may be lost"), "1");
+  await type(field(planner(page), "Node failures to survive"), "1");
   await field(planner(page), "Number of nodes").check();
   await type(field(planner(page), "From"), "9");
-  await planner(page).getByText("the first number is the lower one").waitFor();
+  await planner(page).getByText("the first number must not be above the second").waitFor();
   await type(field(planner(page), "From"), "3");
   await type(field(planner(page), "Price of a node"), "0.25");
   await assertAccessible(page, "the plan's forms");
@@ -64,7 +64,7 @@ browserTest("a plan keeps owned nodes and survives a loss, and its report stands
   // Six nodes and one to lose are four more, at $0.25 for 730 hours.
   assert.equal(await ask(page, "Find the cheapest"), "worker: 7 × 14 GB (add 4 to the 3 owned), for $730 more a month.");
   await planner(page).getByText("Proved the cheapest").waitFor();
-  await planner(page).getByText("The loss hurts most at").first().waitFor();
+  await planner(page).getByText("The worst time to lose the nodes is").first().waitFor();
   await assertAccessible(page, "the answer");
   const report = await downloaded(page, () => button(page, "Save the report").click());
   const printed = (await page.pdf({ format: "A4" })).toString("latin1");
@@ -94,11 +94,11 @@ browserTest("an answer outlives its view, and says when it is stale", async ({ o
   const page = await open(planned({ counts: { worker: [1, 4] } }));
   await openPlan(page, "Goals");
   assert.equal(await ask(page, "Find the cheapest"), "No candidate meets the goals.");
-  await planner(page).getByText(/The nearest misses “All apps done within 11 min 40 s”.*Most waiting/).waitFor();
+  await planner(page).getByText(/The closest: the goal “All apps done within 11 min 40 s” is missed.*main reason for waiting/).waitFor();
   await page.locator(".plan-plot .best").click();
   await eventually(async () => assert.equal(await count(page), 4));
   await openPlan(page);
-  await button(page, "The nearest").waitFor();
+  await button(page, "The closest").waitFor();
   assert.equal(await button(page, "Ask again").count(), 0);
 
   await planner(page).getByRole("tab", { name: "Goals" }).click();
@@ -119,7 +119,7 @@ browserTest(
       return ask(page, name);
     };
     // Three nodes run 20 tasks at once, so the 80 fill four waves exactly.
-    assert.equal(await ask(page, "How much can this load grow"), "There is no room: a goal breaks at +5%.");
+    assert.equal(await ask(page, "How much can this load grow"), "There is no room to grow: a goal is missed at +5%.");
     assert.equal(await again("What if a node"), "The goals are met in 1 of 4 cases.");
     assert.match(await again("m4.xlarge, m4.2xlarge or a mix"), /for \$438 a month\.$/);
     assert.ok(await planner(page).evaluate((element) => element.scrollWidth <= element.clientWidth));
@@ -147,7 +147,7 @@ browserTest("a sweep is a curve or a heat map, and a click opens a point", async
   await button(page, "Back to the results").click();
   await page.getByRole("region", { name: "The planner's answer" }).getByText("met in 6 of 8 points").waitFor();
   await button(page, "Details").click();
-  await field(planner(page), "Plot").selectOption("Cost of all nodes a month");
+  await field(planner(page), "Plot").selectOption("Cost of all nodes per month");
   await page.locator(".heat-map").getByRole("button", { name: "$730" }).first().click();
   await eventually(async () => {
     const { node_groups, apps } = await scenarioOf(page);
@@ -168,7 +168,7 @@ browserTest("Stop ends the planner's workers, and a crash of one is said", async
   };
   await started();
   await button(page, "Stop").click();
-  await planner(page).getByText("It was stopped before its end.").waitFor();
+  await planner(page).getByText("The search was stopped early").waitFor();
   await eventually(() => assert.equal(page.workers().length, 1));
 
   await started();

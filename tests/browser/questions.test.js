@@ -59,26 +59,26 @@ browserTest("each question is answered from its form, and one report holds them 
 
   // Month 3 has 15 × 1.5³ executors, 51, and an ApplicationMaster: 13 nodes, which are half of 26.
   const forecast = await answer(page, "How many nodes", async (field) => {
-    await type(field("Growth a month"), "50");
+    await type(field("Monthly growth"), "50");
     await type(field("Months"), "3");
     await type(field("Lead time"), "30");
   });
-  assert.match(forecast, /first missed in month 2 \(2026-08-01\)\. Order \d nodes? for worker by 2026-07-02\. Month 3 needs 2[56] nodes/);
+  assert.match(forecast, /first missed in month 2 \(2026-08-01\)\. Order \d worker nodes? by 2026-07-02\. Month 3 needs 2[56] nodes/);
   await planner(page).getByText("It has to wait for load-1").waitFor();
   const drop = await answer(page, "Can we drop", (field) => type(field("Nodes to drop"), "6"));
-  assert.equal(drop, "Yes: the goals hold without 6 nodes of worker, which saves $2,190 a month.");
-  assert.match(await answer(page, "What does each team cost"), /^Of \$5,840 a month, data has the most/);
-  const priced = (dollars) => answer(page, "What does each team cost", (field) => type(field("A node of worker costs"), dollars));
+  assert.equal(drop, "Yes: the goals are still met without 6 worker nodes, which saves $2,190 a month.");
+  assert.match(await answer(page, "What does each team cost"), /^Of \$5,840 a month, data costs the most/);
+  const priced = (dollars) => answer(page, "What does each team cost", (field) => type(field("Price per worker node"), dollars));
   assert.match(await priced("1"), /^Of \$11,680 a month/);
   await priced("0.5");
   assert.match(await answer(page, "missing 06:00"), /It is missed on \d of 4 nights/);
-  assert.match(await answer(page, "Why was it late"), /^“report-1” was due at Mon 1 Jun 02:00/);
+  assert.match(await answer(page, "Why was it late"), /^No run is late\. The closest: “report-1” was due to start at Mon 1 Jun 02:00/);
   assert.match(await answer(page, "Can the queues"), /^Yes: today's settings/);
   const size = await answer(page, "this one job", async (field) => {
     await field("Job").selectOption("load");
     await type(field("Done within"), "4h");
   });
-  assert.match(size, /^\$[\d.]+ a run: /);
+  assert.match(size, /^\$[\d.]+ per run: /);
   await button(planner(page), "Copy").click();
   await eventually(async () => assert.match(await clipboard(page), /^spark-submit --master yarn .*--num-executors/));
 
@@ -117,7 +117,7 @@ browserTest(
     await eventually(async () => assert.equal(await factor(), "2"));
 
     await openPlanner(page, "Questions");
-    await button(page, "Return to today's").click();
+    await button(page, "Return to today's cluster").click();
     await eventually(async () => assert.equal(await factor(), undefined));
     await page.reload();
     await planner(page).getByText("Yes: change 1 setting").waitFor();

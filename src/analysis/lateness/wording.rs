@@ -28,7 +28,7 @@ impl Lateness {
                 _ => format!(". Its deadline is {at}."),
             }
         });
-        format!("“{}” was due at {due} and {ended}{deadline}", self.app)
+        format!("“{}” was due to start at {due} and {ended}{deadline}", self.app)
     }
 
     /// What the critical path as a whole lost to YARN, and whether more room could meet the deadline.
@@ -57,7 +57,8 @@ impl Lateness {
             .yarn_s
             .iter()
             .map(|&(wait, part_s)| (format!("Waiting for YARN: {}", wait_name(wait)), part_s));
-        let after = [("Lost work and shared cores", split.slowed_s), ("Its own run", split.own_s)];
+        let after =
+            [("Slowed by busy CPUs or killed containers", split.slowed_s), ("Its own run time", split.own_s)];
         let owned = |(name, part_s): (&str, Seconds)| (name.to_owned(), part_s);
         before.map(owned).into_iter().chain(yarn).chain(after.map(owned)).filter(|part| part.1 > 0).collect()
     }
@@ -99,7 +100,7 @@ impl Lateness {
         });
         let columns = [
             ("App", Unit::Text),
-            ("Due", Unit::Clock),
+            ("Due to start", Unit::Clock),
             ("Ended", Unit::Clock),
             ("Upstream wait", Unit::Duration),
             ("YARN wait", Unit::Duration),

@@ -88,7 +88,7 @@ impl Clusters {
         self.lines[line].partition_point(|candidate| self.space.least_micros(candidate) < micros)
     }
 
-    /// Such as "0 to 240 nodes in worker".
+    /// Such as "0 to 240 worker nodes".
     pub fn describe(&self) -> String {
         describe_nodes(&self.space)
     }
@@ -98,7 +98,7 @@ fn describe_nodes(space: &Space) -> String {
     let range = |group: usize| {
         let counts = || space.choices(group).map(NodeGroup::slots);
         let (fewest, most, name) = (counts().min()?, counts().max()?, &space.choices(group).next()?.name);
-        (fewest < most).then(|| format!("{fewest} to {most} nodes in {name}"))
+        (fewest < most).then(|| format!("{fewest} to {most} {name} nodes"))
     };
     let ranges: Vec<_> = (0..space.groups()).filter_map(range).collect();
     if ranges.is_empty() { "today's number of nodes".to_owned() } else { ranges.join(" and ") }

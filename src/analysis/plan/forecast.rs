@@ -43,6 +43,8 @@ pub struct Month {
     pub is_done: bool,
     /// Whether every cheaper candidate is ruled out.
     pub is_proved: bool,
+    /// The most nodes of a cluster that was found to miss a goal.
+    missed_with: Option<u32>,
     /// The line of clusters on which `best` was found.
     line: usize,
 }
@@ -72,7 +74,7 @@ impl Forecaster {
     pub fn new(today: Arc<Scenario>) -> Result<Self, String> {
         study::check(&today, "plan.forecast")?;
         let forecast = today.plan.as_ref().and_then(|plan| plan.forecast.clone());
-        let forecast = forecast.ok_or("A forecast needs the growth for a month.")?;
+        let forecast = forecast.ok_or("Enter the monthly growth, such as 4%, to get a forecast.")?;
         let teams = if forecast.teams.is_empty() { Vec::new() } else { teams(&today) };
         if let Some(unknown) = forecast.teams.keys().find(|team| !teams.contains(team)) {
             return Err(format!("plan.forecast.teams: no app belongs to `{unknown}`"));
@@ -179,6 +181,9 @@ impl Forecaster {
             lowest(len, start, step, &mut |place| {
                 let candidate = [&[month as u32], &all[place][..]].concat();
                 let assessment = results.get(candidate.clone(), true)?;
+                if !assessment.is_met {
+                    found.missed_with = found.missed_with.max(Some(self.nodes(&candidate)));
+                }
                 if self.offer(found, candidate, assessment) {
                     found.line = line;
                 }
@@ -290,7 +295,7 @@ impl Method for Forecaster {
     }
 
     fn explore(&self, results: &mut Results) -> Status {
-        let months = self.outlook(results).months;
+        let Outlook { months, today, .. } = self.outlook(results);
         let known =
             months.iter().enumerate().filter_map(|(month, found)| Some((month, found.best.as_ref()?)));
         let ends = [known.clone().next(), known.skip(1).last()].into_iter().flatten();
@@ -302,6 +307,19 @@ impl Method for Forecaster {
         let done = months.iter().filter(|month| month.is_done).count();
         let by_trials = f64::from(results.trials()) / (5 * months.len()) as f64;
         let share = (done as f64 / months.len() as f64).max(by_trials).min(0.95);
-        Status { share, best: if parts.is_empty() { String::new() } else { parts.join(", and ") + "." } }
+        let first_miss =
+            months.iter().enumerate().find_map(|(month, found)| Some((month, found.missed_with?)));
+        let best = match (first_miss, today) {
+            _ if !parts.is_empty() => format!("The goals are met with {}.", parts.join(", and ")),
+            (Some((month, nodes)), _) => {
+                format!("A goal is missed with {} in month {month}.", units::plural(nodes, "node"))
+            }
+            (_, Some(today)) if today.assessment.is_met => {
+                "Today's nodes meet the goals in month 0.".to_owned()
+            }
+            (_, Some(_)) => "Today's nodes miss a goal in month 0.".to_owned(),
+            (None, None) => String::new(),
+        };
+        Status { share, best }
     }
 }

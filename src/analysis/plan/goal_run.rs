@@ -5,10 +5,9 @@
 
 use std::sync::Arc;
 
-use super::cost;
-use super::deadlines::due_runs;
-use super::goals::{self, GoalResult};
-use crate::scenario::{DAY_S, Figure, Goal, Plan, Scenario, Seconds, limits};
+use super::goals::{self, GoalResult, Index, goals_of};
+use super::{carry_over, cost};
+use crate::scenario::{App, DAY_S, Figure, Goal, Plan, Scenario, Seconds, limits};
 use crate::sim::{Observer, Recorder, Run, Simulation, Span};
 
 /// The steps in which the scenario's own duration is run.
@@ -44,10 +43,15 @@ pub fn judge(scenario: &Scenario, run: &Run) -> Vec<GoalResult> {
     judge_within(scenario, run).or_else(run_longer).unwrap_or_else(|| goals::read_goals(scenario, run))
 }
 
-/// The scenario run again for longer, if its whole `run` ends before a run with a deadline is known to meet or miss it.
+/// Whether a scenario's whole `run` ends before all its runs with a deadline are known to meet or miss it.
+pub fn has_open_deadline(scenario: &Scenario, run: &Run) -> bool {
+    !run.reached_container_limit
+        && Index::new(goals_of(scenario), scenario, run).scopes().any(|scope| scope.has_open_deadline())
+}
+
+/// The scenario run again for longer, if it [has an open deadline](has_open_deadline).
 pub fn run_past_end(scenario: &Scenario, run: &Run) -> Option<GoalRun> {
-    let is_open = due_runs(scenario, run).iter().flatten().any(|due| due.is_undecided(run));
-    if !is_open || run.reached_container_limit {
+    if !has_open_deadline(scenario, run) {
         return None;
     }
     let mut longer = GoalRun::new(Arc::new(scenario.clone())).ok()?;
@@ -89,7 +93,10 @@ impl GoalRun {
         let day_s = |goal: &Goal| goal.deadline.map(|_| DAY_S + 2 * 3600);
         let times = goals.filter_map(|goal| goal.wait_s.or(goal.run_s).or(goal.within_s).or(day_s(goal)));
         if let Some(longest_s) = times.max() {
-            let extra_s = longest_s.min(limits::DURATION_S.saturating_sub(scenario.duration_s));
+            let may_carry_over = scenario.apps.iter().any(App::is_scheduled)
+                && goals_of(&scenario).iter().any(Goal::is_deadline);
+            let wanted_s = longest_s.saturating_add(if may_carry_over { carry_over::LONGEST_S } else { 0 });
+            let extra_s = wanted_s.min(limits::DURATION_S.saturating_sub(scenario.duration_s));
             Arc::make_mut(&mut simulated).duration_s += extra_s;
         }
         let simulation = Simulation::new(simulated)

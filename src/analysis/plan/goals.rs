@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::carry_over::CarryOver;
 use super::cost;
 use super::deadlines::DueRun;
 use crate::analysis::parallelism::{core_shortage, parallelism_limit};
 use crate::analysis::series::is_under;
 use crate::analysis::waits;
 use crate::cluster::{AppId, QueueId};
-use crate::scenario::{DAY_S, Figure, Goal, Scenario, Seconds, units};
+use crate::scenario::{App, DAY_S, Figure, Goal, Scenario, Seconds, units};
 use crate::sim::{AppRecord, Outcome, Run};
 
 /// What a run made of one goal.
@@ -102,7 +103,7 @@ pub fn is_undecided(scenario: &Scenario, run: &Run) -> bool {
         Some((figure @ (Figure::Wait | Figure::Run), most)) => {
             subject.apps().any(|app| subject.time(app, figure, most).is_none())
         }
-        _ => subject.due_runs().iter().any(|due| due.is_undecided(run)),
+        _ => subject.has_open_deadline(),
     })
 }
 
@@ -151,6 +152,7 @@ pub(super) struct Index<'a> {
     /// By goal that has an `app`: the entries that it names in whole or in part, and their apps.
     named: Vec<(Vec<u32>, Vec<AppId>)>,
     lengths: OnceCell<Vec<Option<u32>>>,
+    carry_over: OnceCell<CarryOver>,
 }
 
 impl<'a> Index<'a> {
@@ -180,7 +182,7 @@ impl<'a> Index<'a> {
         for (id, app) in (0..).map(AppId).zip(&run.apps).filter(|_| !of_entries.is_empty()) {
             of_entries[app.entry as usize].iter().for_each(|&place| named[place].1.push(id));
         }
-        Self { goals, scenario, run, named, lengths: OnceCell::new() }
+        Self { goals, scenario, run, named, lengths: OnceCell::new(), carry_over: OnceCell::new() }
     }
 
     pub fn scopes(&self) -> impl Iterator<Item = GoalScope<'a, '_>> {
@@ -191,6 +193,7 @@ impl<'a> Index<'a> {
             covers: self.run.queues.iter().map(|queue| is_within(&queue.path, &goal.queue)).collect(),
             named: Some(named).filter(|_| !goal.app.is_empty()),
             lengths: &self.lengths,
+            carry_over: &self.carry_over,
         })
     }
 }
@@ -205,6 +208,7 @@ pub(super) struct GoalScope<'a, 'i> {
     /// The entries and the apps that it may be about, unless it names none.
     named: Option<&'i (Vec<u32>, Vec<AppId>)>,
     lengths: &'i OnceCell<Vec<Option<u32>>>,
+    carry_over: &'i OnceCell<CarryOver>,
 }
 
 impl<'a> GoalScope<'a, '_> {
@@ -230,7 +234,18 @@ impl<'a> GoalScope<'a, '_> {
         due_s < end_s || due_s == end_s && !self.scenario.apps[entry as usize].is_scheduled()
     }
 
+    fn carry_over(&self) -> CarryOver {
+        *self.carry_over.get_or_init(|| CarryOver::of(self.scenario, self.run))
+    }
+
+    /// Whether a run that counts may yet meet or miss its deadline, or more runs may come to count.
+    pub fn has_open_deadline(&self) -> bool {
+        self.goal.is_deadline()
+            && (self.carry_over().is_open || self.due_runs().iter().any(|due| due.is_undecided(self.run)))
+    }
+
     /// For a goal that gives each run a deadline, the runs that it is about, whether or not they have been submitted.
+    /// They include the scheduled runs that are due after the end while the [`CarryOver`] lasts.
     pub fn due_runs(&self) -> Vec<DueRun> {
         if !self.goal.is_deadline() {
             return Vec::new();
@@ -251,11 +266,16 @@ impl<'a> GoalScope<'a, '_> {
                     && (goal.names(app) || goal.app == format!("{}-{number}", app.name))
             });
         let all = submitted.chain(awaited.map(|(&key, &due_s)| (None, key, due_s)));
-        all.filter(|&(_, (entry, _), due_s)| self.is_due_within(entry, due_s))
-            .filter_map(|(app, (entry, number), due_s)| {
-                Some(DueRun { app, entry, number, due_s, deadline_s: goal.deadline_s(run.clock, due_s)? })
-            })
-            .collect()
+        let overlaps = |app: &App, due_s: Seconds| {
+            due_s < self.carry_over().until_s && (app.is_scheduled() || app.launched_by.is_some())
+        };
+        all.filter(|&(_, (entry, _), due_s)| {
+            self.is_due_within(entry, due_s) || overlaps(&self.scenario.apps[entry as usize], due_s)
+        })
+        .filter_map(|(app, (entry, number), due_s)| {
+            Some(DueRun { app, entry, number, due_s, deadline_s: goal.deadline_s(run.clock, due_s)? })
+        })
+        .collect()
     }
 
     fn was_meant_for_queue(&self, name: &str) -> bool {
@@ -335,7 +355,7 @@ impl<'a> GoalScope<'a, '_> {
 
     fn result(&self) -> GoalResult {
         let Some((figure, most)) = self.goal.bound() else {
-            return GoalResult::of(self.goal, vec![None], "It must bound exactly one figure.".to_owned());
+            return GoalResult::of(self.goal, vec![None], "A goal must set exactly one limit.".to_owned());
         };
         let (value, cause) = match figure {
             _ if self.run.reached_container_limit => {
@@ -350,7 +370,7 @@ impl<'a> GoalScope<'a, '_> {
                 (
                     Some(seconds.into()),
                     format!(
-                        "{} is the slowest to get it.{}",
+                        "{} waits longest for its guaranteed capacity.{}",
                         self.run.queues[queue.index()].path,
                         self.main_wait(waiting)
                     ),
@@ -387,7 +407,7 @@ impl<'a> GoalScope<'a, '_> {
         }
         times.sort_by(|left, right| left.0.partial_cmp(&right.0).unwrap_or(std::cmp::Ordering::Equal));
         let Some(&(time, app)) = times.iter().rev().nth(self.goal.misses_allowed(times.len())) else {
-            return (None, "None of this goal's apps got that far within the run.".to_owned());
+            return (None, "No app that this goal applies to starts or finishes within the run.".to_owned());
         };
         let late = times.iter().filter(|(time, _)| *time > Time::Took(most)).map(|&(_, app)| app);
         match (time, &app.end) {
@@ -411,7 +431,7 @@ impl<'a> GoalScope<'a, '_> {
         let apps: Vec<_> = apps.filter(|app| !app.waits.points.is_empty()).collect();
         if let Some((wait, seconds)) = waits::main_wait(apps.iter().copied(), self.run.until_s) {
             return format!(
-                " Most waiting: {}, {} in total.",
+                " The main reason for waiting is “{}”, for {} in total.",
                 waits::wait_name(wait),
                 units::duration(seconds)
             );
@@ -441,7 +461,10 @@ impl<'a> GoalScope<'a, '_> {
             (count + 1, lost + f64::from(kill.memory_mb) * f64::from(kill.at_s - kill.started_s))
         });
         let used = self.apps().map(|app| app.memory_mb_seconds as f64).sum::<f64>();
-        (Some(lost * 100.0 / used.max(1.0)), format!("It takes {}.", units::plural(count, "kill")))
+        (
+            Some(lost * 100.0 / used.max(1.0)),
+            format!("That is the work of {}.", units::plural(count, "killed container")),
+        )
     }
 
     /// The apps that ended badly and the deadlocks, with the first of them.

@@ -32,9 +32,9 @@ impl Question {
         match self {
             Self::Cheapest => "What is the cheapest cluster that meets the goals?",
             Self::Types => "Which instance types, or what mix?",
-            Self::Growth => "How much can this load grow before a goal breaks?",
+            Self::Growth => "How much can this load grow before a goal is missed?",
             Self::Losses => "What if a node, or a whole pool, is lost at the worst moment?",
-            Self::Executors => "Which executor size strands the least?",
+            Self::Executors => "Which executor size wastes the least memory?",
             Self::Sweep(_) => "What does each value do?",
         }
     }

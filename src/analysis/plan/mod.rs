@@ -7,6 +7,7 @@
 mod assess;
 mod bottlenecks;
 mod bounds;
+pub mod carry_over;
 mod clusters;
 mod conditions;
 mod cost;
@@ -36,8 +37,8 @@ pub use conditions::{grow, is_random};
 pub use cost::HOURS_IN_MONTH;
 pub use deadlines::{DueRun, due_runs, read_shared_times, shared_times};
 pub use goal_run::{
-    GoalRun, judge, judge_within, needed_duration_s, reaching_deadlines, run_past_end, suggested_goals,
-    with_run_time_goal,
+    GoalRun, has_open_deadline, judge, judge_within, needed_duration_s, reaching_deadlines, run_past_end,
+    suggested_goals, with_run_time_goal,
 };
 pub use goals::{GoalResult, goals_of, latest_app, read_goals};
 pub use problems::problems;
@@ -45,5 +46,6 @@ pub use search::{Progress, Search, Tried};
 pub use space::{Candidate, Space, Trial};
 pub use vary::vary;
 pub use wording::{
-    NOT_SIZED, changes, describe, describe_conditions, dollars, explain, show, show_cost, show_range,
+    NOT_SIZED, changes, describe, describe_conditions, dollars, explain, goals_met, show, show_cost,
+    show_range,
 };

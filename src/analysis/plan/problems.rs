@@ -69,7 +69,7 @@ impl Checks<'_> {
         let figures = "give exactly one of `done_by_s`, `deadline`, `within_s`, `wait_s`, `run_s`, `guarantee_within_s`, `lost_work_percent`, \
             `no_failures` and `budget_per_month`";
         self.require(goal.bound().is_some(), at, figures);
-        self.require(goal.bound().is_none_or(|(_, most)| most >= 0.0), at, "a bound is not below 0");
+        self.require(goal.bound().is_none_or(|(_, most)| most >= 0.0), at, "a limit cannot be below 0");
         let is_timed = goal.wait_s.or(goal.run_s).is_some();
         let percentile = &format!("{at}.percentile");
         self.require(
@@ -80,12 +80,12 @@ impl Checks<'_> {
         self.require(
             goal.percentile.is_none_or(|share| share > 0.0 && share <= 100.0),
             percentile,
-            "a percentile is above 0 and at most 100",
+            "a percentile must be above 0 and at most 100",
         );
         self.require(
             goal.met_percent.is_none_or(|share| share > 0.0 && share <= 100.0),
             &format!("{at}.met_percent"),
-            "a percentage is above 0 and at most 100",
+            "a percentage must be above 0 and at most 100",
         );
         let series = goal
             .app
@@ -107,13 +107,13 @@ impl Checks<'_> {
             self.require(
                 *factor > 0.0 && *factor <= limits::GROWTH.into(),
                 "growth",
-                "a factor is above 0 and at most 1,000; 1.2 is a fifth more",
+                "a growth factor must be above 0 and at most 1,000; 1.2 means 20% more",
             );
         }
         self.require(
             plan.seeds.is_none_or(|seeds| (1..=limits::SEEDS).contains(&seeds)),
             "seeds",
-            "the seeds are from 1 to 100",
+            "the number of random trials must be from 1 to 100",
         );
         self.require(plan.max_candidates != Some(0), "max_candidates", "at least one candidate must be run");
         self.groups("owned", plan.owned.keys().collect());
@@ -133,7 +133,7 @@ impl Checks<'_> {
             self.require(
                 ranges.values().all(|[low, high]| low <= high),
                 field,
-                "the first number is the lower one",
+                "the first number must not be above the second",
             );
         }
         let most = |group: &NodeGroup| {
@@ -166,12 +166,12 @@ impl Checks<'_> {
                 self.require(false, field, &format!("the catalogue has no `{name}`"));
             }
             let is_in_range = prices.values().all(|price| (0.0..=1e9).contains(price));
-            self.require(is_in_range, field, "a price is from 0 to 1,000,000,000");
+            self.require(is_in_range, field, "a price must be from 0 to 1,000,000,000");
         }
         self.require(
             plan.spot_shares.values().flatten().all(|share| (0.0..=1.0).contains(share)),
             "spot_shares",
-            "a share is from 0 to 1",
+            "a share must be from 0 to 1",
         );
     }
 
@@ -203,7 +203,7 @@ impl Checks<'_> {
             for (field, &percent) in overall.into_iter().chain(of_teams) {
                 let is_in_range =
                     percent > -100.0 && growth::factor(percent, forecast.months) <= limits::GROWTH.into();
-                let cause = "growth is above -100%, and comes to at most 1,000 times today's work";
+                let cause = "growth must be above -100%, and add up to at most 1,000 times today's work";
                 self.require(is_in_range, field, cause);
                 let cause = "only data can shrink; to have fewer jobs, remove them from the work";
                 self.require(percent >= 0.0 || forecast.grows == Grows::Data, field, cause);
@@ -211,29 +211,29 @@ impl Checks<'_> {
             self.require(
                 forecast.lead_time_days <= 3650,
                 "forecast.lead_time_days",
-                "it is at most 3,650 days",
+                "the lead time must be at most 3,650 days",
             );
         }
         let is_in_range = plan.trials.is_none_or(|trials| (1..=limits::TRIALS).contains(&trials));
-        self.require(is_in_range, "trials", "the trials are from 1 to 10,000");
+        self.require(is_in_range, "trials", "the number of trials must be from 1 to 10,000");
         if let Some(removal) = &plan.drop {
             self.require(removal.nodes > 0, "drop.nodes", "at least one node must be dropped");
             self.groups("drop.group", [&removal.group].into_iter().filter(|name| !name.is_empty()).collect());
         }
         if let Some(size) = &plan.size {
             let times = 0..=limits::DURATION_S;
-            let cause = "the time is from a second to 31 days";
+            let cause = "the time must be from 1 second to 31 days";
             self.require(size.within_s > 0 && times.contains(&size.within_s), "size.within_s", cause);
             self.require(size.startup_s.is_none_or(|time| times.contains(&time)), "size.startup_s", cause);
             self.require(
                 size.spot_discount_percent.is_none_or(|percent| (0.0..100.0).contains(&percent)),
                 "size.spot_discount_percent",
-                "a discount is from 0 to under 100%",
+                "a discount must be at least 0 and below 100%",
             );
             self.require(
                 size.spot_losses_per_hour.is_none_or(|rate| (0.0..=60.0).contains(&rate)),
                 "size.spot_losses_per_hour",
-                "the rate is from 0 to 60 an hour",
+                "the rate must be from 0 to 60 an hour",
             );
         }
     }

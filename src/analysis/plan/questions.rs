@@ -42,11 +42,11 @@ pub fn vary_something(scenario: &mut Scenario) {
     }
 }
 
-/// "How much can this load grow before a goal breaks?" One case for each of [`GROWTH`].
+/// "How much can this load grow before a goal is missed?" One case for each of [`GROWTH`].
 pub fn growth(scenario: &Scenario) -> Vec<Case> {
     let grown = |factor: f64| {
         let label =
-            if factor == 1.0 { "As it is".to_owned() } else { format!("+{}", units::percent(factor - 1.0)) };
+            if factor == 1.0 { "No growth".to_owned() } else { format!("+{}", units::percent(factor - 1.0)) };
         case(scenario, label, |plan| *plan.growth.entry("root".to_owned()).or_insert(1.0) *= factor)
     };
     GROWTH.into_iter().map(grown).collect()
@@ -65,7 +65,7 @@ pub fn losses(scenario: &Scenario) -> Vec<Case> {
         .collect()
 }
 
-/// "Which executor size strands the least?" Today's shape, and those of 1 to 8 cores with the first Spark app's
+/// "Which executor size wastes the least memory?" Today's shape, and those of 1 to 8 cores with the first Spark app's
 /// heap for each core. None without a Spark app.
 pub fn executors(scenario: &Scenario) -> Vec<Case> {
     let Some(app) = scenario.apps.iter().find_map(|app| app.spark.as_ref()) else { return Vec::new() };

@@ -39,7 +39,7 @@ impl Remover {
         if removal.nodes > size(pool) {
             let has = units::plural(size(pool), "node");
             return Err(format!(
-                "plan.drop.nodes: `{}` has only {has}, so {} cannot be dropped",
+                "The pool {} has only {has}, so {} cannot be dropped. Enter a smaller number.",
                 pool.name, removal.nodes
             ));
         }
@@ -88,10 +88,12 @@ impl Method for Remover {
     }
 
     fn explore(&self, results: &mut Results) -> Status {
-        let best = self.removed(results).without.map(|without| {
-            let verdict = if without.assessment.is_met { "the goals hold" } else { "a goal is missed" };
-            format!("Without {}, {verdict}.", units::plural(self.nodes, "node"))
-        });
+        let Removed { today, without, .. } = self.removed(results);
+        let verdict =
+            |tried: Tried| if tried.assessment.is_met { "the goals are met" } else { "a goal is missed" };
+        let best = without
+            .map(|without| format!("Without {}, {}.", units::plural(self.nodes, "node"), verdict(without)))
+            .or_else(|| Some(format!("With today's nodes, {}.", verdict(today?))));
         Status { share: (f64::from(results.trials()) / 8.0).min(0.95), best: best.unwrap_or_default() }
     }
 }

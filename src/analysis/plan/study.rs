@@ -167,7 +167,8 @@ impl Study {
         Results { known: &self.known, read: BTreeSet::new(), lacking: Vec::new(), runs: 0.0 }
     }
 
-    /// Runs it on `threads` threads until it is done or `is_stopped`. `look` sees it after each result.
+    /// Runs it on `threads` threads until it is done or `is_stopped`. `look` sees it after each result, and
+    /// a few times a second between them.
     #[cfg(not(target_arch = "wasm32"))]
     pub fn finish(
         mut self,
@@ -194,8 +195,12 @@ impl Study {
                         _ = sender.send((trial, result));
                     });
                 }
-                let Some((trial, result)) = (running > 0).then(|| receiver.recv().ok()).flatten() else {
+                if running == 0 {
                     break;
+                }
+                let Ok((trial, result)) = receiver.recv_timeout(std::time::Duration::from_millis(250)) else {
+                    look(&self);
+                    continue;
                 };
                 running -= 1;
                 if let Some(result) = result.unwrap_or_else(|panic| std::panic::resume_unwind(panic)) {

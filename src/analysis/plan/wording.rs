@@ -1,6 +1,7 @@
 //! Goals and plans in words, for the page and the terminal.
 
 use super::assess::GoalRange;
+use super::goals::GoalResult;
 use crate::config::PREFIX;
 use crate::nodes::Settings;
 use crate::scenario::{DAY_S, Figure, Goal, NodeGroup, Plan, Scenario, Seconds, TimeOfDay, units};
@@ -26,7 +27,7 @@ pub fn describe(goal: &Goal) -> String {
     let sentence = match figure {
         Figure::DoneBy => format!("{apps} done by {most}"),
         Figure::Deadline => format!("{apps} done by {most} each time"),
-        Figure::Within => format!("{apps} done within {most} of each start"),
+        Figure::Within => format!("{apps} done within {most} of its scheduled start"),
         Figure::Wait => format!("{apps} started within {most}"),
         Figure::Run => format!("{apps} done within {most}"),
         Figure::Guarantee => format!("Guarantees{place} restored within {most}"),
@@ -63,6 +64,14 @@ pub fn show(goal: &Goal, value: Option<f64>) -> String {
     }
 }
 
+/// `3 of 4`, for so many goals with these results. A goal that is not due counts as neither met nor missed.
+pub fn goals_met<'a>(goals: usize, results: impl Iterator<Item = &'a GoalResult> + Clone) -> String {
+    let not_due = results.clone().filter(|result| result.is_not_due()).count();
+    let met = results.filter(|result| result.is_met).count() - not_due;
+    let [met, due, others] = [met, goals - not_due, not_due].map(|count| units::count(count as u64));
+    if not_due > 0 { format!("{met} of {due} ({others} not due)") } else { format!("{met} of {due}") }
+}
+
 /// `$1,460`.
 pub fn dollars(amount: f64) -> String {
     format!("${}", units::number(amount, 0))
@@ -73,22 +82,27 @@ pub fn show_cost(amount: f64, has_unpriced: bool) -> String {
     match has_unpriced {
         false => dollars(amount),
         true if amount > 0.0 => format!("over {}", dollars(amount)),
-        true => "an unknown sum".to_owned(),
+        true => "an unknown amount".to_owned(),
     }
 }
 
 /// When nodes were lost in a goal's worst run, and why the goal was missed. It is empty if there is neither.
 pub fn explain(range: &GoalRange) -> String {
-    let loss = range.nodes_lost_at_s.map(|at_s| format!("The loss hurts most at {}. ", units::clock(at_s)));
+    let loss = range
+        .nodes_lost_at_s
+        .map(|at_s| format!("The worst time to lose the nodes is {}. ", units::clock(at_s)));
     (loss.unwrap_or_default() + &range.worst.cause).trim_end().to_owned()
 }
 
 /// A plan's conditions, each as a phrase.
 pub fn describe_conditions(plan: &Plan) -> Vec<String> {
-    let owned = plan.owned.iter().map(|(group, count)| format!("{count} of {group} already owned"));
+    let owned = plan
+        .owned
+        .iter()
+        .map(|(group, count)| format!("{} already owned", units::plural(*count, &format!("{group} node"))));
     let growth = plan.growth.iter().map(|(queue, factor)| format!("{factor} times the work in {queue}"));
     let nodes = (plan.nodes_down > 0).then(|| units::plural(plan.nodes_down, "node"));
-    let down = nodes.into_iter().chain(plan.group_down.iter().map(|group| format!("all of {group}")));
+    let down = nodes.into_iter().chain(plan.group_down.iter().map(|group| format!("all {group} nodes")));
     owned.chain(growth).chain(down.map(|lost| format!("{lost} lost at the worst moment"))).collect()
 }
 

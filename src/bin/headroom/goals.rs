@@ -18,6 +18,8 @@ const MOST_LISTED: usize = 25;
 pub struct GoalReport {
     goal: Goal,
     pub met: bool,
+    /// False for the deadline of a job that is not scheduled within the run. It is then not missed, so `met` is true.
+    due: bool,
     /// The worst of all runs, in the goal's unit; null for never.
     value: Option<f64>,
     best_value: Option<f64>,
@@ -52,6 +54,7 @@ impl GoalReport {
         Self {
             goal: goal.clone(),
             met: range.worst.is_met,
+            due: !range.worst.is_not_due(),
             value: range.worst.value,
             best_value: range.best,
             margin_s: plan::margin::margin_s(goal, range),
@@ -92,11 +95,16 @@ impl GoalReport {
 }
 
 pub fn write_goals(out: &mut dyn Write, goals: &[GoalReport]) -> io::Result<()> {
-    let is_listed = |report: &&GoalReport| goals.len() <= MOST_LISTED || !report.met;
+    let is_listed = |report: &&GoalReport| goals.len() <= MOST_LISTED || !report.met || !report.due;
     for report in goals.iter().filter(is_listed) {
+        let verdict = match (report.due, report.met) {
+            (false, _) => "n/a",
+            (_, true) => "met",
+            (_, false) => "MISSED",
+        };
         let stop = if report.explanation.is_empty() { "" } else { ". " };
         let line = format!("{}: {}{stop}{}", plan::describe(&report.goal), report.shown, report.explanation);
-        writeln!(out, "  {:6}  {}", if report.met { "met" } else { "MISSED" }, printable(&line))?;
+        writeln!(out, "  {:6}  {}", verdict, printable(&line))?;
     }
     let others = goals.iter().filter(|report| !is_listed(report)).count() as u64;
     if others > 0 {

@@ -184,9 +184,15 @@ impl Reporter<'_> {
         };
         shown.has_result = true;
         let nodes = plan::changes(self.today, &self.space.scenario(&trial.candidate)).join("; ");
-        let added = plan::show_cost(assessment.added_per_month, assessment.adds_unpriced_nodes);
-        self.progress.say(&format!("{title}: {nodes}, {added} a month to add"));
+        self.progress.say(&format!("{title}: {nodes}, {}", monthly_cost(self.today, assessment)));
     }
+}
+
+/// What a plan costs beyond the nodes that are already owned.
+fn monthly_cost(scenario: &Scenario, assessment: &Assessment) -> String {
+    let owns = scenario.plan.as_ref().is_some_and(|plan| !plan.owned.is_empty());
+    let added = plan::show_cost(assessment.added_per_month, assessment.adds_unpriced_nodes);
+    format!("{added} a month{}", if owns { " for the added nodes" } else { "" })
 }
 
 fn found(space: &Space, Tried { candidate, assessment }: &Tried) -> PlanReport {
@@ -200,15 +206,19 @@ impl PlanReport {
         let has_unpriced = !assessment.unpriced_groups.is_empty();
         let known =
             |amount: f64, has_unpriced: bool| Some(amount).filter(|&amount| amount > 0.0 || !has_unpriced);
-        let in_all = known(assessment.cost_per_hour, has_unpriced)
-            .map(|cost| format!(", {}${cost:.2} an hour in all", if has_unpriced { "over " } else { "" }));
-        let added = plan::show_cost(assessment.added_per_month, assessment.adds_unpriced_nodes);
+        let in_all = known(assessment.cost_per_hour, has_unpriced).map(|cost| {
+            format!(
+                ", {}{} an hour for all nodes",
+                if has_unpriced { "over " } else { "" },
+                units::to_the_cent(cost)
+            )
+        });
         Self {
             margin: plan::margin::explain(&plan.goals, &assessment.goals),
             cost_per_hour: known(assessment.cost_per_hour, has_unpriced),
             added_cost_per_month: known(assessment.added_per_month, assessment.adds_unpriced_nodes),
             unpriced_groups: assessment.unpriced_groups.clone(),
-            costs: format!("{added} a month to add{}", in_all.unwrap_or_default()),
+            costs: monthly_cost(&scenario, assessment) + &in_all.unwrap_or_default(),
             add: scenario
                 .node_groups
                 .iter()
@@ -239,17 +249,22 @@ fn write_answer(
         (true, false) => "No plan was found, though not every candidate was ruled out",
     };
     let (size, run) = (units::number(search.space().size(), 0), units::count(search.progress().run));
+    let candidates = printable(&plan::describe_candidates(search.space()));
     if answer.interrupted {
-        writeln!(out, "Interrupted after {run} of {size} candidates. {verdict}.")?;
+        writeln!(out, "Interrupted after {run} of {size} candidates. {verdict}.\n{candidates}")?;
+    } else if search.space().size() <= 1.0 {
+        let verdict = if answer.plans.is_empty() { "misses a goal" } else { "meets the goals" };
+        writeln!(out, "The plan lets nothing vary, so only one cluster was simulated. It {verdict}.")?;
+        writeln!(out, "To find the fewest nodes, add --growth 0 --months 0, or give the plan `counts`.")?;
     } else {
-        writeln!(out, "{verdict}. Of {size} candidates, {run} had to be run.")?;
+        writeln!(out, "{verdict}. Of {size} candidates, {run} had to be simulated.\n{candidates}")?;
     }
-    writeln!(out, "{}", printable(&plan::describe_candidates(search.space())))?;
     let titles = (1..).map(|number| format!("Plan {number}"));
     for (title, found) in
-        titles.zip(&answer.plans).chain(answer.nearest.iter().map(|found| ("The nearest".to_owned(), found)))
+        titles.zip(&answer.plans).chain(answer.nearest.iter().map(|found| ("The closest".to_owned(), found)))
     {
-        let seeds = if found.seeds > 1 { format!(", over {} seeds", found.seeds) } else { String::new() };
+        let seeds =
+            if found.seeds > 1 { format!(", over {} random trials", found.seeds) } else { String::new() };
         writeln!(out, "\n{title}: {}{seeds}", found.costs)?;
         for line in plan::changes(today, &found.scenario) {
             writeln!(out, "  {}", printable(&line))?;

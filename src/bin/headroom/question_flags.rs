@@ -9,13 +9,13 @@ pub struct Args {
     /// Forecast the nodes for each month, as the work grows by this much a month, such as 4%
     #[arg(long, value_name = "PERCENT", value_parser = percent, allow_hyphen_values = true)]
     growth: Option<f64>,
-    /// The growth of some teams in place of that, such as ads=10%,search=2%
+    /// A different monthly growth for some teams, such as ads=10%,search=2%
     #[arg(long, value_name = "TEAM=PERCENT,...", value_delimiter = ',', value_parser = team_percent)]
     team_growth: Vec<(String, f64)>,
     /// The last month of the forecast, by default 12
     #[arg(long)]
     months: Option<u32>,
-    /// What there is more of each month, by default data
+    /// What grows each month: the data of each job (the default), or the number of jobs
     #[arg(long, value_name = "WHAT")]
     grows: Option<Grows>,
     /// The days from ordering a node to having it
@@ -24,10 +24,10 @@ pub struct Args {
     /// Search for the settings of the queues that meet the goals
     #[arg(long)]
     tune_queues: bool,
-    /// Say whether the goals hold with this many nodes fewer
+    /// Say whether the goals are still met without this many nodes
     #[arg(long, value_name = "NODES", value_parser = clap::value_parser!(u32).range(1..))]
     pub drop: Option<u32>,
-    /// The group that those nodes leave, by default the one with the most
+    /// The pool to drop those nodes from, by default the largest
     #[arg(long, value_name = "GROUP", requires = "drop")]
     from: Option<String>,
 }
@@ -55,7 +55,7 @@ impl Args {
             forecast.grows = self.grows.unwrap_or(forecast.grows);
             forecast.lead_time_days = self.lead_time.unwrap_or(forecast.lead_time_days);
         } else if self.months.or(self.lead_time).is_some() || self.grows.is_some() {
-            return Err("a forecast needs the growth for a month; give it as in --growth 4%".to_owned());
+            return Err("a forecast needs the monthly growth; give it as in --growth 4%".to_owned());
         }
         plan.tune_queues |= self.tune_queues;
         if let Some(nodes) = self.drop {

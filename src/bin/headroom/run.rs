@@ -12,7 +12,7 @@ use headroom::analysis::observed;
 use headroom::analysis::waits::outcome_name;
 use headroom::analysis::why::Explainer;
 use headroom::config::Checked;
-use headroom::scenario::{Place, Problem, Scenario, Severity, limits, units};
+use headroom::scenario::{App, Place, Problem, Scenario, Severity, limits, units};
 use headroom::sim::{self, DecisionLog, Decisions, LogWriter, Recorder, Replay, Run, Simulation};
 use indicatif::ProgressBar;
 
@@ -265,6 +265,9 @@ fn write_summary(
     write_observed(out, run, scenario)?;
     modelled::write(out, run, scenario)?;
     write_costs(out, &report.costs, scenario, payer)?;
+    if report.costs.cost.is_some() && scenario.apps.iter().any(App::is_scheduled) {
+        writeln!(out, "\nThese costs end with the run. `headroom report` gives those of an average month.")?;
+    }
     let bad_ends: Vec<_> = run.apps.iter().filter_map(|app| Some((&app.name, app.bad_end()?))).collect();
     if !bad_ends.is_empty() {
         writeln!(out, "\nApps that failed, expired or were rejected")?;

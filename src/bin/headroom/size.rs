@@ -44,7 +44,7 @@ pub struct Args {
     /// How much less a spot node costs, by default 60. With 0, none is tried
     #[arg(long, value_name = "PERCENT")]
     spot_discount: Option<f64>,
-    /// The rate at which each spot node is taken back, by default 0.05 an hour
+    /// How often each spot node is interrupted, by default 0.05 times an hour
     #[arg(long, value_name = "RATE")]
     spot_losses: Option<f64>,
     /// Print JSON, with each plan's scenario
@@ -104,12 +104,13 @@ pub fn run(args: &Args) -> Outcome {
     let (name, words) = (&sizer.job.app.name, other_words.get(&sizer.job.app.name).map(Vec::as_slice));
     if sizer.job.app.work == Work::Assumed && words.is_some() {
         return Err(refuse(format!(
-            "nothing says how long {name} takes today; give --takes, or its event log"
+            "the files do not say how long {name} takes today; give --takes, or its event log"
         )));
     }
     let study = finish(sizer.clone(), args.threads);
     let offers = sizer.offers(&mut study.results());
-    let (section, accuracy) = (sizing_section(&sizer, &offers, words), Accuracy::of(&sizer.today, None));
+    let section = sizing_section(&sizer, &offers, words).as_far_as(&study);
+    let accuracy = Accuracy::of(&sizer.today, None);
     let plan = |offer: &Offer| PlanReport {
         cost_per_run: (offer.cost_per_run * 1e6).round() / 1e6,
         run_s: offer.run_s,

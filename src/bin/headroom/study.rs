@@ -48,9 +48,10 @@ pub fn finish(method: Arc<dyn Method>, threads: Option<NonZero<u8>>) -> Study {
             let status = study.status();
             if status.best != said && !status.best.is_empty() && !study.is_done() {
                 said.clone_from(&status.best);
-                progress.say(&format!("Best so far: {said}"));
+                progress.say(&format!("So far: {said}"));
             }
-            progress.update(status.share, &format!("{} run", units::plural(study.trials(), "candidate")));
+            progress
+                .update(status.share, &format!("{} finished", units::plural(study.trials(), "simulation")));
         },
     )
 }

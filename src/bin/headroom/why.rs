@@ -15,7 +15,7 @@ use headroom::analysis::why::{Explainer, Explanation, Setting, refused};
 use headroom::formats::diagnostics::{Diagnosis, diagnose_bytes};
 use headroom::scenario::link::Selection;
 use headroom::scenario::{App, Place, Problem, Scenario, Seconds, units};
-use headroom::sim::Run;
+use headroom::sim::{Run, Simulation};
 use serde_json::{Value, json};
 
 use crate::answer::{Answer, answer_json, round_json, write_explanation, write_fixes, write_round};
@@ -60,7 +60,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Outcome {
     let bytes = io::read(&args.file)?;
-    let scenario = match Scenario::from_json(&bytes) {
+    let mut scenario = match Scenario::from_json(&bytes) {
         Ok(scenario) => Arc::new(scenario),
         Err(problem) => {
             return print_diagnosis(args, &bytes).unwrap_or_else(|| Err(io::fail(&args.file, &[problem])));
@@ -84,14 +84,24 @@ pub fn run(args: &Args) -> Outcome {
         }
     };
     let fail = |message: String| io::fail(&args.file, &[Problem::error(Place::Whole, message)]);
+    let (mut run, mut replay) = record_moments(&args.file, simulation);
+    // The last night's deadlines may lie past the end of the run.
+    let has_ended = |name: &String| run.apps.iter().any(|app| app.name == *name && app.end.is_some());
+    let may_go_on = is_about_apps(args) && !args.app.as_ref().is_some_and(has_ended);
+    let longer = may_go_on.then(|| run_past_end(&scenario, &run)).flatten();
+    let late = late_runs(args, &scenario, longer.as_ref().map_or(&run, GoalRun::run)).map_err(fail)?;
+    if let Some(longer) = longer.filter(|_| args.app.is_some()) {
+        Arc::make_mut(&mut scenario).duration_s = longer.run().until_s;
+        let simulation =
+            Simulation::new(scenario.clone()).map_err(|problems| io::fail(&args.file, &problems))?;
+        (run, replay) = record_moments(&args.file, simulation);
+    }
     if let Some(at_s) = args.at.filter(|&at_s| at_s > scenario.duration_s) {
         return Err(fail(format!(
             "second {at_s} is past the end of the run, at second {}",
             scenario.duration_s
         )));
     }
-    let (run, mut replay) = record_moments(&args.file, simulation);
-    let late = late_runs(args, &scenario, &run).map_err(fail)?;
     if args.late.is_some() {
         return Printer::new(args, &scenario, Some(&run)).with_late(late)?.finish(json!({}));
     }
@@ -116,12 +126,12 @@ pub fn run(args: &Args) -> Outcome {
     Printer::new(args, &scenario, Some(&run)).with_late(late)?.answer(answer)
 }
 
+fn is_about_apps(args: &Args) -> bool {
+    args.queue.is_none() && args.node.is_none() && args.kill.is_none() && !args.preemption
+}
+
 /// The runs whose time is split: the one that is named, if it has a deadline or waited for another, or else the late ones.
 fn late_runs(args: &Args, scenario: &Scenario, run: &Run) -> Result<Vec<Lateness>, String> {
-    let is_about_all = args.queue.is_none() && args.node.is_none() && args.kill.is_none() && !args.preemption;
-    // The last night's deadlines may lie past the end of the run.
-    let longer = (is_about_all && args.app.is_none()).then(|| run_past_end(scenario, run)).flatten();
-    let run = longer.as_ref().map_or(run, GoalRun::run);
     match (&args.late, &args.app) {
         (Some(Some(name)), _) => match lateness::explain(scenario, run, name) {
             Some(late) => Ok(vec![late]),
@@ -135,7 +145,7 @@ fn late_runs(args: &Args, scenario: &Scenario, run: &Run) -> Result<Vec<Lateness
             let late = has_relations.then(|| lateness::explain(scenario, run, name)).flatten();
             Ok(late.into_iter().filter(|late| late.deadline_s.is_some() || late.path.len() > 1).collect())
         }
-        (None, None) => Ok(if is_about_all { late::worst(scenario, run, false) } else { Vec::new() }),
+        (None, None) => Ok(if is_about_apps(args) { late::worst(scenario, run, false) } else { Vec::new() }),
     }
 }
 

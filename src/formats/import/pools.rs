@@ -45,6 +45,9 @@ pub fn has_size(properties: &Properties) -> bool {
     Reader::new(properties).int(MEMORY_KEY).is_some_and(|memory_mb| memory_mb > 0)
 }
 
+/// How the note on a pool that is wholly assumed begins.
+pub const NO_NODES: &str = "The files have no nodes";
+
 /// The files' pools, or one that is assumed, each with a size. What is assumed is added to `notes`.
 pub fn from_files(pools: &[NodeGroup], cluster: &Properties, notes: &mut Vec<String>) -> Vec<NodeGroup> {
     let mut pools = pools.to_vec();
@@ -53,7 +56,7 @@ pub fn from_files(pools: &[NodeGroup], cluster: &Properties, notes: &mut Vec<Str
         let source = if size(&mut pool, cluster) {
             "The files give the size of a node but not their number"
         } else {
-            "The files have no nodes"
+            NO_NODES
         };
         notes.push(format!(
             "{source}, so {} of {} are assumed.",

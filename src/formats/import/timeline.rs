@@ -61,14 +61,12 @@ pub fn merge(
     if tally.repeated > 0 {
         let apps = plural(tally.repeated, "app");
         note(format!(
-            "Several files list the same {apps}. Each runs once, as the most detailed file has it."
+            "Several files list the same {apps}. Each is replayed once, from the most detailed file."
         ));
     }
     if tally.retried > 0 {
         let apps = plural(tally.retried, "app");
-        note(format!(
-            "Of {apps} with several attempts, only the last attempt is replayed, from its own start."
-        ));
+        note(format!("Only the last attempt is replayed for {apps} with several attempts."));
     }
     if tally.has_unknown_zone {
         note("The audit log names no time zone and shares no app with the other files, so its times are taken as UTC.".to_owned());

@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 
 pub use edit::{add, remove, set};
 pub use paste::paste;
-pub use show::{inherited_deadline, run_time_s, show};
+pub use show::{inherited_deadline, lacks_cores, run_time_s, show};
 pub use write::write;
 
 pub use super::import::traces::deadline::Deadline;

@@ -88,6 +88,20 @@ pub(super) fn is_fitted(app: &App) -> bool {
     app.work == Work::Fitted && app.spark.as_ref().is_some_and(|spark| spark.stages.len() == 1)
 }
 
+/// Whether a fitted job, spread evenly over the nodes, would keep more cores busy than one of them has. It then takes
+/// longer than its run time, even on an idle cluster.
+pub fn lacks_cores(scenario: &Scenario, app: &App) -> bool {
+    let Some(spark) = app.spark.as_ref().filter(|_| is_fitted(app)) else { return false };
+    let groups = scenario.node_groups.iter().filter(|group| group.slots() > 0);
+    let Some(node_cores) = groups.clone().filter_map(|group| Some(group.machine?.cores)).min() else {
+        return false;
+    };
+    let (of, nodes) = (settings(scenario, spark), groups.map(|group| group.slots()).sum::<u32>());
+    let on_a_node = spark.granted_executors.unwrap_or(of.initial).div_ceil(nodes);
+    let task_cores = spark.uses.and_then(|uses| uses.cores).unwrap_or(of.task_cores.into());
+    f64::from(on_a_node) * f64::from(of.slots) * task_cores > f64::from(node_cores) * 1.02
+}
+
 /// Today's run time: as it was observed, or else as the tasks take on the job's executors. For a plain app, a task's.
 pub fn run_time_s(scenario: &Scenario, job: &Job) -> Option<Seconds> {
     let app = job.typical(scenario);

@@ -18,7 +18,7 @@ use crate::ui::{Panel, Store, use_store};
 
 const PAGE_ROWS: usize = 15;
 const HELP: &str = "A schedule is cron, such as 30 2 * * * or @hourly. A deadline is a time of day, such as 06:00, or a time \
-    after each start, such as 45 min. The run time is today's, with these executors. Paste cells from a spreadsheet \
+    after each scheduled start, such as 45 min. The run time is how long the job takes today with these executors. Paste cells from a spreadsheet \
     anywhere, or rows with their headings to add and update jobs by name.";
 
 /// What the last action came to, and whether that needs attention.

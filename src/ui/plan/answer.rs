@@ -6,7 +6,7 @@ use super::settings::label;
 use super::verdict::{Verdict, verdict};
 use crate::analysis::plan::inquiry::{Inquiry, Question};
 use crate::analysis::plan::{Tried, changes, goals_of, grow, questions};
-use crate::report::{Listing, Section, assumptions, tightest};
+use crate::report::{Listing, Section, assumptions, met, tightest};
 use crate::scenario::link::Link;
 use crate::scenario::{Goal, Scenario};
 
@@ -88,17 +88,18 @@ impl Answer {
     pub fn section(&self) -> Section {
         let Verdict { tone, headline, details } = &self.verdict;
         let mut section = Section::new(self.inquiry.question.title(), *tone, headline.clone());
-        let mut listing =
-            Listing::new("The runs", &["Run", "#Cost a month", "#Goals met", "#Tightest margin"]);
+        let mut listing = Listing::new(
+            "What was simulated",
+            &["Case", "#Cost per month", "#Goals met", "#Smallest margin"],
+        );
         for (place, row) in (0..).zip(&self.rows).take(if self.listed > 0 { self.listed } else { usize::MAX })
         {
             let lines = self.lines(row).join("; ");
             let name = if lines.is_empty() { row.name.clone() } else { format!("{}: {lines}", row.name) };
-            let met = row.assessment.goals.iter().filter(|range| range.worst.is_met).count();
             let cells = vec![
                 name,
                 row.show_cost(),
-                format!("{met} of {}", self.goals().len()),
+                met(self.goals(), &row.assessment),
                 tightest(self.goals(), &row.assessment),
             ];
             listing.push(Some(&vec![place]), cells);
@@ -141,7 +142,7 @@ fn of_search(study: &PlanSearch) -> (Vec<Row>, usize) {
     let plans = (1..).zip(search.plans());
     let mut rows: Vec<_> = plans.map(|(number, tried)| Row::new(format!("Plan {number}"), tried)).collect();
     if let Some(nearest) = search.nearest().filter(|_| rows.is_empty()) {
-        rows.push(Row::new("The nearest".to_owned(), again(&nearest.candidate).unwrap_or(nearest)));
+        rows.push(Row::new("The closest".to_owned(), again(&nearest.candidate).unwrap_or(nearest)));
     }
     rows.extend(again(&[]).map(|today| Row::new("Today".to_owned(), today)));
     let listed = rows.len();

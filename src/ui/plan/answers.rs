@@ -226,7 +226,7 @@ impl Answering {
         let (share, done, best) = match &self.work {
             Some(Work::Study(_, study)) => {
                 let best = Some(&study.status().best).filter(|best| !best.is_empty());
-                let done = format!("{} run.", units::plural(study.trials(), "candidate"));
+                let done = format!("{} finished.", units::plural(study.trials(), "simulation"));
                 (study.status().share, done, best.map(|best| format!("So far: {best}")).unwrap_or_default())
             }
             Some(Work::Inquiry(search)) => {

@@ -29,7 +29,7 @@ impl<'a> Metric<'a> {
     }
 
     pub fn title(self) -> String {
-        self.goal.map_or_else(|| "Cost of all nodes a month".to_owned(), describe)
+        self.goal.map_or_else(|| "Cost of all nodes per month".to_owned(), describe)
     }
 
     /// The worst of a row's runs. None if it has no end, or the row does not run.
@@ -138,7 +138,7 @@ fn by_cost(answer: &Answer) -> HorizontalAxis {
     let (top, ticks) = cost.scale(costs.clone().fold(0.0, f64::max));
     let has_unpriced = answer.rows.first().is_some_and(Row::has_unpriced_nodes);
     let title =
-        if has_unpriced { "Cost a month of the nodes that have a price".to_owned() } else { cost.title() };
+        if has_unpriced { "Cost per month of the nodes that have a price".to_owned() } else { cost.title() };
     (title, costs.map(|cost| cost / top).collect(), ticks)
 }
 

@@ -3,10 +3,8 @@
 use super::row::Row;
 use super::search::PlanSearch;
 use crate::analysis::plan::inquiry::Question;
-use crate::analysis::plan::{
-    Search, Tried, changes, describe, describe_candidates, explain, margin, show, show_cost,
-};
-use crate::report::Tone;
+use crate::analysis::plan::{Search, Tried, changes, describe_candidates, margin, show_cost};
+use crate::report::{NO_RESULT, STOPPED, Tone, miss};
 use crate::scenario::units;
 
 pub struct Verdict {
@@ -39,16 +37,8 @@ impl PlanSearch {
     /// For each goal that a row misses: by how much, and why.
     fn misses(&self, row: &Row) -> Vec<String> {
         let goals = self.inquiry.asked.plan.iter().flat_map(|plan| &plan.goals);
-        let misses =
-            goals.zip(&row.assessment.goals).filter(|(_, range)| !range.worst.is_met).map(|(goal, range)| {
-                format!(
-                    "{} misses “{}”: {}. {}",
-                    row.name,
-                    describe(goal),
-                    show(goal, range.worst.value),
-                    explain(range)
-                )
-            });
+        let missed = goals.zip(&row.assessment.goals).filter(|(_, range)| !range.worst.is_met);
+        let misses = missed.map(|(goal, range)| format!("{}: {}", row.name, miss(goal, range)));
         misses
             .chain(row.assessment.problem.iter().map(|cause| format!("{} does not run: {cause}", row.name)))
             .collect()
@@ -67,7 +57,7 @@ pub fn verdict(study: &PlanSearch, rows: &[Row]) -> Verdict {
         |noun: &str| format!("The goals are met in {met} of {}.", units::plural(rows.len() as u64, noun));
     let mut verdict = match (&study.search, &study.inquiry.question) {
         (Some(search), _) => of_search(study, search, rows),
-        _ if rows.is_empty() => say(Tone::Warning, "Nothing was run to its end.".to_owned()),
+        _ if rows.is_empty() => say(Tone::Warning, NO_RESULT.to_owned()),
         (_, Question::Growth) => of_growth(study, rows),
         (_, Question::Executors) => of_executors(rows),
         (_, Question::Losses) => say(tone, count("case")),
@@ -78,7 +68,7 @@ pub fn verdict(study: &PlanSearch, rows: &[Row]) -> Verdict {
         }
     };
     if !study.is_done() {
-        verdict.details.push("It was stopped before its end.".to_owned());
+        verdict.details.push(STOPPED.to_owned());
     }
     verdict
 }
@@ -97,7 +87,7 @@ fn of_search(study: &PlanSearch, search: &Search, rows: &[Row]) -> Verdict {
         (Some(best), false, _) => (
             Tone::Warning,
             study.describe_plan(search, best),
-            "Only the best found: a cheaper plan may exist.",
+            "This is the best plan that was found. A cheaper one may exist.",
         ),
         (None, _, Some(problem)) => (Tone::Danger, "No candidate runs".to_owned(), problem),
         (None, true, _) => {
@@ -132,14 +122,15 @@ fn of_growth(study: &PlanSearch, rows: &[Row]) -> Verdict {
     let (tone, headline) = match (rows[..held].last(), rows.get(held)) {
         (None, _) => (Tone::Danger, "A goal is missed already, without growth.".to_owned()),
         (Some(last), None) => {
-            (Tone::Good, format!("The goals hold up to {}, the most that was tried.", last.name))
+            (Tone::Good, format!("The goals are met up to {}, the most that was tried.", last.name))
         }
         (_, Some(next)) if held == 1 => {
-            (Tone::Warning, format!("There is no room: a goal breaks at {}.", next.name))
+            (Tone::Warning, format!("There is no room to grow: a goal is missed at {}.", next.name))
         }
-        (Some(last), Some(next)) => {
-            (Tone::Good, format!("The goals hold up to {}, and one breaks at {}.", last.name, next.name))
-        }
+        (Some(last), Some(next)) => (
+            Tone::Good,
+            format!("The goals are met up to {}, and one is missed at {}.", last.name, next.name),
+        ),
     };
     let mut details = rows.get(held).map(|row| study.misses(row)).unwrap_or_default();
     details.push("Each job has more tasks, and proportionally more executors.".to_owned());
@@ -156,9 +147,12 @@ fn of_executors(rows: &[Row]) -> Verdict {
     };
     let (tone, goals) =
         if row.assessment.is_met { (Tone::Good, "meet the goals") } else { (Tone::Warning, "miss a goal") };
-    let headline =
-        format!("Executors of {} strand the least, {}, and {goals}.", row.name, units::percent(least));
-    let method = "Stranded memory is the memory that the first Spark app's executors can't use when they \
+    let headline = format!(
+        "Executors of {} leave the least memory unusable, {}, and {goals}.",
+        row.name,
+        units::percent(least)
+    );
+    let method = "Unusable memory is the memory that the first Spark app's executors can't use when they \
         fill the cluster: what rounding adds to each, and what is left on each node.";
     Verdict { tone, headline, details: vec![method.to_owned()] }
 }

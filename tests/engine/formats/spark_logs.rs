@@ -176,7 +176,7 @@ fn waiting_for_the_cluster_is_not_replayed() {
     log.run(0, 2, 2, 900_000, 10_000);
     let record = log.end(910_000).read();
     assert_eq!(record.app.observed.as_ref().unwrap().wait_s, Some(300));
-    assert_says(&record, "Its executors came long after it asked");
+    assert_says(&record, "Its executors started long after it requested them");
     // The default delays, 1 s in the driver, and the tasks.
     assert_eq!(replay_s(&record, &[]), 7 + 1 + 4 + 1 + 10);
 }

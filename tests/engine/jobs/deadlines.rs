@@ -65,8 +65,9 @@ fn a_run_that_is_never_submitted_misses_its_deadline() {
         apps,
         goals(json!([{ "app": "b", "deadline": "06:00" }, { "app": "child", "deadline": "06:00" }])),
     );
+    // `a` outlasts the run, so the third night counts too.
     for result in judged(&scenario) {
-        assert_eq!((result.is_met, result.missed, result.occasions), (false, 1, 2));
+        assert_eq!((result.is_met, result.missed, result.occasions), (false, 2, 3));
         assert!(result.cause.contains("has not been submitted"), "{}", result.cause);
     }
 }
@@ -108,6 +109,8 @@ fn the_deadline_of_a_job_that_is_not_due_is_no_miss_and_answers_name_the_job() {
     assert!(status == 0 && text.contains("not due") && !text.contains("NaN"), "{text}");
     let (status, text) = headroom("plan", &both, &["--drop", "3"]);
     assert!(status == 0 && text.contains("not due in the run: monthly."), "{text}");
+    assert!(text.contains("1 of 1 (1 not due)"), "{text}");
+    assert!(headroom("run", &both, &[]).1.contains("n/a     monthly done by 06:00"));
     // Alone, it would let a cluster of no nodes pass.
     assert!(!judged(&scenario(apps, goals(json!([deadline("monthly")]))))[0].is_met);
 }
@@ -116,6 +119,25 @@ fn the_deadline_of_a_job_that_is_not_due_is_no_miss_and_answers_name_the_job() {
 fn why_follows_the_last_night_past_the_end_of_the_run() {
     let apps = json!([job("early", "0 1 * * *", 600, &[]), job("long", "0 23 * * *", 7 * HOUR_S + 60, &[])]);
     let over = with(goals(json!([{ "deadline": "06:00" }])), json!({ "duration_s": DAY_S }));
-    let (_, text) = headroom("why", &scenario(apps, over), &["--late"]);
-    assert!(text.starts_with("“long-1”") && text.contains("1 min after its deadline"), "{text}");
+    for args in [&["--late"][..], &["--app", "long-1"], &["--app", "long-1", "--at", "90000"]] {
+        let (status, text) = headroom("why", &scenario(apps.clone(), over.clone()), args);
+        assert!(
+            status == 0 && text.starts_with("“long-1”") && text.contains("1 min after its deadline"),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn sunday_nights_work_delays_mondays() {
+    // From 22:00 to 05:00, `weekly` and its ApplicationMaster fill all 32 GB. `daily` then takes until 07:00.
+    let mut weekly = job("weekly", "0 22 * * SUN", 7 * HOUR_S, &[]);
+    weekly["stages"][0]["count"] = json!(31);
+    let over =
+        with(goals(json!([{ "app": "daily", "deadline": "06:00" }])), json!({ "duration_s": 7 * DAY_S }));
+    let week = scenario(json!([weekly, job("daily", "0 1 * * *", 2 * HOUR_S, &[])]), over);
+    for result in [judged(&week).remove(0), assess(week.clone(), false).goals.remove(0).worst] {
+        assert_eq!((result.is_met, result.missed, result.occasions), (false, 1, 8));
+        assert!((result.value.unwrap() - 7.0 * 3600.0).abs() < 20.0, "{result:?}");
+    }
 }

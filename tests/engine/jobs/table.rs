@@ -187,3 +187,19 @@ fn a_time_of_day_as_the_deadline_of_an_hourly_job_gets_a_warning() {
     let warns = |table: &str| remarks(&import(&[table])).contains("read as one time of day");
     assert_eq!([TABLE, &TABLE.replace("45 min", "0:45:00")].map(warns), [false, true]);
 }
+
+#[test]
+fn a_job_keeps_its_run_time_where_its_tasks_outnumber_the_cores() {
+    let mut cluster = scenario(json!([]), json!({}));
+    cluster.node_groups[0].machine =
+        serde_json::from_value(json!({ "cores": 4, "memory_mb": 16384 })).unwrap();
+    // On four nodes of 4 cores, `wide` has 12 tasks on each, and `uneven` has 6 on one and 3 on the others.
+    let table = "name,schedule,executors,executor_memory,executor_cores,runtime\n\
+        wide,0 1 * * *,12,1g,4,1 h\nuneven,0 3 * * *,5,1g,3,1 h\nsmall,0 5 * * *,4,1g,4,1 h\n";
+    let imported = import(&[&cluster.to_json(), table]);
+    assert!(remarks(&imported).contains("keep their run times: wide, uneven."), "{}", remarks(&imported));
+    assert_eq!(column(&imported.scenario, Column::Duration), ["1 h"; 3]);
+    for app in &sim::run(&imported.scenario).unwrap().apps[..3] {
+        assert!((app.completed_s().unwrap() - app.submit_s).abs_diff(HOUR_S) <= 20, "{app:?}");
+    }
+}

@@ -48,7 +48,7 @@ fn the_answer_is_the_same_on_any_number_of_threads() {
 fn plan_exits_with_3_without_a_plan_and_with_1_on_a_bad_one() {
     let (status, text) = headroom(&["plan"], &one_wave(json!({ "goals": [{ "done_by_s": 50 }] })));
     assert_eq!(status, 3);
-    assert!(text.contains("The nearest") && text.contains("HDFS, disks and the network are not"), "{text}");
+    assert!(text.contains("The closest") && text.contains("HDFS, disks and the network are not"), "{text}");
     assert_eq!(headroom(&["plan"], &one_wave(json!({ "counts": { "nobody": [0, 1] } }))).0, 1);
 }
 

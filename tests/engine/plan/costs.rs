@@ -35,7 +35,7 @@ fn teams_pay_for_what_they_hold_and_the_rest_is_idle() {
     assert!(
         answer(&shared(), Topic::Costs)
             .headline
-            .starts_with("Of $730 a month, ads has the most, $183 (25%).")
+            .starts_with("Of $730 a month, ads costs the most: $183 (25%).")
     );
 }
 
@@ -84,4 +84,22 @@ fn executors_without_a_task_are_waste() {
     document["apps"] = json!([spark("job", 4, 1)]);
     document["apps"][0]["spark"]["stages"][0]["duration_s"] = json!(3000);
     assert_near(&run(&document)["wasteful_jobs"]["job"]["cores_used_share"], 0.25);
+}
+
+#[test]
+fn a_scheduled_job_pays_for_the_whole_runs_of_an_average_month() {
+    // Each job holds a quarter of $1 an hour for 10 hours. The week has one run of each, and ends 2 hours into `weekly`.
+    let mut document = shared();
+    document["duration_s"] = json!(7 * 86_400);
+    document["apps"] = json!([app("monthly", 1, 36_000), app("weekly", 1, 36_000)]);
+    for (entry, team, schedule) in [(0, "finance", "@monthly"), (1, "ml", "0 22 * * SUN")] {
+        (document["apps"][entry]["team"], document["apps"][entry]["schedule"]) =
+            (json!(team), json!(schedule));
+    }
+    let blocks = answer(&document, Topic::Costs).blocks;
+    let Some(headroom::report::Block::Table(teams)) = blocks.get(1) else { panic!("{blocks:?}") };
+    let cost = |row: usize| json!(teams.rows[row].1[1].trim_start_matches('$').parse::<f64>().unwrap());
+    assert_near(&cost(0), 2.5 * 730.0 / 168.0);
+    assert_near(&cost(1), 2.5);
+    assert_near(&cost(2), 730.0 - 2.5 - 2.5 * 730.0 / 168.0);
 }

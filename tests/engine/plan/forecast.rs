@@ -130,12 +130,12 @@ fn where_no_nodes_help_it_says_what_holds_the_job() {
         "{section:?}"
     );
     assert!(section.details[0].contains("asks for at most 2 executors"), "{section:?}");
-    assert!(section.details[1].starts_with("The cluster's size is not what delays"), "{section:?}");
+    assert!(section.details[1].starts_with("More nodes would not help"), "{section:?}");
 
     let document = one_wave(
         json!({ "counts": { "worker": [0, 2] }, "forecast": { "months": 1, "growth_percent_per_month": 50 } }),
     );
-    assert!(answer(&document, Topic::Forecast).details[1].contains("allow more nodes"));
+    assert!(answer(&document, Topic::Forecast).details[1].contains("Raise the number of nodes"));
     assert_eq!(headroom(&["plan"], &document).0, 3);
 }
 
@@ -155,8 +155,11 @@ fn nodes_can_be_dropped_down_to_those_of_one_wave() {
     let mut document = one_wave(json!({ "drop": { "nodes": 3 } }));
     document["node_groups"][0]["count"] = json!(6);
     let yes = answer(&document, Topic::Drop);
-    assert_eq!(yes.headline, "Yes: the goals hold without 3 nodes of worker, which saves $1,095 a month.");
-    assert_eq!(yes.details[1], "Up to 4 nodes can go, which saves $1,460 a month.");
+    assert_eq!(
+        yes.headline,
+        "Yes: the goals are still met without 3 worker nodes, which saves $1,095 a month."
+    );
+    assert_eq!(yes.details[1], "You can drop up to 4 nodes, which saves $1,460 a month.");
 
     let (status, text) = headroom(&["plan", "--json", "--drop", "5"], &document);
     let no: Value = serde_json::from_str(&text).unwrap();
@@ -171,7 +174,7 @@ fn a_plan_that_is_in_time_by_seconds_says_so() {
     let thin = |done_by_s: u32| {
         headroom(&["plan"], &one_wave(json!({ "goals": [{ "done_by_s": done_by_s }] })))
             .1
-            .contains("The margin is thin")
+            .contains("The margin is tight")
     };
     assert_eq!([thin(105), thin(150)], [true, false]);
 }
@@ -216,5 +219,5 @@ fn a_late_job_is_explained_by_what_holds_its_upstream_job() {
         details[0].contains("It has to wait for nightly.") && details[0].contains("Cluster full"),
         "{details:?}"
     );
-    assert!(details[1].contains("allow more nodes"), "{details:?}");
+    assert!(details[1].contains("Raise the number of nodes"), "{details:?}");
 }

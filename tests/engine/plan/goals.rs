@@ -157,7 +157,7 @@ fn each_fault_of_a_plan_is_named_at_its_field() {
         (json!({ "counts": { "worker": [0, 4_000_000_000u32] } }), "over the limit of 20,000"),
         (json!({ "instance_types": { "worker": ["m4.huge"] } }), "the catalogue has no `m4.huge`"),
         (json!({ "spot_shares": { "worker": [0.5] } }), "has no `spot`"),
-        (json!({ "growth": { "etl": 0 } }), "plan.growth: a factor"),
+        (json!({ "growth": { "etl": 0 } }), "plan.growth: a growth factor"),
     ];
     for (over, expected) in faults {
         let problems = plan::problems(&read(&one_wave(over)));

@@ -39,7 +39,7 @@ fn a_node_is_lost_just_before_its_work_ends_however_many_others_are_idle() {
     assert_eq!(range.nodes_lost_at_s, Some(101));
     assert!(range.worst.value > Some(200.0) && range.worst.value < Some(205.0), "{range:?}");
     assert_eq!(range.best, range.worst.value);
-    assert!(plan::explain(&range).starts_with("The loss hurts most at 0:01:41."));
+    assert!(plan::explain(&range).starts_with("The worst time to lose the nodes is 0:01:41."));
 }
 
 #[test]

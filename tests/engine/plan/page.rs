@@ -57,7 +57,7 @@ fn a_search_that_is_stopped_claims_no_proof() {
     // Asked again, the question would have another answer than the plan that the link opens.
     assert_eq!((answer.link().view.question, answer.link().pinned.is_some()), (None, true));
     let details = answer.verdict.details;
-    assert!(details[0].starts_with("Only the best found"), "{details:?}");
+    assert!(details[0].starts_with("This is the best plan that was found"), "{details:?}");
 }
 
 #[test]
@@ -74,7 +74,7 @@ fn nodes_without_a_price_are_never_said_to_cost_nothing() {
     let mut document = one_wave(json!({}));
     document["node_groups"][0]["price_per_hour"] = Value::Null;
     let details = answered(&document, Question::Types, 2).verdict.details;
-    assert_eq!(details[1], "Today's nodes cost an unknown sum a month, and miss a goal.");
+    assert_eq!(details[1], "Today's nodes cost an unknown amount a month, and miss a goal.");
 
     let mut document = one_wave(json!({}));
     document["node_groups"]
@@ -88,8 +88,12 @@ fn nodes_without_a_price_are_never_said_to_cost_nothing() {
 fn without_a_plan_the_nearest_says_which_goal_fails() {
     let answer = answered(&one_wave(json!({ "counts": { "worker": [0, 1] } })), Question::Cheapest, 2);
     assert_eq!(answer.verdict.headline, "No candidate meets the goals.");
-    assert!(answer.verdict.details[1].starts_with("The nearest misses “nightly done by 0:02:30”"));
-    assert!(answer.verdict.details[1].contains("Most waiting"), "{}", answer.verdict.details[1]);
+    assert!(answer.verdict.details[1].starts_with("The closest: the goal “nightly done by 0:02:30”"));
+    assert!(
+        answer.verdict.details[1].contains("The main reason for waiting"),
+        "{}",
+        answer.verdict.details[1]
+    );
 }
 
 #[test]
@@ -108,7 +112,7 @@ fn a_case_of_growth_or_loss_opens_with_it() {
     let mut document = one_wave(json!({}));
     document["node_groups"][0]["count"] = json!(3);
     let growth = answered(&document, Question::Growth, 2);
-    assert_eq!(growth.verdict.headline, "The goals hold up to +50%, and one breaks at +75%.");
+    assert_eq!(growth.verdict.headline, "The goals are met up to +50%, and one is missed at +75%.");
     assert_eq!(growth.scenario(&growth.rows[7]).unwrap().apps[0].stages[0].count, 13);
 
     let losses = answered(&document, Question::Losses, 2);

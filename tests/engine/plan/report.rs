@@ -29,7 +29,7 @@ fn the_report_has_every_answer_first_stands_alone_and_links_to_its_questions() {
     let places = [
         "which saves $365 a month",
         "Month 2 needs 5 nodes",
-        "a run: ",
+        "per run: ",
         "<svg",
         "What was assumed",
         "How well the replay matched",
@@ -99,4 +99,25 @@ fn the_headline_figures_are_those_of_the_run() {
     // Two of four containers are held for half an hour and a little more, and only the first app is late.
     assert!(utilisation.value.starts_with("25."), "{utilisation:?}");
     assert_eq!([cost.value, cost.note, deadlines.value], ["$0.50", "$365 a month", "2 of 3"]);
+}
+
+#[test]
+fn each_search_has_something_to_say_after_its_first_simulation() {
+    let forecast = json!({ "months": 3, "growth_percent_per_month": 10 });
+    let mut document = one_wave(json!({ "forecast": forecast, "drop": { "nodes": 1 } }));
+    document["apps"].as_array_mut().unwrap().push(spark("job", 2, 4));
+    for topic in [Topic::Forecast, Topic::Drop, Topic::Queues, Topic::Tuned, Topic::Size] {
+        let answerer = topic.answerer(Arc::new(read(&document))).unwrap();
+        let mut study = Study::new(answerer.clone());
+        let trial = study.next_trial().unwrap();
+        let result = std::iter::repeat_with(answerer.begin(&trial)).flatten().next().unwrap();
+        study.record(trial, result);
+        let section = answerer.section(&study);
+        assert!(
+            !study.status().best.is_empty() && section.headline != headroom::report::NO_RESULT,
+            "{topic:?}"
+        );
+        assert!(section.details.iter().any(|detail| detail == headroom::report::STOPPED), "{topic:?}");
+        assert!(!section.headline.contains("Order"), "{}", section.headline);
+    }
 }

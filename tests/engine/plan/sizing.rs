@@ -76,7 +76,7 @@ fn a_run_pays_for_start_up_the_fee_and_the_primary_node_and_its_command_gives_it
     assert!(command.contains(&format!("--num-executors {} ", best["executors"])), "{command}");
     assert!(command.contains("--conf spark.dynamicAllocation.enabled=false"), "{command}");
     assert!(
-        command.ends_with("--class a.Job --conf 'spark.sql.session.timeZone=a b' job.jar --day \"${DAY}\""),
+        command.ends_with("--class a.Job --conf 'spark.sql.session.timeZone=a b' job.jar --day $DAY"),
         "{command}"
     );
     assert!(!best["scenario"].to_string().contains("timeZone"));
@@ -93,7 +93,7 @@ fn it_refuses_to_guess_a_run_time_and_says_when_no_cluster_is_quick_enough() {
     let (status, answer) = size(LINE, "--takes 40m --within 2m --types m5.xlarge");
     assert_eq!(
         (status, &answer["plans"], &answer["summary"]),
-        (3, &json!([]), &json!("No cluster gets Job done within 2 min."))
+        (3, &json!([]), &json!("No cluster finishes Job within 2 min."))
     );
 }
 
@@ -113,4 +113,23 @@ fn a_job_takes_today_what_it_is_said_to_even_where_its_executors_share_cores() {
         "{:?}",
         run.apps[0].end
     );
+}
+
+#[test]
+fn the_new_command_repeats_the_rest_of_the_line_as_it_was_written() {
+    let rest = [
+        r#"--jars $(echo $(pwd)/lib/*.jar | tr " " ,)"#,
+        r#"--conf "spark.executor.extraJavaOptions=-Da=b -Dc=$C" --name=nightly"#,
+        r#"~/job.py --day `date +%F -d "1 day ago"` ${ENV:-prod} {{ ds }} '>5' *.csv "$@""#,
+    ];
+    let line = format!(
+        "`spark-submit --num-executors 4 --executor-cores 16 --executor-memory 16g \\\n  \
+         --conf spark.yarn.executor.memoryOverhead=4096 {}` > out.log",
+        rest.join(" \\\n  ")
+    );
+    let (_, answer) = size(&line, "--takes 10m --within 20m --types m5.2xlarge --spot-discount 0");
+    let command = answer["plans"][0]["command"].as_str().unwrap();
+    assert!(command.ends_with(&rest.join(" ")), "{command}");
+    // The machine has 8 cores, so the executors shrink, and their overhead is given once.
+    assert_eq!(command.matches("memoryOverhead").count(), 1, "{command}");
 }

@@ -35,7 +35,7 @@ impl Job {
             (None, _) => return Err(format!("No Spark app is named `{name}`.")),
             (Some(first), Some(second)) if name.is_empty() => {
                 return Err(format!(
-                    "There are several Spark apps, such as `{}` and `{}`. Name one.",
+                    "There are several Spark jobs, such as “{}” and “{}”. Choose the one to size: under “Job” on the page, or with --app.",
                     first.name, second.name
                 ));
             }
@@ -106,6 +106,7 @@ impl Job {
         if cores != today.executor.cores && (is_stated(key::EXECUTOR_OVERHEAD) || is_stated(OLD_OVERHEAD)) {
             let least_mb = today.executor.overhead_mb.min(384);
             set(key::EXECUTOR_OVERHEAD, size(self.in_step(today.executor.overhead_mb, cores).max(least_mb)));
+            own.remove(OLD_OVERHEAD);
         }
         app
     }
@@ -155,7 +156,7 @@ fn on_stated_executors(today: &Scenario, app: &App) -> Result<App, String> {
     }
     if app.properties().is_none_or(|own| !own.contains_key(key::INSTANCES)) {
         return Err(format!(
-            "Under dynamic allocation, nothing says how many executors {} has today. Add --num-executors to its line, or import its cluster or its event log.",
+            "Under dynamic allocation, the files do not say how many executors {} has today. Add --num-executors to its line, or import its cluster or its event log.",
             app.name
         ));
     }

@@ -17,7 +17,6 @@ use super::problems::problems;
 use super::search::Tried;
 use super::space::Candidate;
 use super::study::{Method, Results, Status, allowed_runs, lowest};
-use crate::analysis::series::hundredths;
 use crate::config::{self, PREFIX, queue_key};
 use crate::nodes::Settings;
 use crate::platform::{self, Platform, Vendor, emr};
@@ -115,12 +114,35 @@ impl Sizer {
             .flat_map(|cores| (0..sizer.machines.len()).map(move |machine| (machine, cores)));
         sizer.shapes = pairs.filter_map(|(machine, cores)| sizer.shape(machine, cores)).collect();
         if sizer.shapes.is_empty() {
-            return Err(format!(
-                "None of the machines can hold the driver and an executor of {}.",
-                sizer.job.app.name
-            ));
+            return Err(sizer.why_none_fits());
         }
         Ok(sizer)
+    }
+
+    fn why_none_fits(&self) -> String {
+        let (name, executor) = (&self.job.app.name, &self.job.today.executor);
+        let is_offered =
+            |kind: &&String| self.machines.iter().any(|machine| machine.resources.contains_key(*kind));
+        match executor.resources.keys().find(|kind| !is_offered(kind)) {
+            Some(kind) => format!(
+                "Each executor of {name} needs {kind}, which none of the compared machines offers to YARN. Import the \
+                 job with a cluster whose nodes offer it, and compare their instance type."
+            ),
+            None => format!(
+                "None of the compared machines can hold the driver of {name} ({}) and an executor ({}, {}). Compare \
+                 larger instance types.",
+                units::memory(self.job.today.am.memory_mb()),
+                units::memory(executor.memory_mb()),
+                units::plural(executor.cores, "core")
+            ),
+        }
+    }
+
+    /// Such as `5 × m5.xlarge (4 spot)`.
+    pub fn describe(&self, rental: Rental) -> String {
+        let (nodes, kind) = (rental.nodes, self.machine(rental).instance_type.as_deref().unwrap_or_default());
+        let spot = if rental.has_spot { format!(" ({} spot)", nodes - 1) } else { String::new() };
+        format!("{nodes} × {kind}{spot}")
     }
 
     /// None if such a machine cannot hold them. A node gets no more executors than it has cores for.
@@ -412,13 +434,12 @@ impl Method for Sizer {
     }
 
     fn explore(&self, results: &mut Results) -> Status {
-        let best = self.offers(results).plans.first().map(|best| {
-            let kind = self.machine(best.rental).instance_type.as_deref().unwrap_or_default();
-            format!(
-                "{} × {kind}, for {} a run.",
-                best.rental.nodes,
-                units::dollars(hundredths(best.cost_per_run))
-            )
+        let Offers { plans, today, .. } = self.offers(results);
+        let best = plans.first().map(|best| {
+            format!("{}, for {} per run.", self.describe(best.rental), units::to_the_cent(best.cost_per_run))
+        });
+        let best = best.or_else(|| {
+            Some(format!("Today the job takes {}.", units::duration(run_s(&today?.assessment)?)))
         });
         Status {
             share: (f64::from(results.trials()) / (2.0 * CANDIDATES)).min(0.95),

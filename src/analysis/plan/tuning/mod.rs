@@ -319,7 +319,7 @@ impl<'r> Pass<'_, 'r> {
             let milder: Vec<_> = places.map(|place| with(&choice, index, place + 1)).collect();
             let tried = self.run(&milder, false, true)?;
             let has_room = |tried: &Assessment| {
-                tried.is_met && !super::margin::is_thin(&self.tuner.plan.goals, &tried.goals)
+                tried.is_met && !super::margin::is_tight(&self.tuner.plan.goals, &tried.goals)
             };
             if let Some((milder, tried)) = milder.into_iter().zip(tried).find(|(_, tried)| has_room(tried)) {
                 self.found.best =
@@ -354,11 +354,11 @@ impl Method for Tuner {
     }
 
     fn explore(&self, results: &mut Results) -> Status {
-        let Tuned { best, nearest, .. } = self.tuned(results);
+        let Tuned { best, nearest, today, .. } = self.tuned(results);
         let changes = |tried: &Tried| units::plural(self.changes(&tried.candidate) as u64, "change");
         let missed =
             |tried: &Tried| tried.assessment.goals.iter().filter(|range| !range.worst.is_met).count() as u64;
-        let best = match (best, nearest) {
+        let best = match (best, nearest.or(today)) {
             (Some(best), _) => format!("The goals are met with {}.", changes(&best)),
             (_, Some(near)) => {
                 format!("{} missed, with {}.", units::plural(missed(&near), "goal"), changes(&near))

@@ -11,7 +11,7 @@ use crate::formats::import::leaves::Leaves;
 use crate::formats::import::remark::some_of;
 use crate::formats::import::{replay, starter, work};
 use crate::scenario::units::{memory, plural};
-use crate::scenario::{App, Framework, Plan, Scenario, Severity, Stage};
+use crate::scenario::{App, Framework, Plan, Scenario, Severity, Stage, limits};
 
 impl Assembly<'_> {
     pub(super) fn work(&mut self) {
@@ -100,6 +100,8 @@ impl Assembly<'_> {
             tasks.chain([am]).collect::<Vec<_>>()
         });
         let largest = sizes.fold([0, 0], |largest, size| [largest[0].max(size[0]), largest[1].max(size[1])]);
+        // A maximum between two whole gigabytes would keep the largest container from being rounded up.
+        let largest = [largest[0].div_ceil(1024).saturating_mul(1024).min(limits::NUMBER), largest[1]];
         for ((unit, default), largest) in [("mb", 8192), ("vcores", 4)].into_iter().zip(largest) {
             let key = format!("yarn.scheduler.maximum-allocation-{unit}");
             let value = crate::platform::properties(&self.import.scenario).get(&key).cloned();
@@ -147,7 +149,7 @@ impl Assembly<'_> {
             );
         }
         if apps.iter().any(|app| app.user.is_empty()) {
-            self.say(Severity::Note, "Apps that name no user are given one.");
+            self.say(Severity::Note, "Apps without a user are given a made-up one.");
         }
         work::place(apps, leaves, &|app| {
             app.queue.is_empty() || moves && has_unknown_queue(app) && !app.admitted

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::spark::{granted_executors, machine_cores};
+use super::spark::{cores_per_task, granted_executors};
 use super::{Assembly, Nodes, Work};
 use crate::config::Config;
 use crate::formats::import::leaves::Leaves;
@@ -11,7 +11,7 @@ use crate::formats::import::{pools, work};
 use crate::formats::job_table::{self, Job};
 use crate::platform::resolved_app;
 use crate::scenario::units::{memory, plural};
-use crate::scenario::{self, App, Scenario, Severity, WEEK_S, limits, sum_of_spans};
+use crate::scenario::{self, App, DAY_S, Scenario, Severity, WEEK_S, limits, sum_of_spans};
 use crate::workload::spark::Settings;
 use crate::workload::{arrivals, parts};
 
@@ -52,8 +52,13 @@ impl Assembly<'_> {
             return;
         }
         let apps = self.apps.iter().map(|app| resolved_app(scenario, app)).collect();
-        let week =
-            Scenario { apps, duration_s: WEEK_S, calendar: scenario.calendar.clone(), ..Scenario::default() };
+        // The eighth day has what Sunday night leaves running, together with Monday's jobs.
+        let week = Scenario {
+            apps,
+            duration_s: WEEK_S + DAY_S,
+            calendar: scenario.calendar.clone(),
+            ..Scenario::default()
+        };
         let mut pool = pool.clone();
         let granted_mb = |memory_mb: u32| memory_mb.div_ceil(1024).clamp(1, 1 << 18) * 1024;
         for part in week.apps.iter().flat_map(parts).filter(|_| !pools::has_size(&found.properties)) {
@@ -66,12 +71,13 @@ impl Assembly<'_> {
             .count
             .max((needed_mb / i64::from(pool.memory_mb.max(1)) + 1).min(limits::NODES.into()) as u32);
         let message = format!(
-            "The files do not say the cluster's size, so it is given {} of {}, which hold all the jobs that \
-             run at once. Give the real nodes before you trust any wait or deadline.",
+            "The files do not say the cluster's size, so {} of {} are assumed, which is enough for no job to wait. \
+             Enter your real nodes before you trust any wait or deadline.",
             plural(pool.count, "node"),
             memory(pool.memory_mb)
         );
         self.import.scenario.node_groups = vec![pool];
+        self.import.remarks.retain(|remark| !remark.problem.message.starts_with(pools::NO_NODES));
         self.say(Severity::Warning, message);
     }
 
@@ -106,26 +112,38 @@ impl Assembly<'_> {
                 short.push(format!("{} ({granted} of {initial})", app.name));
             }
         }
-        let lacks_cores = |app: &&App| {
-            resolved_app(cluster, app).spark.is_some_and(|spark| {
-                let Settings { initial, executor, .. } = Settings::new(&spark.properties);
-                spark.granted_executors.unwrap_or(initial).saturating_mul(executor.cores)
-                    > machine_cores(cluster)
-            })
-        };
-        let fitted = apps.iter().filter(|app| app.work == scenario::Work::Fitted && app.is_scheduled());
-        let slowed: Vec<_> = fitted.filter(lacks_cores).map(|app| app.name.as_str()).collect();
-        if !slowed.is_empty() {
-            let names = some_of(slowed);
-            self.say(Severity::Warning, format!(
-                "These jobs run more tasks at once than the nodes have cores, so they take longer here than the table says: {names}."
-            ));
-        }
+        self.fit_cores(cluster, apps);
         if !short.is_empty() {
             let names = some_of(short.iter().map(String::as_str));
             self.say(Severity::Warning, format!(
-                "Even alone, these jobs get fewer executors than they ask for, so their run time is assumed \
-                 to apply to the executors that they get: {names}."
+                "These jobs get fewer executors than they ask for, even on an idle cluster. Their run time is \
+                 assumed to be the time with the executors that they get: {names}."
+            ));
+        }
+    }
+
+    /// A job that runs more tasks on a node than the node has cores, and still takes its run time, uses less than a
+    /// core for each task.
+    fn fit_cores(&mut self, cluster: &Scenario, apps: &mut [App]) {
+        let (mut probed, mut names) = (BTreeMap::new(), Vec::new());
+        for app in apps.iter_mut().filter(|app| app.work == scenario::Work::Fitted && app.observed.is_none())
+        {
+            let Some(spark) =
+                resolved_app(cluster, app).spark.filter(|_| job_table::lacks_cores(cluster, app))
+            else {
+                continue;
+            };
+            let key = (app.queue.clone(), app.user.clone(), spark.properties);
+            if let Some(cores) = *probed.entry(key).or_insert_with(|| cores_per_task(cluster, app)) {
+                app.spark.get_or_insert_default().uses.get_or_insert_default().cores = Some(cores);
+                names.push(app.name.clone());
+            }
+        }
+        if !names.is_empty() {
+            let names = some_of(names.iter().map(String::as_str));
+            self.say(Severity::Note, format!(
+                "These jobs run more tasks at once than their nodes have cores. Their tasks are assumed to use only \
+                 the CPU that they get today, so that they keep their run times: {names}."
             ));
         }
     }
@@ -144,7 +162,7 @@ impl Assembly<'_> {
         let calendar = scenario.calendar.clone().unwrap_or_default();
         let zone = calendar.zone_name();
         let message = format!(
-            "The schedules run for a week from {} in {zone}, unless the calendar is changed.",
+            "The schedules are simulated for the week from {} in {zone}. You can change that in the calendar.",
             calendar.start
         );
         self.say(Severity::Note, message);

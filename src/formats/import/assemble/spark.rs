@@ -17,6 +17,8 @@ use crate::{sim, workload};
 const ASSUMED_RUN_S: Seconds = 600;
 /// The time for which an app with endless work is run, to see how many executors it gets.
 const PROBE_S: Seconds = 300;
+/// The time of the tasks that show how much an app is slowed by sharing cores.
+const CPU_PROBE_S: Seconds = 3600;
 /// The most executors that work is fitted to by running it, and that assumed nodes are raised for.
 const MOST_EXECUTORS: u32 = 5000;
 const MOST_SLOTS: u32 = 50_000;
@@ -141,7 +143,7 @@ impl Assembly<'_> {
                 (None, _) => (
                     Severity::Warning,
                     format!(
-                        "Nothing says how long {name} takes, so its work is assumed: {executors} busy for {time}. Give its run time (--takes on the command line), or import its event log."
+                        "The files do not say how long {name} takes, so its work is assumed: {executors} busy for {time}. Give its run time (--takes on the command line), or import its event log."
                     ),
                 ),
                 _ if is_met => (
@@ -194,8 +196,23 @@ pub(super) fn granted_executors(cluster: &Scenario, app: &App) -> Option<u32> {
     Some(run.containers.saturating_sub(1) as u32).filter(|&granted| granted > 0)
 }
 
+/// The cores that each task gets on the app's busiest node when the app is alone, if that is less than it asks for.
+pub(super) fn cores_per_task(cluster: &Scenario, app: &App) -> Option<f64> {
+    let settings = Some(settings(cluster, app)).filter(|settings| !is_too_large(settings))?;
+    let executors = app.spark.as_ref()?.granted_executors.unwrap_or(settings.initial);
+    let wave = SparkStage {
+        count: executors * settings.slots,
+        duration_s: CPU_PROBE_S.into(),
+        ..SparkStage::default()
+    };
+    let run = run_alone(cluster, &mut app.clone(), wave, CPU_PROBE_S * MOST_SLOWDOWN)?;
+    let slowdown =
+        (f64::from(run.apps.first()?.completed_s()?) - work::spark_start_up_s()) / f64::from(CPU_PROBE_S);
+    (slowdown > 1.02).then(|| (f64::from(settings.task_cores) / slowdown * 1000.0).floor() / 1000.0)
+}
+
 /// The real cores of all nodes. Where a machine is not known, its cores are never short.
-pub(super) fn machine_cores(cluster: &Scenario) -> u32 {
+fn machine_cores(cluster: &Scenario) -> u32 {
     let groups = cluster.node_groups.iter();
     let each = groups
         .map(|group| group.count.saturating_mul(group.machine.map_or(u32::MAX, |machine| machine.cores)));

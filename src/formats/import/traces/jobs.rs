@@ -334,7 +334,7 @@ impl Job<'_> {
             None => {
                 self.notes.note(
                     self.row.line,
-                    "It is a Spark job, whose executors are taken to be busy for all its duration but its start-up.",
+                    "It is a Spark job. Its executors are assumed to be busy for its whole run time, apart from start-up.",
                 );
                 work::waves(executors.saturating_mul(cores), duration_s.into()).0
             }

@@ -19,7 +19,9 @@ pub fn AnswerCard() -> impl IntoView {
     let caption = move || match planner.state.get() {
         State::Answered(report) => match report.inquiry() {
             Some(answer) => answer.caption(&planner.store.scenario.get()),
-            None => planner.opened_from().map(|_| "The charts below show one of its runs.".to_owned()),
+            None => {
+                planner.opened_from().map(|_| "The charts below show a cluster from this answer.".to_owned())
+            }
         },
         _ => None,
     };

@@ -16,8 +16,8 @@ const PRICE: Spec = Spec::decimal("price_per_hour", "Price of a node").unit("$/h
 const SPOT_PRICE: Spec =
     Spec::decimal("spot.price_per_hour", "Price of a spot node").unit("$/h").absent("unknown");
 const EXECUTOR: &[Spec] = &[Spec::memory("memory_mb", "Heap"), Spec::whole("cores", "Cores")];
-const TUNES: Spec = Spec::switch("tune_queues", "The queues' capacities and limits");
-const MOST_CANDIDATES: Spec = Spec::whole("max_candidates", "Most candidates to run").absent("20000");
+const TUNES: Spec = Spec::switch("tune_queues", "Queue capacities and limits");
+const MOST_CANDIDATES: Spec = Spec::whole("max_candidates", "Maximum number of simulations").absent("20000");
 /// Their problems name the pool that they are about.
 const BY_POOL: [&str; 5] = ["counts", "instance_types", "autoscale_min", "autoscale_max", "spot_shares"];
 
@@ -29,7 +29,7 @@ pub fn form(plan: Form, has_spark: bool) -> Vec<AnyView> {
     views.extend([plan.problem(""), plan.field(&TUNES), properties(plan)]);
     if has_spark || plan.count("executors") > 0 {
         let first = r#"{"memory_mb": 4096, "cores": 2}"#;
-        views.push(plan.list("executors", "Executor shape", first, |shape| shape.fields(EXECUTOR)));
+        views.push(plan.list("executors", "Executor size", first, |shape| shape.fields(EXECUTOR)));
     }
     views.extend([plan.problem("executors"), plan.field(&MOST_CANDIDATES)]);
     views

@@ -8,7 +8,7 @@ use super::{choices, goals, types};
 use crate::ui::editors::form::{Form, Spec, each, stack};
 use crate::ui::widgets::{boxed, options, text};
 
-const NODES_DOWN: Spec = Spec::whole("nodes_down", "Nodes that may be lost").absent("0");
+const NODES_DOWN: Spec = Spec::whole("nodes_down", "Node failures to survive").absent("0");
 const SEEDS: Spec = Spec::whole("seeds", "Random trials").absent("5").range(1.0, 100.0);
 const GROWTH: Spec = Spec::decimal("", "").unit("×").absent("1").range(0.0, 1000.0);
 /// With more queues than this, the others' growth is added by name.
@@ -39,7 +39,7 @@ fn conditions(plan: Form) -> Vec<AnyView> {
     vec![
         text(
             "small muted",
-            "All these conditions apply together. Every plan keeps the nodes that are owned, and adds to them.",
+            "The goals must be met under all these conditions at once. Every plan keeps the nodes that you already own.",
         ),
         boxed("columns", pools.iter().map(owned).collect()),
         plan.problem("owned"),
@@ -47,7 +47,7 @@ fn conditions(plan: Form) -> Vec<AnyView> {
             "columns",
             vec![
                 plan.field(&NODES_DOWN),
-                plan.choice("group_down", "Pool that may be lost", options("None", pools).into()),
+                plan.choice("group_down", "Pool failure to survive", options("None", pools).into()),
             ],
         ),
         growth(plan),

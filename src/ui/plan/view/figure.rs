@@ -70,9 +70,7 @@ fn plot(planner: Planner, answer: &Arc<Answer>, place: usize) -> AnyView {
             .any(|mark| mark.is_off_scale)
             .then(|| text("plot-key off-scale danger", "Off the scale, or never")),
     );
-    key.extend(is_search.then(|| {
-        text("plot-key frontier", "Frontier: of those run to the end, nothing cheaper does better")
-    }));
+    key.extend(is_search.then(|| text("plot-key frontier", "Best result found at each cost")));
     view! {
         <div class="plan-plot" role="img" aria-label=format!("{} against {}", metric.title(), chart.x_title)>{parts}</div>
         {text("small muted x-title", &chart.x_title)}

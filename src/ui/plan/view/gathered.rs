@@ -44,7 +44,7 @@ pub fn choices(planner: Planner) -> AnyView {
         };
         view! { <Switch label value on_change /> }.into_any()
     };
-    let how = "A report gathers the answers that you choose. Those that you have seen are chosen already; any other is worked out now, as its form stands.";
+    let how = "Choose the questions for the report. Those that you have already asked are selected. The others are answered now, with the values in the Questions tab.";
     stack(vec![
         text("muted", how),
         boxed("stack report-choices", offered(planner).into_iter().map(switch).collect()),

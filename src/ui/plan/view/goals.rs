@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 use super::planner::{GOALS, Planner, has_goals, use_planner};
-use crate::analysis::plan::{GoalResult, describe, needed_duration_s};
+use crate::analysis::plan::{GoalResult, describe, goals_met, needed_duration_s};
 use crate::editing::Outline;
 use crate::scenario::{Goal, units};
 use crate::ui::editors::form::{Form, Spec, each, stack};
@@ -13,20 +13,24 @@ use crate::worker::Status;
 
 /// A kind of goal: its name, its field, and the JSON of a first bound.
 const KINDS: [(&str, Spec, &str); 9] = [
-    ("Each run done by a time of day", Spec::text("deadline", "Time of day"), r#""06:00""#),
-    ("Each run done soon after it is due", Spec::seconds("within_s", "Done within"), "2700"),
-    ("Done by a time", Spec::seconds("done_by_s", "Done by"), "3600"),
+    ("Deadline at a time of day", Spec::text("deadline", "Time of day"), r#""06:00""#),
+    ("Deadline after each scheduled start", Spec::seconds("within_s", "Done within"), "2700"),
+    ("Deadline from the start of the simulation", Spec::seconds("done_by_s", "Done by"), "3600"),
     ("Wait before work starts", Spec::seconds("wait_s", "Longest wait"), "60"),
     ("Run time", Spec::seconds("run_s", "Longest run time"), "600"),
-    ("Guarantee restored", Spec::seconds("guarantee_within_s", "Within"), "60"),
-    ("Lost work", Spec::decimal("lost_work_percent", "At most").unit("%").range(0.0, 100.0), "5"),
+    ("Time to get back a queue's guarantee", Spec::seconds("guarantee_within_s", "Within"), "60"),
+    (
+        "Work lost to killed containers",
+        Spec::decimal("lost_work_percent", "At most").unit("%").range(0.0, 100.0),
+        "5",
+    ),
     ("No failures or deadlocks", Spec::switch("no_failures", ""), "true"),
-    ("Budget", Spec::decimal("budget_per_month", "Added cost a month").unit("$"), "1000"),
+    ("Budget", Spec::decimal("budget_per_month", "Added cost per month").unit("$"), "1000"),
 ];
 const PERCENTILE: Spec = Spec::decimal("percentile", "Percentile").absent("100").range(0.0, 100.0);
 const MET_PERCENT: Spec =
-    Spec::decimal("met_percent", "Share to meet").unit("%").absent("100").range(0.0, 100.0);
-const PATTERN: Spec = Spec::text("app", "Job, or pattern such as daily*").absent("all");
+    Spec::decimal("met_percent", "On time at least").unit("%").absent("100").range(0.0, 100.0);
+const PATTERN: Spec = Spec::text("app", "Job name or pattern").absent("all, or daily*");
 /// With more apps or queues than this, one is named and not picked.
 const MOST_OPTIONS: usize = 300;
 /// With more goals than this, the results count them, and list only the first few that are missed.
@@ -117,8 +121,15 @@ pub fn GoalsCard() -> impl IntoView {
     let (planner, status) = (use_planner(), use_runs().current.status);
     let store = planner.store;
     let line = |(goal, result): (&Goal, &GoalResult)| {
-        let (class, word) = if result.is_met { ("badge good", "Met") } else { ("badge danger", "Missed") };
-        let (goal, cause) = (format!(" {} ({}). ", describe(goal), result.show(goal)), result.cause.clone());
+        let (class, word, cause) = match result.is_met {
+            _ if result.is_not_due() => {
+                ("badge", "Not due", "The job is not scheduled within this run.".to_owned())
+            }
+            true => ("badge good", "Met", String::new()),
+            false => ("badge danger", "Missed", result.cause.clone()),
+        };
+        let value = result.value.map(|_| format!(" (result: {})", result.show(goal)));
+        let goal = format!(" {}{}. ", describe(goal), value.unwrap_or_default());
         view! { <li><span class=class>{word}</span>{goal}<span class="muted">{cause}</span></li> }.into_any()
     };
     let lines = move || {
@@ -127,9 +138,8 @@ pub fn GoalsCard() -> impl IntoView {
             return goals.iter().zip(&results).map(line).collect();
         }
         let missed = goals.iter().zip(&results).filter(|(_, result)| !result.is_met);
-        let (all, met) = (results.len() as u64, (results.len() - missed.clone().count()) as u64);
-        let mut tally = format!("{} of {} are met.", units::count(met), units::count(all));
-        if all - met > MOST_MISSES as u64 {
+        let mut tally = format!("{} are met.", goals_met(results.len(), results.iter()));
+        if missed.clone().count() > MOST_MISSES {
             tally += &format!(" These are the first {MOST_MISSES} that are missed.");
         }
         let tally = view! { <li>{tally}</li> }.into_any();

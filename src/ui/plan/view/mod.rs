@@ -98,10 +98,17 @@ fn store_of_plan() -> Store {
 /// A question would be about the run that was opened, which may have another month's work or other nodes.
 fn opened_note(planner: Planner) -> Option<AnyView> {
     let today = planner.opened_from().filter(|_| planner.tab.get() != ANSWER)?;
-    let back = button("button small", "Return to today's", Box::new(move || planner.return_to(&today)));
+    let back =
+        button("button small", "Return to today's cluster", Box::new(move || planner.return_to(&today)));
     Some(boxed(
         "callout warning row plan-note",
-        vec![text("", "A run from the answer is open, so a new question is about that run."), back],
+        vec![
+            text(
+                "",
+                "You have opened a cluster from an answer, so a new question will be about that cluster.",
+            ),
+            back,
+        ],
     ))
 }
 
@@ -147,7 +154,7 @@ fn progress(planner: Planner) -> AnyView {
             <progress aria-label="Progress" max="1" value=move || progress.read().share.to_string() />
             <p class="muted">{move || progress.read().done.clone()}</p>
             <p aria-live="polite">{move || progress.read().best.clone()}</p>
-            {text("small muted", "It carries on if you go back to the results.")}
+            {text("small muted", "The search continues if you go back to the results.")}
         </div>
     }
     .into_any()

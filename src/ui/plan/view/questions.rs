@@ -18,12 +18,12 @@ pub static READY: [(Question, &str); 5] = [
     (Question::Cheapest, "Searches the choices under “What may vary” in the Goals tab."),
     (Question::Types, "Sizes a new cluster from the instance types below."),
     (Question::Growth, "Gives every job more data, and proportionally more executors."),
-    (Question::Losses, "Takes nodes away at the moments that hurt most."),
+    (Question::Losses, "Removes nodes when the most work is at risk."),
     (Question::Executors, "Tries Spark executors of 1 to 8 cores."),
 ];
 
 const GROWTH: Spec =
-    Spec::decimal("forecast.growth_percent_per_month", "Growth a month").unit("%").range(-99.0, 1000.0);
+    Spec::decimal("forecast.growth_percent_per_month", "Monthly growth").unit("%").range(-99.0, 1000.0);
 const FORECAST: &[Spec] = &[
     GROWTH.absent("such as 4"),
     Spec::whole("forecast.months", "Months").absent("12").range(0.0, limits::FORECAST_MONTHS as f64),
@@ -38,17 +38,16 @@ const NODES: Spec = Spec::whole("drop.nodes", "Nodes to drop").absent("10").rang
 const PRICE: Spec = Spec::decimal("price_per_hour", "").unit("$/h").absent("unknown");
 const TRIALS: Spec = Spec::whole("trials", "Trials").absent("20").range(1.0, limits::TRIALS as f64);
 const VARIATION: &[Spec] = &[
-    Spec::decimal("variation.input_percent", "Each input varies by").unit("%").absent("0"),
-    Spec::decimal("variation.daily_input_percent", "Each day varies by").unit("%").absent("0"),
-    Spec::seconds("variation.delay_s", "Jobs arrive late by").absent("0"),
+    Spec::decimal("variation.input_percent", "Input size varies by").unit("%").absent("0"),
+    Spec::decimal("variation.daily_input_percent", "Daily volume varies by").unit("%").absent("0"),
+    Spec::seconds("variation.delay_s", "Average start delay").absent("0"),
     Spec::decimal("variation.node_failures_per_year", "Failures per node").unit("a year").absent("0"),
 ];
 const LATE: Spec = Spec::text("late_app", "App or job").absent("the worst run");
-const WITHIN: Spec = Spec::seconds("size.within_s", "Done within")
-    .absent("30m, or 1800")
-    .range(1.0, limits::DURATION_S as f64);
+const WITHIN: Spec =
+    Spec::seconds("size.within_s", "Done within").absent("30 min").range(1.0, limits::DURATION_S as f64);
 const RENTING: &[Spec] = &[
-    Spec::seconds("size.startup_s", "Start-up").absent("default"),
+    Spec::seconds("size.startup_s", "Cluster start-up time").absent("default"),
     Spec::decimal("size.spot_discount_percent", "Spot discount").unit("%").absent("60").range(0.0, 99.0),
     Spec::decimal("size.spot_losses_per_hour", "Spot interruptions per node")
         .unit("an hour")
@@ -97,7 +96,7 @@ pub fn questions(planner: Planner) -> AnyView {
         view! {
             <button type="button" class="question" disabled=move || is_disabled || refusals.any() on:click=move |_| planner.ask(vec![ask()])>
                 <strong>{move || title(&ask(), &scenario.read())}</strong>
-                <small>{if is_disabled { "Needs a Spark app in the work." } else { *how }}</small>
+                <small>{if is_disabled { "Needs a Spark app in the workload." } else { *how }}</small>
             </button>
         }
         .into_any()
@@ -140,7 +139,7 @@ fn form(topic: Topic, plan: Form) -> (&'static str, Vec<AnyView>) {
     let scenario = plan.store.scenario.get_untracked();
     match topic {
         Topic::Forecast => (
-            "Nodes and cost by month, when today's cluster first misses a goal, and when to order.",
+            "Gives the nodes and the cost for each month, the month in which today's cluster first misses a goal, and when to order.",
             vec![
                 plan.fields(FORECAST),
                 plan.problem("forecast.teams"),
@@ -152,12 +151,12 @@ fn form(topic: Topic, plan: Form) -> (&'static str, Vec<AnyView>) {
             let pool = (pools.len() > 1)
                 .then(|| plan.choice("drop.group", "From the pool", options("The largest", pools).into()));
             (
-                "Yes or no, each deadline's margin, and the saving.",
+                "Shows whether the goals are still met, by what margin, and how much you save.",
                 vec![boxed("columns", [plan.field(&NODES)].into_iter().chain(pool).collect())],
             )
         }
         Topic::Costs => (
-            "By team, queue and user, with idle nodes apart, and the jobs that waste most.",
+            "Splits the monthly cost by team, queue and user, and lists the jobs that waste most.",
             prices(&scenario),
         ),
         Topic::Chance => {
@@ -167,24 +166,24 @@ fn form(topic: Topic, plan: Form) -> (&'static str, Vec<AnyView>) {
             });
             let varies = Form::new("").section("What varies", &["variation"], |top| top.fields(VARIATION));
             (
-                "How often each goal is missed as inputs, arrivals and node losses vary.",
+                "Shows how often each goal is missed when input sizes and start times vary and nodes fail.",
                 vec![plan.fields(&[TRIALS]), note, varies],
             )
         }
         Topic::Late => (
-            "One run's time, split along its critical path: upstream jobs, YARN, and its own work.",
+            "Splits a run's time into waiting for upstream jobs, waiting for YARN, and running.",
             vec![plan.field(&LATE)],
         ),
         Topic::Queues | Topic::Tuned if runs_fair(&scenario) => (
-            "Weights, minimums, maximums, AM shares and preemption, with the fewest changes, the new allocation file and its rollback.",
+            "Looks for the fewest changes to weights, limits and preemption that meet the goals, and gives the new allocation file.",
             Vec::new(),
         ),
         Topic::Queues | Topic::Tuned => (
-            "Capacities, maximums, user limits, AM shares and preemption, with the fewest changes, their export and its rollback.",
+            "Looks for the fewest changes to capacities, limits and preemption that meet the goals, ready to deploy and to roll back.",
             Vec::new(),
         ),
         Topic::Size => (
-            "Machines and executors for a cluster of its own: dollars for a run, and the new command line.",
+            "Finds the machines and executors for a cluster that is rented for one run, and gives the new spark-submit line.",
             job(plan, &scenario),
         ),
     }
@@ -194,7 +193,7 @@ fn form(topic: Topic, plan: Form) -> (&'static str, Vec<AnyView>) {
 fn prices(scenario: &Scenario) -> Vec<AnyView> {
     let field = |(index, group): (usize, &NodeGroup)| {
         let (label, path) =
-            (format!("A node of {} costs", group.name), format!("node_groups[{index}].price_per_hour"));
+            (format!("Price per {} node", group.name), format!("node_groups[{index}].price_per_hour"));
         Form::new("").field_with(&PRICE, &label, &path, None)
     };
     scenario.node_groups.iter().enumerate().take(MOST_PRICES).map(field).collect()
@@ -229,7 +228,7 @@ fn job(plan: Form, scenario: &Scenario) -> Vec<AnyView> {
     };
     vec![
         boxed("columns", app.into_iter().chain([plan.field(&WITHIN)]).collect()),
-        plan.section("Machines and spot", &["size.s"], |plan| {
+        plan.section("Instance types and spot nodes", &["size.s"], |plan| {
             stack(vec![plan.fields(RENTING), types::to_try(plan, plan.at("compare_types"))])
         }),
     ]

@@ -21,8 +21,8 @@ pub fn form(planner: Planner) -> AnyView {
         item("First setting", axis(planner.sweep[0], suggestions.clone())),
         item("Second setting", axis(planner.sweep[1], suggestions)),
     ];
-    let how = "One setting gives a curve, and two a heat map, of any goal's figure or of the cost. \
-        Each point is run in full, under the plan's conditions.";
+    let how = "A sweep simulates every value of a setting, and charts a goal's result or the cost. One setting gives a \
+        curve, and two give a heat map. The conditions in the Goals tab apply.";
     stack(vec![text("muted", how), boxed("plan-columns", axes)])
 }
 

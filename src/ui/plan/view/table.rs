@@ -17,12 +17,12 @@ use crate::ui::widgets::{Disclosure, boxed, text};
 pub fn all_rows(planner: Planner, answer: Arc<Answer>) -> AnyView {
     let body = move || {
         let ((shown, more), answer) = (paged(Signal::stored(answer.rows.len())), answer.clone());
-        let rows = move || table(planner, &answer, "All that was run to the end", shown.get());
+        let rows = move || table(planner, &answer, "Everything that was simulated in full", shown.get());
         vec![rows.into_any(), boxed("row", vec![more])]
     };
     boxed(
         "screen-only",
-        vec![view! { <Disclosure title="The picture as a table">{body()}</Disclosure> }.into_any()],
+        vec![view! { <Disclosure title="The chart as a table">{body()}</Disclosure> }.into_any()],
     )
 }
 
@@ -50,7 +50,7 @@ pub fn table(planner: Planner, answer: &Arc<Answer>, label: &'static str, count:
             && index > 0
             && row.assessment.seeds > 0
             && row.assessment.worst_loss.is_none();
-        name.extend(loses_none.then(|| text("small", "It has no live node at any time in the run.")));
+        name.extend(loses_none.then(|| text("small", "This pool has no node at any time in the run.")));
         let mut cells = vec![heading("row", boxed("", name))];
         cells.extend(figures(answer, row).into_iter().map(|(_, figure)| cell(text("figure", &figure))));
         let ranges =
@@ -69,24 +69,28 @@ fn figures(answer: &Answer, row: &Row) -> Vec<(&'static str, String)> {
     let mut figures = Vec::new();
     match answer.inquiry.question {
         Question::Executors => {
-            figures.push(("Memory stranded", row.stranded.map_or("does not fit".to_owned(), units::percent)))
+            figures.push(("Unusable memory", row.stranded.map_or("does not fit".to_owned(), units::percent)))
         }
         Question::Losses | Question::Growth => {}
         _ => {
             figures.extend(owns.then(|| {
                 (
-                    "Added cost a month",
+                    "Added cost per month",
                     show_cost(row.assessment.added_per_month, row.assessment.adds_unpriced_nodes),
                 )
             }));
-            figures.push(("All nodes, a month", row.show_cost()));
+            figures.push(("Total cost per month", row.show_cost()));
         }
     }
     figures
 }
 
 fn goal_result(goal: &Goal, range: &GoalRange) -> AnyView {
-    let class = if range.worst.is_met { "figure met good" } else { "figure missed danger" };
+    let class = match range.worst.is_met {
+        _ if range.worst.is_not_due() => "figure muted",
+        true => "figure met good",
+        false => "figure missed danger",
+    };
     boxed("", vec![text(class, &show_range(goal, range)), text("small muted", &explain(range))])
 }
 

@@ -33,7 +33,7 @@ fn only_the_last_attempt_of_an_app_is_replayed() {
     let import = import(&[text("logs.zip", zip(&[text("app_2", second), log("events")]))]);
     let [app] = &import.scenario.apps[..] else { panic!("{:?}", import.scenario.apps) };
     assert_eq!(app.spark.as_ref().unwrap().properties["spark.executor.memory"], "5g");
-    assert_says(&import, Severity::Note, "only the last attempt");
+    assert_says(&import, Severity::Note, "Only the last attempt");
 }
 
 #[test]

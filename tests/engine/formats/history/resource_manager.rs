@@ -84,7 +84,7 @@ fn apps_that_the_log_shows_in_part_are_said() {
     let import = import(&[text("log", [&early[3..], &late[..4]].concat().concat())]);
     // The log ends at second 30.
     assert_eq!((import.scenario.apps.len(), stages(&import.scenario, 0)), (1, vec![(1, 2048, 20)]));
-    assert_says(&import, Severity::Note, "does not show the start of an ApplicationMaster for 1 app");
+    assert_says(&import, Severity::Note, "does not show the ApplicationMaster's start for 1 app");
     assert_says(&import, Severity::Note, "had not ended");
 }
 

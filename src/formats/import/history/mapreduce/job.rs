@@ -222,7 +222,7 @@ impl Summary {
                 held_s[phase] * f64::from(containers[phase].or(size).map_or(task.memory_mb, |[mb, _]| mb));
         }
         if !has_settings {
-            let message = "Its _conf.xml is not among the files, so the job has the cluster's settings, with the sizes of tasks that its counters show.";
+            let message = "Its _conf.xml is not among the files, so the job uses the cluster's settings, and its container sizes are taken from its counters.";
             record.remarks.push(Problem::new(Severity::Note, Place::Whole, message));
         }
         let app = &mut record.app;

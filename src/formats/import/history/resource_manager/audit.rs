@@ -124,7 +124,7 @@ impl Audit {
         }
         if left_out > 0 {
             let apps = plural(left_out, "app");
-            part.note(format!("The log does not show the start of an ApplicationMaster for {apps}, which only other files can give."));
+            part.note(format!("The log does not show the ApplicationMaster's start for {apps}. Those are replayed only if another file has them."));
         }
         if self.has_other_resources {
             part.not_simulated("Its containers' resources other than memory and vcores are left out.");

@@ -61,14 +61,14 @@ impl EventLog {
             say(
                 Note,
                 &format!(
-                    "Its ApplicationMaster came after {wait}. That is taken as waiting for the cluster, and is not replayed."
+                    "Its ApplicationMaster took {wait} to start. That counts as waiting for resources, and is not replayed as work."
                 ),
             );
         }
         if start_up.launch_ms.is_none() && !self.executors.all.is_empty() {
             say(
                 Note,
-                "Its executors came long after it asked. That is taken as waiting for the cluster, and is not replayed.",
+                "Its executors started long after it requested them. That counts as waiting for resources, and is not replayed as work.",
             );
         }
         if self
@@ -81,7 +81,7 @@ impl EventLog {
             say(
                 NotSimulated,
                 &format!(
-                    "It had executors of several kinds. All are replayed with {cores} and the memory in its settings."
+                    "Its executors had several resource profiles. All are replayed with {cores} and the memory in its settings."
                 ),
             );
         }
@@ -105,7 +105,7 @@ impl EventLog {
                 Note,
                 attempts.lost,
                 "task attempt",
-                "Because of the cluster, it lost",
+                "Through preemption, lost nodes or failed fetches, it lost",
                 "That time is not replayed.",
             ),
             (
@@ -133,7 +133,7 @@ impl EventLog {
             _ if self.usage.executor.is_of_jvm() => {
                 say(
                     Note,
-                    "Its executors' real memory is the JVM's own peak, which is below the process's. Spark records that with spark.executor.processTreeMetrics.enabled.",
+                    "The log has only the JVM's peak memory, so its executors really use somewhat more than is shown. Set spark.executor.processTreeMetrics.enabled to record the whole process.",
                 );
             }
             _ => {}
