@@ -1,9 +1,10 @@
 //! What a student may change in homework, and the link that they hand in.
 
+use super::names::covers;
 use super::{changes_beyond_controls, setting_title, step_start};
+use crate::scenario::Scenario;
 use crate::scenario::lesson::{Lesson, Progress, StepWork};
 use crate::scenario::link::Link;
-use crate::scenario::{Scenario, matches_pattern};
 
 /// Groups of settings that a teacher may let students change, each as a pattern and its name.
 pub const PATTERN_TITLES: [(&str, &str); 8] = [
@@ -81,11 +82,4 @@ pub fn keep_predictions(scenario: &Scenario, present: &Progress, next: &mut Prog
 pub fn hand_in(present: &Scenario, progress: &Progress) -> Link {
     let scenario = present.with_lesson(present.lesson.as_ref().map(Lesson::for_students));
     Link { progress: Some(Progress { is_preview: false, ..progress.clone() }), ..scenario.into() }
-}
-
-/// Whether `pattern` names the setting, or a field that holds it. A `*` stands for any text.
-pub(super) fn covers(pattern: &str, name: &str) -> bool {
-    let is_property = name.starts_with("yarn.") || name.starts_with("hadoop.");
-    let holders = name.match_indices(['.', '[']).map(|(at, _)| &name[..at]).filter(|_| !is_property);
-    holders.chain([name]).any(|name| matches_pattern(pattern, name))
 }

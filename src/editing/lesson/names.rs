@@ -3,12 +3,11 @@
 use serde_json::Value;
 
 use super::field_titles::field_title;
-use super::homework::covers;
 use crate::config::table::{self, lookup, title};
 use crate::config::{self, hierarchy, queue_key};
 use crate::editing::allocations::{self, Owner, QUEUE_SETTINGS, parse_name};
 use crate::scenario::lesson::Lesson;
-use crate::scenario::{Place, Scenario, setting};
+use crate::scenario::{Place, Scenario, matches_pattern, setting};
 
 /// A number that is no field's default, so that setting it shows in the scenario.
 const PROBE: u32 = 7;
@@ -109,4 +108,11 @@ fn check_field(scenario: &Scenario, name: &str) -> Result<(), String> {
         true => Err("This is neither a property's full key nor a field of this scenario.".to_owned()),
         false => Ok(()),
     }
+}
+
+/// Whether `pattern` names the setting, or a field that holds it. A `*` stands for any text.
+pub(super) fn covers(pattern: &str, name: &str) -> bool {
+    let is_property = name.starts_with("yarn.") || name.starts_with("hadoop.");
+    let holders = name.match_indices(['.', '[']).map(|(at, _)| &name[..at]).filter(|_| !is_property);
+    holders.chain([name]).any(|name| matches_pattern(pattern, name))
 }

@@ -1,15 +1,15 @@
 //! Writes each format, or says why it would lose something.
 
 use super::allocations;
-use super::api::{self, Direction, Step};
+use super::api::{self, Direction};
 use super::changes::{Changes, changed_keys, imported_values};
 use super::files::{self, Sections};
 use super::format::Format;
 use super::frameworks;
 use super::nodes::node_changes;
+use super::output::Export;
 use super::patch;
 use super::settings::Settings;
-use crate::formats::job_table;
 use crate::formats::privacy::HIDDEN;
 use crate::platform;
 use crate::scenario::units::plural;
@@ -17,19 +17,10 @@ use crate::scenario::{
     FAIR_FILE, Place, Problem, PropertyEdits, Scenario, SettingsFile, Severity, apply_edits,
 };
 
-/// A file's text, and what its reader should know.
-#[derive(Debug)]
-pub struct Export {
-    pub text: String,
-    pub problems: Vec<Problem>,
-    /// For the API's formats, all that there is to do, in order. `text` is the body of the main step.
-    pub steps: Vec<Step>,
-}
-
 /// Fails with the reason, if the export would not load or would erase settings on the cluster.
 pub fn export(scenario: &Scenario, format: Format) -> Result<Export, Problem> {
     if format == Format::Jobs {
-        return job_table::write(scenario);
+        return super::jobs::write(scenario);
     }
     allocations::check_scheduler(scenario, format)?;
     let (mut problems, mut steps) = (Vec::new(), Vec::new());

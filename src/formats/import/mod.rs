@@ -23,6 +23,7 @@ mod recurring;
 pub(super) mod remark;
 pub mod replay;
 mod rest;
+pub(super) mod run_time;
 pub(super) mod settings;
 mod spark_settings;
 pub(super) mod spark_submit;

@@ -1,8 +1,8 @@
 //! Edits to the cells of a table of jobs. One that is refused changes nothing.
 
-use super::show::{executors, is_fitted, only_stage, run_time_s, settings};
 use super::{Column, Deadline, Job, show};
 use crate::editing::{follow_name, rename_or_remove};
+use crate::formats::import::run_time::{executors, is_fitted, only_stage, run_time_s, settings};
 use crate::formats::import::traces::cells::{self, Parsed};
 use crate::formats::import::work;
 use crate::scenario::{
@@ -210,7 +210,7 @@ fn set_run_time(scenario: &mut Scenario, job: &Job, run_s: Seconds) -> Parsed<()
     if !(1..=limits::DURATION_S).contains(&run_s) {
         return Err("a run time must be from 1 second to 31 days");
     }
-    let old_s = run_time_s(scenario, job)
+    let old_s = run_time_s(scenario, job.typical(scenario))
         .ok_or("this job has no single run time, so change its tasks in its own form")?;
     let is_recorded = job.typical(scenario).observed.is_some();
     for &entry in &job.entries {
@@ -259,7 +259,7 @@ fn set_spark(
         Column::Label => (key::EXECUTOR_LABEL, text.to_owned()),
         _ => return Err("this column is read only by Import"),
     };
-    let run_s = run_time_s(scenario, job);
+    let run_s = run_time_s(scenario, job.typical(scenario));
     for &entry in &job.entries {
         let Some(spark) = &mut scenario.apps[entry].spark else { continue };
         spark.properties.insert(key.to_owned(), value.clone());

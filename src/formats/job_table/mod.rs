@@ -1,20 +1,20 @@
-//! A scenario's work as a table of jobs: its cells, edits to them, pasted rows, and the CSV file.
+//! A scenario's work as a table of jobs: its cells, edits to them, and pasted rows.
 //!
-//! The file is read by [`import`](super::import), with the same headings and the same notations.
+//! Its CSV file is read by [`import`](super::import) and written by [`export`](super::export), with
+//! the same headings and the same notations.
 
 mod edit;
 mod paste;
 mod schedules;
 mod show;
-mod write;
 
 use std::collections::BTreeMap;
 
 pub use edit::{add, remove, set};
 pub use paste::paste;
-pub use show::{inherited_deadline, lacks_cores, run_time_s, show};
-pub use write::write;
+pub use show::{inherited_deadline, show};
 
+pub use super::import::run_time::lacks_cores;
 pub use super::import::traces::deadline::Deadline;
 pub use super::import::traces::header::Column;
 use crate::scenario::{App, Scenario};
@@ -65,7 +65,7 @@ impl Job {
     }
 
     /// The run that stands for the others: the median by the memory that they were observed to hold.
-    fn typical<'a>(&self, scenario: &'a Scenario) -> &'a App {
+    pub(super) fn typical<'a>(&self, scenario: &'a Scenario) -> &'a App {
         let mut apps: Vec<&App> = self.apps(scenario).collect();
         let middle = apps.len() / 2;
         apps.select_nth_unstable_by_key(middle, |app| {

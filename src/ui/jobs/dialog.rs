@@ -8,6 +8,7 @@ use web_sys::{ClipboardEvent, Element, KeyboardEvent};
 use super::cells::{self, Row, cell_of, focus_cell, sentence};
 use crate::analysis::series::matches;
 use crate::editing::Outline;
+use crate::formats::export::{Format, export};
 use crate::formats::job_table::{self, Job};
 use crate::scenario::units::{count, duration, plural};
 use crate::scenario::{Place, Scenario};
@@ -159,7 +160,7 @@ fn summary(scenario: &Scenario) -> String {
 
 fn save(store: Store, message: Message) {
     let scenario = store.scenario.get_untracked();
-    message.set(match job_table::write(&scenario) {
+    message.set(match export(&scenario, Format::Jobs) {
         Ok(export) => {
             let name = file_name(&format!("jobs {}", scenario.name), "csv");
             download(&name, "text/csv", &export.text);

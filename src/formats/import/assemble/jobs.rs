@@ -7,8 +7,8 @@ use super::{Assembly, Nodes, Work};
 use crate::config::Config;
 use crate::formats::import::leaves::Leaves;
 use crate::formats::import::remark::some_of;
+use crate::formats::import::run_time::{lacks_cores, run_time_s};
 use crate::formats::import::{pools, work};
-use crate::formats::job_table::{self, Job};
 use crate::platform::resolved_app;
 use crate::scenario::units::{memory, plural};
 use crate::scenario::{self, App, DAY_S, Scenario, Severity, WEEK_S, limits, sum_of_spans};
@@ -103,8 +103,7 @@ impl Assembly<'_> {
             }
             let key = (app.queue.clone(), app.user.clone(), spark.properties);
             let granted = *probed.entry(key).or_insert_with(|| granted_executors(cluster, app));
-            let alone = Scenario { apps: vec![app.clone()], ..Scenario::default() };
-            let run_s = job_table::run_time_s(&alone, &Job { entries: vec![0] });
+            let run_s = run_time_s(&Scenario::default(), app);
             if let Some((granted, run_s)) = granted.filter(|&granted| granted < initial).zip(run_s) {
                 let spark = app.spark.get_or_insert_default();
                 spark.granted_executors = Some(granted);
@@ -128,9 +127,7 @@ impl Assembly<'_> {
         let (mut probed, mut names) = (BTreeMap::new(), Vec::new());
         for app in apps.iter_mut().filter(|app| app.work == scenario::Work::Fitted && app.observed.is_none())
         {
-            let Some(spark) =
-                resolved_app(cluster, app).spark.filter(|_| job_table::lacks_cores(cluster, app))
-            else {
+            let Some(spark) = resolved_app(cluster, app).spark.filter(|_| lacks_cores(cluster, app)) else {
                 continue;
             };
             let key = (app.queue.clone(), app.user.clone(), spark.properties);
@@ -175,7 +172,7 @@ fn peak_mb(week: &Scenario, taken_mb: &dyn Fn(u32) -> u32) -> i64 {
         let ([am_mb, _], stages) = work::containers(app);
         let tasks_mb =
             stages.iter().map(|stage| i64::from(stage.count) * i64::from(taken_mb(stage.memory_mb))).max();
-        let run_s = job_table::run_time_s(week, &Job { entries: vec![entry] }).unwrap_or(0);
+        let run_s = run_time_s(week, &week.apps[entry]).unwrap_or(0);
         (run_s, tasks_mb.unwrap_or(0) + i64::from(taken_mb(am_mb)))
     };
     let sizes: Vec<_> = week.apps.iter().enumerate().map(size).collect();

@@ -1,9 +1,9 @@
 //! The table of jobs as a CSV file.
 
-use super::show::{is_fitted, only_stage};
-use super::{COLUMNS, Column, Job, inherited_deadline, jobs, show};
-use crate::formats::export::Export;
+use super::output::Export;
 use crate::formats::import::remark::some_of;
+use crate::formats::import::run_time::{is_fitted, only_stage};
+use crate::formats::job_table::{COLUMNS, Column, Job, inherited_deadline, jobs, show};
 use crate::scenario::{Place, Problem, Scenario, Severity, units};
 
 /// The columns that are written only if some job needs them, each with the value that needs none.
