@@ -78,3 +78,15 @@ browserTest("a week is shown on its calendar, by job or by team", async ({ open 
   await page.reload();
   await rows("Apps of 2 teams").waitFor();
 });
+
+browserTest("a run that outlasts the week is followed to its end, and a job that is not due is not met", async ({ open }) => {
+  const job = (name, schedule) => ({ name, user: "etl", queue: "etl", schedule, am: { memory_mb: 1024 }, stages: [{ count: 1, memory_mb: 1024, duration_s: 6 * 3600 }] });
+  const properties = { "yarn.scheduler.capacity.root.queues": "etl", "yarn.scheduler.capacity.root.etl.capacity": "100" };
+  const apps = [job("weekly", "0 22 * * SUN"), job("monthly", "0 2 15 * *")];
+  const goals = apps.map(({ name }) => ({ app: name, deadline: "06:00" }));
+  const page = await open({ ...cluster(), properties, apps, duration_s: 7 * 86_400, calendar: { start: "2026-06-01" }, plan: { goals } });
+  await page.locator(".goals-card").getByText("Not due", { exact: true }).waitFor();
+  await page.getByRole("region", { name: /^Apps/ }).getByRole("button", { name: "weekly" }).first().click();
+  await page.getByText("Where its time went").click();
+  await page.getByText(/completed at Mon 8 Jun 04:00/).waitFor();
+});
