@@ -91,7 +91,7 @@ const APP_COLUMNS: &[(&str, Unit)] = &[
     ("Ended", Unit::Clock),
     ("Outcome", Unit::Text),
     ("Time waiting", Unit::Duration),
-    ("Mostly for", Unit::Text),
+    ("Main reason for waiting", Unit::Text),
     ("Memory held", Unit::MemoryMbSeconds),
     ("Cause", Unit::Text),
 ];
@@ -140,8 +140,8 @@ const KILL_COLUMNS: &[(&str, Unit)] = &[
     ("Container", Unit::Text),
     ("Memory", Unit::MemoryMb),
     ("Vcores", Unit::Count),
-    ("Had run", Unit::Duration),
-    ("Exit code and numbers", Unit::Text),
+    ("Run time", Unit::Duration),
+    ("Exit code and details", Unit::Text),
 ];
 
 /// A row for each container that was killed or lost, by place in `Run::kills`.

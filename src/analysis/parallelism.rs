@@ -28,15 +28,16 @@ pub fn parallelism_limit(app: &App) -> Option<ParallelismLimit> {
         let (index, stage, most) = limited.max_by_key(|&(_, stage, most)| {
             u64::from(stage.count / most.max(1)) * u64::from(stage.duration_s)
         })?;
+        let noun = app.container_kind().noun();
         return Some(ParallelismLimit {
             field: format!("stages[{index}].parallelism"),
             containers: most,
             useful: stage.count,
-            noun: "task",
+            noun,
             words: format!(
                 "runs at most {} of the {} of stage {} at once",
                 count(most),
-                plural(stage.count, "task"),
+                plural(stage.count, noun),
                 index + 1
             ),
         });

@@ -11,10 +11,10 @@ pub const WAITS: [(Wait, &str); 11] = [
     (Wait::QueueMaximum, "Queue maximum"),
     (Wait::NoNode, "No fitting node"),
     (Wait::ClusterFull, "Cluster full"),
-    (Wait::Fragments, "Fragments"),
+    (Wait::Fragments, "Fragmentation"),
     (Wait::Reservation, "Reservation"),
     (Wait::Locality, "Locality"),
-    (Wait::Ordering, "Others first"),
+    (Wait::Ordering, "Behind other apps"),
     (Wait::Heartbeat, "Next heartbeat"),
 ];
 

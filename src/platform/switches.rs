@@ -30,47 +30,47 @@ macro_rules! switches {
 switches! {
     // What is loaded.
     NoAbsoluteResources, V2_10,
-        "A capacity cannot be a list of resources.";
+        "A capacity cannot be given as absolute resources.";
     NoAbsoluteResourcesForLabels, UP_TO_3_1,
-        "A capacity for a node label cannot be a list of resources.";
+        "A capacity for a node label cannot be given as absolute resources.";
     AbsoluteCapacityIgnoresCustomResources, V3_1,
-        "A capacity counts only the memory and vcores in its list of resources.";
+        "Custom resources in an absolute capacity are ignored. Only memory and vcores count.";
     CapacityMustBeGiven, V2_10,
         "A queue without a capacity is refused.";
     CapacityAboveMaximumRefused, UP_TO_3_3,
-        "A queue whose share of the cluster is above its maximum share is refused.";
+        "A queue whose absolute capacity is above its absolute maximum capacity is refused.";
     ChildrenFollowParentsCapacityType, UP_TO_3_3,
-        "Each queue below a child of root has absolute resources just if its parent has; root's children may mix them with percentages.";
+        "A queue must use absolute resources if its parent does, and may not otherwise. Only root's children may mix them with percentages.";
     NoWeights, UP_TO_3_3,
-        "A capacity cannot be a weight, or a list with percentages in it.";
+        "A capacity cannot be a weight, or a capacity vector that contains percentages.";
     EmptyAbsoluteCapacityIsAbsolute, V3_5,
-        "A capacity of no resources still counts as absolute resources.";
+        "A capacity of zero memory and zero vcores is recognised as absolute resources.";
     CustomResourcesLoadWithAnyCalculator, V2_10,
-        "Custom resources load with the default calculator, which does not count them.";
+        "Custom resources are accepted with the default resource calculator, which ignores them.";
     RootHasOnlyItsOwnLabels, UP_TO_3_3,
-        "No queue has a share of a node label unless root has a key for that label.";
+        "No queue gets capacity on a node label unless root has a setting for that label.";
     RootLabelCapacityIsRead, UP_TO_3_1,
         "Root's capacity for a node label is 0 unless it is set.";
     UserLimitPercentIsWhole, UP_TO_3_3,
-        "A minimum-user-limit-percent with a fraction is refused.";
+        "A minimum-user-limit-percent that is not a whole number is refused.";
     UserWeightsNeedPlainNames, UP_TO_3_3,
         "A user's weight is ignored unless the name has only ASCII letters, digits and underscores.";
     MaximumAllocationNotInherited, UP_TO_3_2,
-        "A queue does not take its parent's maximum allocation.";
+        "A queue does not inherit its parent's maximum allocation.";
     LifetimesOnlyOnLeaves, V3_1,
-        "Application lifetimes are read only on leaves, and a default lifetime needs a maximum.";
+        "Application lifetimes are read only on leaf queues, and a default lifetime requires a maximum lifetime.";
     AssignmentsUnlimitedByDefault, V3_1,
-        "A node may get any number of containers in a heartbeat by default, not 100.";
+        "By default there is no limit on the containers that a node gets per heartbeat. Other versions allow 100.";
     RefreshKeepsAssignmentLimits, V3_1,
-        "A refresh does not change how many containers a node may get in a heartbeat.";
+        "refreshQueues does not change the limit on containers per heartbeat.";
     RefreshKeepsMonitors, V2_10,
-        "A refresh does not start or stop the preemption monitor.";
+        "refreshQueues does not start or stop the preemption monitor.";
     ManagedLeavesReadOnlyTemplate, UP_TO_3_3,
-        "A leaf that auto-create-child-queue makes reads only its template, and no cluster-wide default or absolute resources.";
+        "A leaf queue that is created by auto-create-child-queue uses only its template. It ignores cluster-wide defaults and absolute resources.";
     DrainingQueueCannotStart, V3_1,
-        "A refresh cannot start a stopped queue that still has apps.";
+        "refreshQueues cannot start a stopped queue that still has apps.";
     QueueMustStopBeforeRefresh, UP_TO_3_1,
-        "A queue must have stopped before the refresh that removes it or makes it a parent.";
+        "A queue must be stopped by an earlier refreshQueues before it can be removed or turned into a parent.";
     HeartbeatIntervalMustBePositive, UP_TO_3_1,
         "A heartbeat interval of 0 or less is refused, and not replaced by the default.";
     AsynchronousByDefault, V3_5,
@@ -78,29 +78,29 @@ switches! {
 
     // When and how nodes are offered.
     PassEndsAtLastNode, V2_10,
-        "An asynchronous pass goes from a random node to the last, and then over all nodes again.";
+        "Each pass of asynchronous scheduling visits the nodes from a random one to the last, and then all nodes again.";
     MultiNodePassStopsAtEachNode, V3_2 | V3_3,
-        "Under multi-node placement, an asynchronous pass goes over the nodes and offers the partition of each.";
+        "With multi-node placement, each pass of asynchronous scheduling loops over the nodes, and schedules each node's partition.";
     MultiNodePassRepeatsPartition, V3_5,
-        "Under multi-node placement, an asynchronous pass offers a partition as many times as it has nodes.";
+        "With multi-node placement, each pass of asynchronous scheduling schedules a partition as many times as it has nodes.";
     MultiNodeStopsAtFullPartition, V3_2 | V3_3,
-        "Multi-node placement hands out nothing new in a fully used partition, and serves reservations only there.";
+        "Multi-node placement allocates no new containers in a fully used partition, and fulfils reservations only when the partition is fully used.";
     MultiNodeReservationHoldsLeaf, V3_2,
-        "Multi-node placement reserves the first node that lacks room, and the leaf then waits until that node is first again and has room.";
+        "Multi-node placement reserves the first node that lacks room. The leaf queue then gets nothing until that node is sorted first again and has room.";
     MultiNodeOfferCountsOnce, V3_5,
-        "Towards the wait for a shared label, an offer of many nodes counts as one.";
+        "While a request waits to borrow a non-exclusive label, a multi-node scheduling attempt counts as only one missed opportunity.";
 
     // Where apps go, and which are let in.
     QueuesKnownByShortName, UP_TO_3_2,
-        "A queue is known only by its own name and not by its path, so no two leaves may share a name.";
+        "Queues are identified by their short names and not by their paths, so two leaf queues cannot have the same name.";
     FirstMatchingMappingDecides, UP_TO_3_3,
-        "The first queue mapping that matches an app decides, and no mapping falls back to the default queue.";
+        "The first queue mapping that matches an app is final, and no mapping falls back to the default queue.";
     MappingsAreNotLookedUp, UP_TO_3_2,
-        "An app that is mapped to a queue that does not exist is rejected, and mappings have no %secondary_group.";
+        "An app that is mapped to a missing queue is rejected, and mappings do not support %secondary_group.";
     MappingsHaveNoParents, V2_10,
-        "A queue mapping names a leaf alone, and a group's mapping cannot lead to %user.";
+        "A queue mapping cannot name a parent queue, and a group mapping cannot use %user as its queue.";
     MappingKeepsQueueOfOtherCase, V3_1 | V3_2 | V3_3,
-        "An app stays in the queue that it asks for if a mapping leads to one whose name differs only in case.";
+        "If the mapped queue's name differs from the requested queue's only in case, the app stays in the requested queue.";
     NoMappingsByAppName, UP_TO_3_1,
         "Apps cannot be mapped by their names.";
     QueueMaximumAllocationNotChecked, V3_1,
@@ -110,115 +110,115 @@ switches! {
     EmptyAmLabelIsKept, UP_TO_3_3,
         "An ApplicationMaster that asks for the empty label does not get its queue's default label.";
     MaximumAppsByOnePartition, UP_TO_3_3,
-        "A leaf's part of maximum-applications follows its capacity on the nodes without a label, or with absolute resources that on one label.";
+        "A leaf queue's share of maximum-applications is calculated from its capacity in the default partition or, with absolute resources, from its capacity on a single label.";
     ManagedLeavesLimitApps, UP_TO_3_3,
-        "A leaf that auto-create-child-queue makes is held to maximum-applications.";
+        "maximum-applications also limits a leaf queue that is created by auto-create-child-queue.";
     AbsoluteQueuesIgnoreMaximumApps, V3_1,
         "A leaf with absolute resources ignores its own maximum-applications.";
     CreatedQueuesHaveLifetimes, V3_5,
-        "An app gets the lifetimes of a queue that is created for it.";
+        "The application lifetimes of an auto-created queue also apply to the app for which the queue is created.";
 
     // Limits.
     GuaranteeRoundedUp, V2_10,
-        "For the user limit and the AM limit, a queue's guarantee is rounded up to the minimum allocation.";
+        "When the user limit and the AM limit are calculated, a queue's guarantee is rounded up to a multiple of the minimum allocation.";
     MaximumRoundedDown, V2_10,
-        "A queue's maximum is rounded down to the minimum allocation.";
+        "A queue's maximum capacity is rounded down to a multiple of the minimum allocation.";
     AbsoluteShareDividedByParents, V3_1,
-        "The share of a queue with absolute resources is divided by its parent's, not multiplied.";
+        "With absolute resources, a queue's share of the cluster is miscalculated: its share of its parent is divided by the parent's share, not multiplied by it.";
     NegativeUserLimitFactorIsLiteral, UP_TO_3_3,
-        "A user-limit-factor of -1 does not lift the limit: it lets a user have no apps.";
+        "A user-limit-factor of -1 does not mean no limit. It makes the queue reject every user's apps.";
     UserLimitNeedsGuarantee, UP_TO_3_3,
         "In a queue without a guarantee, a user's limit is the minimum allocation times user-limit-factor.";
     EvenShareOmitsCustomResources, V3_1,
-        "A user's even share of a queue has none of any custom resource.";
+        "When a queue is divided equally among its active users, each user's share of every custom resource is 0.";
     RefreshStartsAppsByClusterSize, UP_TO_3_3,
-        "During a refresh, a queue's AM limit is for a moment a share of the whole cluster, so more apps may start.";
+        "During refreshQueues, a queue's AM limit is briefly calculated from the whole cluster, so extra apps may start.";
     NewManagedLeafHasWholeCluster, V3_1 | V3_2 | V3_3,
-        "A leaf that auto-create-child-queue makes starts with an AM limit that is a share of the whole cluster, and leaves its siblings' limits as they are.";
+        "When auto-create-child-queue creates a leaf queue, its first AM limit is calculated from the whole cluster, and its siblings' limits are not updated.";
     PendingUsersCountAsActive, V3_1,
-        "A user whose apps all wait at the AM limit still takes a share of the user limit.";
+        "A user whose apps are all blocked by the AM limit still counts as active, which lowers the other users' limit.";
     AmLimitByDominantShare, UP_TO_3_1,
-        "The AM limit is compared by dominant share, not for each resource.";
+        "The AM limit is checked only for the dominant resource, not for each resource.";
     AmLimitBaseByDominantShare, V3_1,
-        "The AM limit is a share of the guarantee or of the room that is left, whichever has the larger dominant share.";
+        "The AM limit is calculated from the queue's guarantee or from the resources that other queues leave it, whichever has the larger dominant share.";
 
     // Assigning containers.
     AssignsAfterReservation, UP_TO_3_2,
-        "A node whose reservation is filled or given up is offered to the queues in the same heartbeat.";
+        "After a node's reservation is fulfilled or cancelled, the node can get more containers in the same heartbeat.";
     ChildLimitCappedByParent, UP_TO_3_3,
-        "A queue's maximum is rounded down to the minimum allocation before its headroom is worked out.";
+        "A queue's maximum capacity is rounded down to a multiple of the minimum allocation before its headroom is calculated.";
     HeadroomByDominantShare, UP_TO_3_3,
-        "A container is compared with its queue's headroom by dominant share, not for each resource.";
+        "A container is checked against its queue's headroom only for the dominant resource, not for each resource.";
     NodeSizeByDominantShare, UP_TO_3_2,
-        "A container is compared with a node's size by dominant share, so it may reserve a node that is too small.";
+        "A container is checked against a node's size only for the dominant resource, so it may reserve a node that is too small.";
     ExcessByDominantShare, UP_TO_3_1,
-        "Whether an app must give up a reservation to stay within its limits is decided by dominant share.";
+        "Only the dominant resource decides whether an app must release a reservation to stay within its limits.";
     BlockedLeafHoldsParentsHeadroom, V3_1,
-        "A leaf whose next container is too large for it keeps all of its parent's headroom from other queues.";
+        "If a leaf queue's next container exceeds its headroom, all of its parent's headroom is withheld from the other queues.";
     ReservationsStayOnLabelledNodes, V3_1,
-        "An app never gives up a reservation for room on a labelled node.";
+        "An app never releases a reservation in order to get a container on a labelled node.";
     FairTiesGoToOlderApp, UP_TO_3_2,
-        "Under fair ordering, a tie goes to the app that was submitted first, whenever its attempt began.";
+        "With the fair ordering policy, a tie goes to the app that was submitted first, not to the attempt that started first.";
     SizeBasedWeightPlacesNewAppsByAge, V3_1,
-        "With size-based weight, an app that has yet to get its ApplicationMaster goes before the first younger app, not before all.";
+        "With size-based weight, an app that is waiting for its ApplicationMaster is placed in the order by its age, and not ahead of all other apps.";
     QueuesWithoutGuaranteeNotLast, V2_10,
-        "A queue without a guarantee is not served after all that have one.";
+        "A queue with a capacity of 0 may be served before queues that have a guarantee.";
     QueueTiesNeedTwoAbsoluteCapacities, UP_TO_3_3,
-        "A tie between queues is decided by their absolute resources only if both have some.";
+        "Absolute resources break a tie between two queues only if both queues have them.";
     MissingResourceStopsShares, V3_1,
-        "Where nodes have none of some resource, amounts are compared resource by resource, not by dominant share.";
+        "If the nodes have none of some resource, the dominant resource calculator compares each resource separately, and not by dominant share.";
 
     // Preemption.
     PreemptionSharesByGuaranteeAlone, UP_TO_3_3,
-        "Preemption divides spare room by the queues' guarantees even where those round to nothing.";
+        "Preemption divides unused capacity in proportion to the queues' guarantees, even if the guarantees round to 0.";
     EmptyManagedParentIsNoLeaf, UP_TO_3_3 | V3_5,
-        "Preemption goes on while a parent with auto-create-child-queue has no leaves.";
+        "Preemption keeps working while a parent with auto-create-child-queue has no leaf queues. In 3.4 it fails with an exception.";
     UnderservedQueuesNeverCleared, V3_1,
-        "A queue that was once below its ideal share is looked at for preemption within it in every later round.";
+        "Once a queue has been below its ideal share, intra-queue preemption considers it in every later round.";
     ReservationsLoseTheirLabel, V3_1,
-        "On a labelled node, preemption first picks reservations and the containers made from them, even ended ones, and cannot kill those.";
+        "On a labelled node, preemption first selects reservations and the containers that came from them, even finished ones, and then fails to kill them.";
     PreemptionIgnoresMaximumOnSharedLabels, V2_10,
-        "On the nodes of a shared label, a queue's ideal share is not held to its maximum.";
+        "On a non-exclusive label, preemption does not cap a queue's ideal share at its maximum capacity.";
     ProtectedAmsByClusterShare, V2_10,
-        "The ApplicationMasters that preemption spares are measured against the whole cluster, labelled nodes included.";
+        "The amount of ApplicationMasters that preemption spares is calculated from the whole cluster, including labelled nodes.";
 
     // The Fair Scheduler.
     FairKnowsOnlyMemoryAndVcores, V2_10,
-        "The Fair Scheduler shares and rounds only memory and vcores, and drf compares them in 32-bit floats.";
+        "The Fair Scheduler divides and rounds only memory and vcores, and drf compares them with less precision, as 32-bit floats.";
     FairFileMayHaveDoctype, UP_TO_3_2,
-        "An allocation file may have a document type.";
+        "An allocation file may have a DOCTYPE declaration.";
     FairAmountsHaveNoNames, UP_TO_3_1,
-        "An amount in an allocation file cannot be a list of name=value pairs.";
+        "Resources in an allocation file cannot be written as memory-mb=4096, vcores=4.";
     FairAmountsAreSearchedFor, UP_TO_3_2,
-        "An amount in an allocation file may have any other text around its numbers, and a minus sign is passed over.";
+        "In an allocation file, any other text around the numbers of a resource setting is ignored, including a minus sign.";
     FairParentMayHaveAmShare, UP_TO_3_1,
         "A parent queue may have a maxAMShare, which has no effect.";
     FairQueueHasNoMaximumAllocation, UP_TO_3_1,
-        "The Fair Scheduler has no maxContainerAllocation, and a refresh does not change its maximum allocation.";
+        "The Fair Scheduler has no maxContainerAllocation, and refreshQueues does not change its maximum allocation.";
     FairDefaultQueueAlwaysExists, UP_TO_3_3,
-        "The Fair Scheduler has the queue root.default, even if the allocation file does not.";
+        "The Fair Scheduler always has the queue root.default, even if the allocation file does not list it.";
     FairRulesOfHadoop2, UP_TO_3_2,
-        "Placement rules are applied after the ApplicationMaster's request is checked. Only nestedUserQueue has a rule inside it, and it cannot be the last.";
+        "Placement rules are applied after the ApplicationMaster's request is checked. Only nestedUserQueue can contain another rule, and it cannot be the last rule.";
     FairSecondaryGroupsOmitPrimary, UP_TO_3_3,
-        "The rule secondaryGroupExistingQueue passes over the primary group.";
+        "The placement rule secondaryGroupExistingQueue skips the user's primary group.";
     FairZeroMaximumNotChecked, UP_TO_3_1,
-        "A request for a resource of which the queue's maxResources has none waits, and is not refused.";
+        "If a queue's maxResources allows none of a resource, a request for that resource waits, and is not rejected.";
     FairAmShareOmitsCustomResources, UP_TO_3_2,
-        "Under maxAMShare, ApplicationMasters get none of a custom resource that the queue's fair share lacks.";
+        "If a queue's fair share has none of a custom resource, maxAMShare lets its ApplicationMasters have none of it either.";
     FairMinimumComparedWithOtherQueue, V3_1 | V3_2,
-        "Of two queues that drf compares, the second counts as below its minimum if the first holds less than that minimum.";
+        "When drf compares two queues, it checks the second queue's minResources against the first queue's usage by mistake.";
     FairQueuesSortedInPlace, UP_TO_3_1,
-        "A parent sorts its children from the order that its last offer left, which matters where drf's comparison is not consistent.";
+        "A parent queue sorts its children starting from their previous order, which changes the result when drf's comparisons are inconsistent.";
     FairSumOfMaximumsOverflows, V3_1,
-        "If a queue with maxResources is served before a sibling without, the fair shares of all add up to no more than such maximums.";
+        "If a queue with maxResources comes before a sibling without it, the siblings' fair shares add up to no more than the maxResources that are set, because of an overflow.";
     FairNodeSizeByMemory, UP_TO_3_1,
         "Under the Fair Scheduler, a container may reserve a node that has too few vcores for it.";
     FairMinShareTimeoutRunsOn, UP_TO_3_1,
-        "The minimum share timeout starts again only when a leaf holds exactly its minimum share, not when it holds more.";
+        "The timer of minSharePreemptionTimeout is reset only when a leaf queue holds exactly its minimum share, not when it holds more.";
     FairVictimsCountedLate, V2_10,
-        "The containers that are chosen for one starved app may together take another below its fair share.";
+        "The containers that are preempted for one starved app may together take another app below its fair share.";
     FairVictimsFromAllNodes, V3_1 | V3_2,
-        "If preempting for a request's own nodes would kill an ApplicationMaster, the first best of all nodes is taken.";
+        "If preempting on a request's preferred nodes would kill an ApplicationMaster, all nodes are searched, and the first one with the fewest ApplicationMasters to kill is chosen.";
 }
 
 impl Switch {

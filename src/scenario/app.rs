@@ -265,6 +265,18 @@ impl App {
         self.am_uses.as_deref().into_iter().chain(stages).chain(spark).chain(tasks).chain(tez).chain(flink)
     }
 
+    /// A Spark app that is replayed from its memory alone has plain stages, but its containers were executors.
+    pub fn container_kind(&self) -> ContainerKind {
+        match self.observed.as_ref().and_then(|observed| observed.framework) {
+            _ if self.spark.is_some() => ContainerKind::Executor,
+            _ if self.flink.is_some() => ContainerKind::TaskManager,
+            _ if self.stages.is_empty() => ContainerKind::Task,
+            Some(super::Framework::Spark) => ContainerKind::Executor,
+            Some(super::Framework::Flink) => ContainerKind::TaskManager,
+            _ => ContainerKind::Task,
+        }
+    }
+
     /// Whether it has work besides its ApplicationMaster.
     pub fn has_tasks(&self) -> bool {
         self.stages.iter().any(|stage| stage.count > 0)
@@ -307,5 +319,24 @@ impl App {
     /// Whether its stages are estimated from the memory that it was observed to hold.
     pub fn is_estimated(&self) -> bool {
         self.observed.is_some() && self.work == Work::Assumed && self.framework() == Framework::Stages
+    }
+}
+
+/// What an app's containers are, besides its ApplicationMaster.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ContainerKind {
+    #[default]
+    Task,
+    Executor,
+    TaskManager,
+}
+
+impl ContainerKind {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Task => "task",
+            Self::Executor => "executor",
+            Self::TaskManager => "TaskManager",
+        }
     }
 }

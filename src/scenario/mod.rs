@@ -38,7 +38,7 @@ mod usage;
 mod validate;
 mod variation;
 
-pub use app::{App, ApplicationMaster, Locality, Repeat, Stage};
+pub use app::{App, ApplicationMaster, ContainerKind, Locality, Repeat, Stage};
 pub use calendar::{Calendar, Clock, DAY_S, TimeOfDay, WEEK_S};
 pub use chart::{Chart, StackBy};
 pub use common::{Properties, PropertyEdits, Seconds, apply_edits};

@@ -8,7 +8,7 @@ use super::{Holdings, Modelled};
 use crate::cluster::{AppId, NodeId, PartitionId, QueueId, UserId};
 use crate::config::Resources;
 use crate::nodes::MemoryKill;
-use crate::scenario::{Clock, Scenario, Seconds};
+use crate::scenario::{Clock, ContainerKind, Scenario, Seconds};
 use crate::scheduler::view::{InvalidRequest, Refusal};
 
 /// The record of a run, up to and including second `until_s`.
@@ -177,8 +177,7 @@ pub struct AppRecord {
     pub first_task_s: Option<Seconds>,
     /// Whether it has tasks of its own. A launcher may have none.
     pub has_tasks: bool,
-    /// Whether its containers are Spark's executors, and not tasks.
-    pub has_executors: bool,
+    pub container_kind: ContainerKind,
     pub end: Option<AppEnd>,
     /// Why it was rejected, if it was.
     pub refusal: Option<Box<Refusal>>,
@@ -194,7 +193,7 @@ pub struct AppRecord {
 impl AppRecord {
     /// What its containers are called, besides its ApplicationMaster.
     pub fn container_noun(&self) -> &'static str {
-        if self.has_executors { "executor" } else { "task" }
+        self.container_kind.noun()
     }
 
     /// When its work began: its first task or, for an app without tasks, its ApplicationMaster.

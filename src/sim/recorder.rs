@@ -123,7 +123,7 @@ impl Recorder {
                     number: arrival.number,
                     due_s: arrival.due_s,
                     has_tasks: span.simulation.scenario().apps[arrival.entry as usize].has_tasks(),
-                    has_executors: arrival.app(span.simulation.scenario()).spark.is_some(),
+                    container_kind: arrival.app(span.simulation.scenario()).container_kind(),
                     user: *user,
                     queue: queue.as_ref().ok().copied(),
                     submit_s: at_s,

@@ -26,7 +26,11 @@ pub fn problems(scenario: &Scenario, config: Option<&Config>) -> Vec<Problem> {
                     .filter(|key| !reader.read.contains(&key.as_str()))
                     .take(LISTED - notes.len());
                 notes.extend(unread.map(|key| {
-                    Problem::new(Severity::NotSimulated, place(key), "this key has no effect here")
+                    Problem::new(
+                        Severity::NotSimulated,
+                        place(key),
+                        "this key has no effect on the simulation",
+                    )
                 }));
             };
         if let Some(spark) = &app.spark {

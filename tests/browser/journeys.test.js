@@ -49,7 +49,7 @@ browserTest("an operator imports a configuration, finds why a queue starves, and
   await screenshot(page, "operator-3-cause");
 
   // Ten tasks at a time are four waves of two minutes. With the maximum over the capacity, 10, they are one.
-  const doneMinute = async () => (await rowOf(page, "Summary by queue", "reports"))["Last done"].slice(0, "0:00".length);
+  const doneMinute = async () => (await rowOf(page, "Summary by queue", "reports"))["Last completion"].slice(0, "0:00".length);
   assert.equal(await doneMinute(), "0:08");
   await lasting.getByRole("button", { name: "Apply: Set user-limit-factor of reports to 10" }).click();
   await findings.getByText("This run is healthy").waitFor();

@@ -55,7 +55,7 @@ pub fn adjustments(snapshot: &Snapshot, app: AppId, reason: &Reason, key: &str) 
             };
             let field = format!("apps[{}].stages[{stage}].locality.strict", snapshot.entry(app).0);
             return vec![Adjustment::one(Change::of(
-                format!("let the tasks of {} run anywhere", snapshot.app(app)),
+                format!("let the containers of {} run anywhere", snapshot.app(app)),
                 &field,
                 "false".to_owned(),
             ))];

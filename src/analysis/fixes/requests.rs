@@ -122,7 +122,7 @@ pub fn with_memory(index: usize, entry: &App, role: Role, memory_mb: u32) -> Cha
     let title = format!(
         "ask for {} for {} of “{}”{key}",
         exact_memory(memory_mb.into()),
-        containers(role),
+        containers(entry, role),
         entry.name
     );
     Change::of(title, &format!("apps[{index}].{field}"), value)
@@ -152,10 +152,10 @@ fn spark_memory(described: &Spark, role: Role, memory_mb: u32) -> (String, u32) 
     (key, fits_mb)
 }
 
-fn containers(role: Role) -> String {
+fn containers(entry: &App, role: Role) -> String {
     match role {
         Role::ApplicationMaster => "the ApplicationMaster".to_owned(),
-        Role::Stage(stage) => format!("each task in stage {}", stage + 1),
+        Role::Stage(stage) => format!("each {} in stage {}", entry.container_kind().noun(), stage + 1),
         Role::Map => "each map".to_owned(),
         Role::Reduce => "each reducer".to_owned(),
         Role::Executor => "each executor".to_owned(),

@@ -123,7 +123,7 @@ impl Comparison {
 
     pub fn queue_table(&self) -> Table<'_> {
         let headings =
-            ["Queue", "Completed", "Mean wait", "Mean time to end", "Change", "Most memory", "Preempted"];
+            ["Queue", "Completed", "Mean wait", "Mean elapsed time", "Change", "Peak memory", "Preempted"];
         table(&headings, 1, self.queues.len(), |index| {
             let QueueChange { queue, apps, before, after } = &self.queues[index];
             let both = |show: &dyn Fn(&QueueTimes) -> String| side_by_side(show(before), show(after));
@@ -140,7 +140,7 @@ impl Comparison {
     }
 
     pub fn app_table(&self) -> Table<'_> {
-        table(&["App", "Queue", "Wait", "Time to end", "Change"], 2, self.apps.len(), |index| {
+        table(&["App", "Queue", "Wait", "Elapsed time", "Change"], 2, self.apps.len(), |index| {
             let AppChange { name, before, after } = &self.apps[index];
             let both = |show: &dyn Fn(&AppTimes) -> String| {
                 side_by_side(show(before), after.as_ref().map_or("not submitted".to_owned(), show))
@@ -214,13 +214,16 @@ fn furthest_first(a: &Pair, b: &Pair) -> Ordering {
 /// `pairs` has the furthest first.
 fn headline(pairs: &[Pair]) -> String {
     let Some(furthest) = pairs.first() else {
-        return "The settings are converted, but there are no apps to compare or to tune by.".to_owned();
+        return "The settings are converted, but there are no apps with which to compare or tune them."
+            .to_owned();
     };
     let far = pairs.iter().filter(|pair| !pair.ends_alike() || pair.deviation() > CLOSE).count() as u64;
     match (far, plural(pairs.len() as u64, "app")) {
         (0, _) => format!("Every app {}.", nearness(furthest)),
-        (1, apps) => format!("1 of {apps} changes by more than 15%: {}.", fate(furthest)),
-        (_, apps) => format!("{far} of {apps} change by more than 15%. The furthest: {}.", fate(furthest)),
+        (1, apps) => format!("1 of {apps} changes by more than 15%: {}.", difference(furthest)),
+        (_, apps) => {
+            format!("{far} of {apps} change by more than 15%. The largest change: {}.", difference(furthest))
+        }
     }
 }
 
@@ -232,7 +235,7 @@ fn nearness(furthest: &Pair) -> String {
     }
 }
 
-fn fate(pair: &Pair) -> String {
+fn difference(pair: &Pair) -> String {
     let (name, before) = (&pair.before.app.name, pair.before);
     let ending = |timed: Timed| match timed.app.outcome() {
         Some(Outcome::Completed) => format!("takes {}", duration(timed.elapsed_s)),
@@ -246,9 +249,9 @@ fn fate(pair: &Pair) -> String {
         Some(after) if pair.ends_alike() && before.app.end.is_none() => {
             let [before, after] =
                 [before, after].map(|timed| Unit::MemoryMbSeconds.show(timed.app.memory_mb_seconds as f64));
-            format!("{name} gets {after} of memory, and today {before}")
+            format!("{name} gets {after} of memory (today it gets {before})")
         }
-        Some(after) => format!("{name} {}, and today {}", ending(after), ending(before)),
+        Some(after) => format!("{name} {} (today it {})", ending(after), ending(before)),
     }
 }
 
@@ -260,16 +263,16 @@ pub(super) fn cost(today: &Run, without: &Run, after: &Run) -> String {
         both.iter().filter(|(without, _)| effect(without) > SLIGHT).map(|(_, after)| after).collect();
     let Some(furthest) = affected.iter().min_by(|a, b| furthest_first(a, b)) else {
         return match both.iter().any(|(without, _)| effect(without) > 0.0) {
-            true => "Little on this workload: it changes no app's time by more than 5%.".to_owned(),
-            false => "Nothing on this workload: no app's time depends on it.".to_owned(),
+            true => "Small on this workload: the setting changes no app's time by more than 5%.".to_owned(),
+            false => "None on this workload: no app's time depends on the setting.".to_owned(),
         };
     };
-    let start = format!("It matters to {} here", plural(affected.len() as u64, "app"));
+    let start = format!("The setting affects {}", plural(affected.len() as u64, "app"));
     match (furthest.ends_alike() && furthest.deviation() <= SLIGHT, affected.len()) {
         (true, 1) => format!("{start}, which {}.", nearness(furthest)),
         (true, _) => format!("{start}, and each {}.", nearness(furthest)),
-        (false, 1) => format!("{start}: {}.", fate(furthest)),
-        (false, _) => format!("{start}. The furthest: {}.", fate(furthest)),
+        (false, 1) => format!("{start}: {}.", difference(furthest)),
+        (false, _) => format!("{start}. The largest change: {}.", difference(furthest)),
     }
 }
 

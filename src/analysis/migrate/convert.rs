@@ -105,7 +105,7 @@ impl Conversion {
         }
         if !spares.is_empty() {
             let spares = some_of(spares.iter().map(String::as_str));
-            notes.push(format!("Capacities must sum to 100%, and none may exceed its maximum. What the maximums leave over is held by stopped queues: {spares}."));
+            notes.push(format!("Capacities must sum to 100%, and none may exceed its maximum. These stopped queues are added to take the remainder: {spares}."));
         }
         if !writer.lacking.is_empty() {
             notes.push(format!(
@@ -171,7 +171,7 @@ impl Conversion {
             changed.into_iter().map(|(old, new)| format!("{new} in place of {old}")).collect();
         if !changed.is_empty() {
             notes.push(format!(
-                "Some apps must name their queue differently, and do so here: {}.",
+                "Some apps must be submitted with another queue name, which this scenario already uses: {}.",
                 some_of(changed.iter().map(String::as_str))
             ));
         }

@@ -169,7 +169,7 @@ impl Finder<'_> {
         });
         self.of_queues("maxResources", &|queue| {
             let is_whole = matches!(queue.fair.max_resources, Maximum::Share(shares) if shares[0] == shares[1]);
-            let instead = "It is kept as maximum-capacity. That is one percentage for memory and vcores, and it grows with the cluster.";
+            let instead = "It becomes maximum-capacity, which is one percentage for both memory and vcores, so the cap grows with the cluster.";
             (!is_dropped(queue)? && !is_whole).then(|| instead.to_owned())
         });
     }
@@ -189,14 +189,13 @@ impl Finder<'_> {
             })
         });
         self.of_queues("minResources", &|queue| {
-            let instead = "The capacity covers it. But that follows the cluster's size, and a queue below its old minimum is no longer served before all others.";
+            let instead = "The queue's capacity is at least this minimum today, but shrinks with the cluster. A queue below its old minimum is no longer served before all others.";
             (!is_short(queue)?).then(|| instead.to_owned())
         });
     }
 
     fn running_apps(&mut self) {
-        const INSTEAD: &str =
-            "There is no max-parallel-apps, which came with Hadoop 3.3. Only the AM limit holds apps back.";
+        const INSTEAD: &str = "This version has no max-parallel-apps, which was added in Hadoop 3.3. Only the AM limit restricts how many apps run.";
         self.of_queues("maxRunningApps", &|queue| {
             (queue.new_config?.max_parallel_apps > queue.config.max_parallel_apps).then(|| INSTEAD.to_owned())
         });
@@ -220,7 +219,7 @@ impl Finder<'_> {
         let mut without = self.all_with(&["maxAMShare"], None);
         without.insert(setting_name(Owner::Top, "queueMaxAMShareDefault"), Some("-1".to_owned()));
         if self.queues.iter().any(|queue| queue.fair.max_am_share.is_some()) {
-            let instead = "maximum-am-resource-percent is a part of the queue's capacity or of what others leave free, and not of its fair share.";
+            let instead = "It becomes maximum-am-resource-percent. That is a fraction of the queue's capacity, or of what other queues leave free if that is more, and not of its fair share.";
             self.add("maxAMShare".to_owned(), instead, without);
         }
     }
@@ -233,12 +232,12 @@ impl Finder<'_> {
         if !self.after.preemption.enabled {
             return self.add("preemption".to_owned(), "It is not kept: preemption is off.", off);
         }
-        let instead = "Preemption has no timeout or threshold for each queue. One wait holds for all, and a queue gets back its capacity.";
+        let instead = "The Capacity Scheduler has no timeout or threshold per queue. One max_wait_before_kill applies to all queues, and preemption gives a queue back its capacity.";
         self.add("Preemption timeouts and thresholds".to_owned(), instead, off);
         let always = [(fair_key("preemption.cluster-utilization-threshold"), Some("0".to_owned()))];
         self.add(
             "preemption.cluster-utilization-threshold".to_owned(),
-            "Preemption runs however much of the cluster is in use.",
+            "The Capacity Scheduler has no such threshold, and preempts at any utilization.",
             always.into(),
         );
         self.of_queues("allowPreemptionFrom", &|queue| {
@@ -271,7 +270,7 @@ impl Finder<'_> {
                     .to_owned();
             self.gaps.push(Gap { setting: "Vcores".to_owned(), instead, cost, ..Gap::default() });
         } else if today.has_policy(Policy::Fair) {
-            let instead = "One calculator holds for the whole cluster. It keeps nodes within their vcores, and so compares queues by their dominant resource, as drf does.";
+            let instead = "The whole cluster uses the dominant resource calculator, so that no node is given more vcores than it has. Queues are therefore compared as under drf, and not by memory alone.";
             self.add("schedulingPolicy fair".to_owned(), instead, all_drf);
         }
         let is_drf_leaf = |queue: &&Change| queue.config.is_leaf() && queue.fair.policy == Policy::Drf;
@@ -293,7 +292,7 @@ impl Finder<'_> {
             && !(self.after.acls_enabled
                 && self.after.queues.first().is_some_and(|root| !root.submit_acl.everyone))
         {
-            let instead = "They are not kept: the Capacity Scheduler checks ACLs only with yarn.acl.enable, and only if root's are closed.".to_owned();
+            let instead = "They are not kept: the Capacity Scheduler checks ACLs only with yarn.acl.enable, and only if root's ACLs do not let everyone in.".to_owned();
             let cost = "Anyone may submit to any queue.".to_owned();
             self.gaps.push(Gap { setting: "aclSubmitApps".to_owned(), instead, cost, ..Gap::default() });
         }
@@ -320,8 +319,7 @@ impl Finder<'_> {
         let (today, settings) = (self.today, &self.today.fair.settings);
         let set = |key: String, value: String| PropertyEdits::from([(key, Some(value))]);
         if settings.assigns_multiple && settings.assigns_half {
-            let instead =
-                "A heartbeat hands out a fixed number of containers, and not half of what the node has free.";
+            let instead = "The Capacity Scheduler allocates up to a fixed number of containers per heartbeat, and not half of the node's free resources.";
             self.add(
                 "dynamic.max.assign".to_owned(),
                 instead,
@@ -333,7 +331,7 @@ impl Finder<'_> {
         let new_mb = self.after.minimum_allocation.memory_mb();
         if new_mb != increment_mb || least_mb > increment_mb {
             let instead = format!(
-                "The minimum allocation is also the step by which requests are rounded up. Both are now {}.",
+                "The Capacity Scheduler has no increment, and rounds requests up to a multiple of the minimum allocation. That is now {}.",
                 memory(new_mb)
             );
             let mut without = set(INCREMENT_MB_KEY.to_owned(), new_mb.to_string());
@@ -345,7 +343,11 @@ impl Finder<'_> {
         };
         for key in today.scenario.properties.keys().filter(|key| is_fair_key(key) && !is_known(key)) {
             let setting = key.trim_start_matches(FAIR_PREFIX).to_owned();
-            let mut gap = Gap { setting, instead: "Nothing takes its place.".to_owned(), ..Gap::default() };
+            let mut gap = Gap {
+                setting,
+                instead: "The Capacity Scheduler has no such setting.".to_owned(),
+                ..Gap::default()
+            };
             if lookup(key).is_some_and(|found| found.property.fidelity != Fidelity::NotSimulated) {
                 gap.without.insert(key.clone(), None);
             } else {

@@ -156,7 +156,8 @@ impl Migration {
                 match run.zip(search.best.as_ref()) {
                     Some((without, best)) => *cost = comparison::cost(&today.run, &without, &best.run),
                     None if cost.is_empty() => {
-                        "Not known: today's settings do not run without it.".clone_into(cost)
+                        "Not known: the Fair Scheduler cannot be simulated without this setting."
+                            .clone_into(cost)
                     }
                     None => {}
                 }

@@ -69,7 +69,7 @@ pub fn cpu(run_view: &RunView) -> Option<Plot> {
             .for_each(|(wanted, busy)| *wanted = hundredths((*wanted - busy).max(0.0)));
         let lines = vec![
             Line::new("Cores busy", Form::Band, Tint::Grey, busy),
-            Line::new("Wanted, not had", Form::PaleBand, Tint::Grey, short),
+            Line::new("Unmet CPU demand", Form::PaleBand, Tint::Grey, short),
             Line::new("Vcores granted", Form::Dotted, Tint::Strong, granted(run_view, 1)),
             Line::new(
                 "Machines' cores",

@@ -35,7 +35,7 @@ pub fn allocation(run_view: &RunView) -> Option<Plot> {
         && (run_view.partition.is_none() || run.partitions.len() == 1)
         && !run.observed_mb.points.is_empty()
     {
-        let name = if run.observed_has_means { "Observed, by apps' means" } else { "Observed" };
+        let name = if run.observed_has_means { "Observed (app averages)" } else { "Observed" };
         lines.push(Line::new(name, Form::Dotted, Tint::Strong, run_view.grid.means([&run.observed_mb])));
     }
     let whole = if run_view.partition.is_some() { "Partition size" } else { "Cluster size" };

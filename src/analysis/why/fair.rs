@@ -141,7 +141,7 @@ impl Snapshot<'_> {
         match limit.base == limit.fair_share {
             true => explanation.step(share),
             false => explanation
-                .step(format!("{share} For a resource that it lacks, what the cluster has free counts.")),
+                .step(format!("{share} Where that has none of a resource, Hadoop uses the amount that is free in the cluster.")),
         }
     }
 
@@ -205,11 +205,12 @@ impl Snapshot<'_> {
             return explanation;
         };
         let explanation = explanation.step(format!(
-            "It holds {} and its fair share is {}, of the {} that is {}'s instantaneous fair share.",
+            "{} holds {}, and its fair share is {}. Its queue {} has an instantaneous fair share of {}.",
+            self.app(app),
             self.size(standing.used),
             self.share(standing.fair_share),
-            self.share(shares.instantaneous),
-            self.queue(leaf)
+            self.queue(leaf),
+            self.share(shares.instantaneous)
         ));
         let timeout =
             |of_minimum| if of_minimum { "minSharePreemptionTimeout" } else { "fairSharePreemptionTimeout" };
@@ -223,20 +224,20 @@ impl Snapshot<'_> {
                 None,
             ),
             Starvation::Off => (
-                "It is starved, but preemption is off, so it gets its share only as containers end."
+                "The app is starved, but preemption is off, so it gets its share only as containers end."
                     .to_owned(),
                 Some(self.setting(&fair_key("preemption"))),
             ),
             Starvation::NoTimeout { of_minimum } => (
                 format!(
-                    "It is starved, but nothing is preempted for a queue without a {}.",
+                    "The app is starved, but nothing is preempted for a queue without a {}.",
                     timeout(of_minimum)
                 ),
                 Some(self.fair_setting(leaf, timeout(of_minimum))),
             ),
             Starvation::LowUtilization { used, threshold } => (
                 format!(
-                    "It is starved, but only {} of the cluster is in use, and preemption begins above {}.",
+                    "The app is starved, but only {} of the cluster is in use, and preemption begins above {}.",
                     percent(used.into()),
                     percent(threshold.into())
                 ),
@@ -244,7 +245,7 @@ impl Snapshot<'_> {
             ),
             Starvation::Waits { of_minimum } => (
                 format!(
-                    "It is starved, and containers are preempted for it once the {} is over.",
+                    "The app is starved, and containers are preempted for it once that has lasted as long as its {}.",
                     timeout(of_minimum)
                 ),
                 Some(self.fair_setting(leaf, timeout(of_minimum))),
@@ -259,7 +260,7 @@ impl Snapshot<'_> {
             ),
             Starvation::Pauses { until_s } => (
                 format!(
-                    "It is starved, and is next checked at {}. A container is preempted only if its app \
+                    "The app is starved, and is next checked at {}. A container is preempted only if its app \
                      keeps its fair share without it.",
                     self.run.clock.show(until_s)
                 ),

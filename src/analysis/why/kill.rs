@@ -7,7 +7,7 @@ use crate::analysis::target::Target;
 use crate::cluster::AppId;
 use crate::nodes::{MemoryKill, MemoryLimit};
 use crate::scenario::units::duration;
-use crate::scenario::{Place, Seconds};
+use crate::scenario::{ContainerKind, Place, Seconds};
 use crate::scheduler::view::{Fate, Round, Rule, Victim};
 use crate::sim::{Kill, KillCause};
 
@@ -17,10 +17,11 @@ const HANDOVER_S: Seconds = 3;
 impl Explainer<'_> {
     pub fn kill(&mut self, kill: &Kill) -> Explanation {
         let record = &self.run.apps[kill.app.index()];
-        let what = match (kill.is_am, record.has_executors) {
+        let what = match (kill.is_am, record.container_kind) {
             (true, _) => "The ApplicationMaster",
-            (_, true) => "An executor",
-            _ => "A task",
+            (_, ContainerKind::Executor) => "An executor",
+            (_, ContainerKind::TaskManager) => "A TaskManager",
+            (_, ContainerKind::Task) => "A task",
         };
         let subject = format!("{what} of “{}” on {}", record.name, self.run.nodes[kill.node.index()].name);
         let target = Some(Target::for_app(&record.name, kill.at_s));

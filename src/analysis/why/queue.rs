@@ -61,13 +61,13 @@ impl Explainer<'_> {
             return Explanation::new(format!("Nothing waits in {name}: {state}.")).step(usage);
         };
         let reasons = WAITS.iter().zip(waiting).filter(|(_, apps)| *apps > 0);
-        let reasons: Vec<_> = reasons.map(|(wait, apps)| format!("{} {}", wait.1, count(apps))).collect();
+        let reasons: Vec<_> = reasons.map(|(wait, apps)| format!("{} ({})", wait.1, count(apps))).collect();
         explanation.target = Some(Target {
             queue: Some(path.clone()),
             ..Target::for_app(&self.run.apps[app.index()].name, at_s)
         });
         explanation.step(usage).step(format!(
-            "Of its {}, these wait: {}.",
+            "It has {}. Apps that wait, by reason: {}.",
             plural(apps, "app"),
             reasons.join(", ")
         ))

@@ -50,7 +50,7 @@ impl Explainer<'_> {
         };
         let shares: Vec<_> = round.shares.iter().filter(is_at_stake).collect();
         let titles =
-            ["Queue", "Used", "Asked for", "Counted as pending", "Guarantee", "Ideal share", "To give up"];
+            ["Queue", "Used", "Requested", "Counted as pending", "Guarantee", "Ideal share", "To preempt"];
         RoundReport {
             at_s: Some(round.at_s),
             interval_s: (snapshot.scheduler.config().preemption.interval_ms / 1000).clamp(1, i32::MAX.into())
@@ -58,7 +58,7 @@ impl Explainer<'_> {
             verdicts: snapshot.verdicts(&round),
             shares: sheet(&titles, 1, shares.len(), &|index| snapshot.share_row(shares[index])),
             victims: sheet(
-                &["App", "Queue", "Node", "Size", "For", "Because", "Marked", "Fate"],
+                &["App", "Queue", "Node", "Size", "Preempted for", "Reason", "Marked at", "Outcome"],
                 usize::MAX,
                 round.victims.len(),
                 &|index| snapshot.victim_row(&round, &round.victims[index]),

@@ -92,16 +92,19 @@ pub fn write_fixes(out: &mut dyn Write, answer: &Answer, indent: &str) -> io::Re
 }
 
 pub fn round_json(round: &RoundReport) -> Value {
-    let rows = |sheet: &Sheet| -> Vec<Value> {
-        let keys = || sheet.columns.iter().map(|column| column.0.to_lowercase().replace(' ', "_"));
-        sheet.rows.iter().map(|row| keys().zip(row.1.iter().map(|cell| json!(cell))).collect()).collect()
+    const QUEUE_KEYS: [&str; 7] =
+        ["queue", "used", "asked_for", "counted_as_pending", "guarantee", "ideal_share", "to_give_up"];
+    const CONTAINER_KEYS: [&str; 8] = ["app", "queue", "node", "size", "for", "because", "marked", "fate"];
+    let rows = |sheet: &Sheet, keys: &[&str]| -> Vec<Value> {
+        let row = |cells: &[String]| keys.iter().zip(cells).map(|(&key, cell)| (key, json!(cell))).collect();
+        sheet.rows.iter().map(|(_, cells)| row(cells)).collect()
     };
     let verdicts: Vec<_> = round
         .verdicts
         .iter()
         .map(|verdict| json!({"reason": verdict.sentence, "property": verdict.property()}))
         .collect();
-    json!({"at_s": round.at_s, "verdicts": verdicts, "queues": rows(&round.shares), "containers": rows(&round.victims)})
+    json!({"at_s": round.at_s, "verdicts": verdicts, "queues": rows(&round.shares, &QUEUE_KEYS), "containers": rows(&round.victims, &CONTAINER_KEYS)})
 }
 
 pub fn write_round(out: &mut dyn Write, round: &RoundReport, clock: Clock) -> io::Result<()> {

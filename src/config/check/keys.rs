@@ -102,8 +102,10 @@ impl<'a> KeyChecker<'a> {
             self.problems.push(warning(key, message));
         }
         if found.property.fidelity == Fidelity::NotSimulated && !is_default {
-            let message =
-                format!("this has no effect here. {}", found.property.meaning.trim_end_matches('.'));
+            let message = format!(
+                "the simulation ignores this setting. {}",
+                found.property.meaning.trim_end_matches('.')
+            );
             self.problems.push(Problem::new(
                 Severity::NotSimulated,
                 Place::Property(key.to_owned()),

@@ -45,7 +45,7 @@ pub(super) fn problem(
     } else if table::is_kept(key) {
         removed("Apache Hadoop ignores this key, and so does Headroom; a vendor's build may read it")
     } else {
-        let message = "Headroom does not know this setting, so it has no effect here";
+        let message = "Headroom does not know this setting, so it has no effect on the simulation";
         Some(Problem::new(Severity::NotSimulated, Place::Property(key.to_owned()), message))
     }
 }

@@ -41,7 +41,7 @@ pub(super) fn problems(
     });
     let policies = java::trimmed_list(text).take_while(|_| key == POLICIES_KEY);
     let unsimulated = policies.filter(|policy| !SIMULATED_POLICIES.contains(policy)).map(|policy| {
-        let message = format!("the monitor {policy} has no effect here");
+        let message = format!("the monitor {policy} has no effect on the simulation");
         Problem::new(Severity::NotSimulated, Place::Property(key.to_owned()), message)
     });
     mistake.into_iter().chain(unsimulated).chain(unsimulated_value(key, text)).collect()

@@ -278,7 +278,7 @@ impl FileReader<'_> {
             true => problem(
                 Severity::NotSimulated,
                 line,
-                &format!("<{tag}> is for the reservation system, and has no effect here"),
+                &format!("<{tag}> is for the reservation system, and has no effect on the simulation"),
             ),
             false => problem(Severity::Warning, line, &format!("Hadoop ignores <{tag}> {place}")),
         });

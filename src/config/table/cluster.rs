@@ -105,8 +105,16 @@ pub(super) static PROPERTIES: &[P] = &[
         .says("Keep looking after a reservation", "Lets an app at its limit release a reservation and use another node that has room."),
     P::new(Cluster, Heartbeat, "yarn.resourcemanager.nodemanagers.heartbeat-interval-ms", Whole("ms"), "1000").restart()
         .says("Heartbeat interval", "The time between a node's heartbeats. Here it is at most one second."),
-    P::new(Cluster, Heartbeat, "yarn.resourcemanager.nodemanagers.heartbeat-interval-*", Text, "").since(3, 2).restart().not_simulated()
+    P::new(Cluster, Heartbeat, "yarn.resourcemanager.nodemanagers.heartbeat-interval-scaling-enable", Flag, "false").since(3, 2).restart().not_simulated()
         .says("Heartbeat scaling", "Makes idle nodes send heartbeats more often than busy ones."),
+    P::new(Cluster, Heartbeat, "yarn.resourcemanager.nodemanagers.heartbeat-interval-min-ms", Whole("ms"), "1000").since(3, 2).restart().not_simulated()
+        .says("Shortest heartbeat interval", "The lower bound of heartbeat scaling."),
+    P::new(Cluster, Heartbeat, "yarn.resourcemanager.nodemanagers.heartbeat-interval-max-ms", Whole("ms"), "1000").since(3, 2).restart().not_simulated()
+        .says("Longest heartbeat interval", "The upper bound of heartbeat scaling."),
+    P::new(Cluster, Heartbeat, "yarn.resourcemanager.nodemanagers.heartbeat-interval-speedup-factor", Number, "1.0").since(3, 2).restart().not_simulated()
+        .says("Heartbeat speed-up factor", "How strongly heartbeat scaling shortens the interval of an idle node."),
+    P::new(Cluster, Heartbeat, "yarn.resourcemanager.nodemanagers.heartbeat-interval-slowdown-factor", Number, "1.0").since(3, 2).restart().not_simulated()
+        .says("Heartbeat slow-down factor", "How strongly heartbeat scaling lengthens the interval of a busy node."),
     P::new(Cluster, Heartbeat, "yarn.scheduler.capacity.schedule-asynchronously.enable", Flag, "false").restart()
         .says("Asynchronous scheduling", "A thread offers the nodes again and again, without waiting for their heartbeats. From 3.5 it is on by default."),
     P::new(Cluster, Heartbeat, "yarn.scheduler.capacity.schedule-asynchronously.scheduling-interval-ms", Whole("ms"), "5").restart()

@@ -52,8 +52,10 @@ pub(super) static PROPERTIES: &[P] = &[
         .says("Resource monitor interval", "The time between measurements of the node, and by default of its containers."),
     P::new(Node, Memory, "yarn.nodemanager.container-monitor.enabled", Flag, "true").since(2, 9)
         .says("Container monitor", "When this is off, the node never polls its containers."),
-    P::new(Node, Memory, "yarn.nodemanager.resource.memory.cgroups.*", Whole(""), "").since(2, 9).not_simulated()
-        .says("Memory cgroup settings", "The soft limit and the swappiness of containers."),
+    P::new(Node, Memory, "yarn.nodemanager.resource.memory.cgroups.soft-limit-percentage", Percent, "90.0").since(2, 9).not_simulated()
+        .says("Soft memory limit", "Under memory pressure, the kernel reclaims what a container uses above this percentage of its size."),
+    P::new(Node, Memory, "yarn.nodemanager.resource.memory.cgroups.swappiness", Whole(""), "0").since(2, 9).not_simulated()
+        .says("Swappiness", "How readily the kernel swaps out a container's memory."),
     P::new(Node, Cpu, "yarn.nodemanager.container-executor.class", Choice(&EXECUTORS), EXECUTORS[0])
         .says("Container executor", "CPU limits need the Linux executor."),
     P::new(Node, Cpu, "yarn.nodemanager.resource.cpu.enabled", Flag, "false").since(2, 9)

@@ -80,7 +80,7 @@ pub static QUEUE_SETTINGS: [FileSetting; 14] = [
     setting("weight", "Weight", Takes::Number(Quantity::decimal("").range(0.0, 1e9)), "1").of(Holders::BelowRoot)
         .says("Siblings that have apps share their parent in proportion to their weights."),
     setting("minResources", "Minimum", Takes::Amount, "none").of(Holders::BelowRoot)
-        .says("Below this it is served before its siblings, whatever its weight. Write it as 4096 mb, 4 vcores."),
+        .says("While the queue holds less than this, it is served before its siblings, whatever its weight. Write it as 4096 mb, 4 vcores."),
     setting("maxResources", "Maximum", Takes::Amount, "no limit").defaults_to("queueMaxResourcesDefault")
         .says("The most that it may hold, even while others are idle: 4096 mb, 4 vcores, or 50% of the cluster."),
     setting("maxRunningApps", "Running apps", APPS, "no limit").defaults_to("queueMaxAppsDefault")
@@ -89,18 +89,18 @@ pub static QUEUE_SETTINGS: [FileSetting; 14] = [
         .says("The fraction of its fair share that ApplicationMasters may hold; -1 is no limit."),
     setting("schedulingPolicy", "Policy", Takes::Choice(&["fair", "drf", "fifo"]), "fair").defaults_to("defaultQueueSchedulingPolicy")
         .says("fair shares memory, drf shares every resource, and fifo serves a leaf's oldest app first."),
-    setting("fairSharePreemptionTimeout", "Fair share timeout", SECONDS, "never").under("Preemption").defaults_to("defaultFairSharePreemptionTimeout")
-        .says("After so long below its threshold, containers of others are killed for it. Preemption must be on in Settings."),
+    setting("fairSharePreemptionTimeout", "Fair share preemption timeout", SECONDS, "never").under("Preemption").defaults_to("defaultFairSharePreemptionTimeout")
+        .says("When an app has been below its fair share threshold for this long, other apps' containers are preempted for it. Preemption must be on in Settings."),
     setting("fairSharePreemptionThreshold", "Fair share threshold", Takes::Number(Quantity::decimal("").range(0.0, 1.0)), "0.5").under("Preemption").defaults_to("defaultFairSharePreemptionThreshold")
-        .says("The fraction of its fair share below which it counts as starved."),
-    setting("minSharePreemptionTimeout", "Minimum share timeout", SECONDS, "never").under("Preemption").defaults_to("defaultMinSharePreemptionTimeout")
-        .says("After so long below its minimum, containers of others are killed for it."),
+        .says("An app is starved while it holds less than this fraction of its fair share."),
+    setting("minSharePreemptionTimeout", "Minimum share preemption timeout", SECONDS, "never").under("Preemption").defaults_to("defaultMinSharePreemptionTimeout")
+        .says("When the queue has been below its minimum for this long, other apps' containers are preempted for it."),
     setting("allowPreemptionFrom", "May be preempted", Takes::Choice(&["true", "false"]), "true").under("Preemption")
-        .says("With false, no container in it or below it is killed for another app."),
-    setting("maxContainerAllocation", "Largest container", Takes::Amount, "the cluster's").under("Containers")
+        .says("If this is false, no container in this queue or its children is preempted."),
+    setting("maxContainerAllocation", "Maximum allocation", Takes::Amount, "the cluster's").under("Containers")
         .says("A larger request is refused. Hadoop reads it from 3.2."),
     setting("maxChildResources", "Maximum of a created child", Takes::Amount, "no limit").under("Created queues").of(Holders::Parents)
-        .says("The maximum of each child that the placement rules create."),
+        .says("The maxResources of each child queue that the placement rules create."),
     setting("aclSubmitApps", "Submit ACL", Takes::Acl, "as its parent").under("Access")
         .says("Users, a space, then groups. Whoever may submit to a parent may submit here, and root's default is everyone."),
     setting("aclAdministerApps", "Administer ACL", Takes::Acl, "as its parent").under("Access")
@@ -146,8 +146,8 @@ pub fn describe_rule(rule: &Rule) -> String {
     match rule.kind {
         RuleKind::Reject => "It is rejected.".to_owned(),
         _ if rule.creates && rule.kind != RuleKind::SecondaryGroupExistingQueue => {
-            format!("To {}. That is created if need be.", queue(rule))
+            format!("To {}, which is created if it does not exist.", queue(rule))
         }
-        _ => format!("To {}, if the file has that.", queue(rule)),
+        _ => format!("To {}, if that queue exists.", queue(rule)),
     }
 }

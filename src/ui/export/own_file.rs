@@ -52,7 +52,7 @@ pub fn chooser(offer: Offer, cause: Option<String>, own: RwSignal<Option<OwnFile
             &cause[1..]
         ),
         (None, None) => {
-            "Or apply the changes to your own file, and keep everything else in it as it is.".to_owned()
+            "To keep the comments and the layout of your own file, have the changes made in that.".to_owned()
         }
     };
     let is_urgent = is_needed && name.is_none();

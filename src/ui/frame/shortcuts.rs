@@ -64,19 +64,19 @@ pub fn HelpDialog() -> impl IntoView {
     view! {
         <Dialog title="About Headroom" on_close=move || store.panel.set(None)>
             <p>
-                "Headroom simulates Hadoop YARN's Capacity Scheduler, a second at a time. Describe queues, \
+                "Headroom simulates Hadoop YARN's Capacity Scheduler or Fair Scheduler, a second at a time. Describe queues, \
                  nodes and work, or drop your cluster's files on the page. The simulation runs again after \
                  each change."
             </p>
             <h3>"How far to trust it"</h3>
             <p>
                 <strong>"Checked: "</strong>
-                "allocation, limits and preemption are tested against Hadoop 3.4.2's own scheduler, decision for decision."
+                "allocation, limits and preemption are tested against Hadoop's own schedulers, from 2.10 to 3.5, decision for decision."
             </p>
             <p>
                 <strong>"Modelled: "</strong>
                 "memory kills, CPU sharing, scaling, and what the frameworks ask for follow their source code, but \
-                 are not run against it. Disks, networks and data skew are left out. A setting that has no effect here says so."
+                 are not compared with it decision for decision. HDFS, disks and the network are left out. A setting that has no effect on the simulation says so."
             </p>
             <h3>"Your data"</h3>
             <p>

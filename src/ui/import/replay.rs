@@ -51,7 +51,7 @@ pub fn editor(replays: Signal<Replays>, on_change: Callback<(String, Replay)>) -
         let fields = vec![
             field("Container", "MB", |replay| &mut replay.memory_mb),
             field("Vcores", "", |replay| &mut replay.vcores),
-            field("Parallelism", "tasks", |replay| &mut replay.parallelism),
+            field("Parallelism", "at once", |replay| &mut replay.parallelism),
             field("AM", "MB", |replay| {
                 let memory_mb = am_memory_mb(*replay);
                 replay.am_memory_mb.insert(memory_mb)
@@ -65,8 +65,7 @@ pub fn editor(replays: Signal<Replays>, on_change: Callback<(String, Replay)>) -
                 <h3>"Replay assumptions"</h3>
                 <p class="muted small">
                     "A cluster reports how much memory an app held over time, but not the size of its \
-                     containers and its ApplicationMaster (AM), nor how many tasks it would have run at \
-                     once if nothing had held it back. An app that was near a limit is replayed with the \
+                     containers and its ApplicationMaster (AM), nor how many containers it would have run at once if nothing had held it back. An app that was near a limit is replayed with the \
                      parallelism below, and no app runs more containers than that."
                 </p>
             </div>

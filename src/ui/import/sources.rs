@@ -7,8 +7,8 @@ use super::reading::Reading;
 use crate::ui::use_store;
 use crate::ui::widgets::{Disclosure, Icon, TextField, copy_text, picked_files, picked_folder};
 
-const FORMATS: &str = "capacity-scheduler.xml, yarn-site.xml, resource-types.xml · Ambari, Cloudera and EMR \
-    configurations · ResourceManager replies and logs · Spark event logs · MapReduce .jhist files · the output of yarn node, application and queue · SLS, Rumen, SYNTH and SWIM workloads · a CSV of jobs";
+const FORMATS: &str = "capacity-scheduler.xml, fair-scheduler.xml, yarn-site.xml, resource-types.xml · Ambari, Cloudera, EMR and \
+    Dataproc configurations · spark-submit and flink run lines · ResourceManager replies and logs · Spark event logs · MapReduce .jhist files · the output of yarn node, application and queue · SLS, Rumen, SYNTH and SWIM workloads · a CSV of jobs";
 const CSV_EXAMPLE: &str = "name,user,queue,submit_s,tasks,memory_mb,vcores,duration_s\n\
     nightly,etl,default,0,200,2048,1,45\nreport,ana,default,120,20,4096,1,90";
 
@@ -76,7 +76,7 @@ fn curl_lines() -> AnyView {
         <pre tabindex="0">{shown}</pre>
         <div class="row">
             <button type="button" class="button small" on:click=move |_| copy_text(store, "The curl commands", &lines)>"Copy the commands"</button>
-            <span class="muted small">"Only a cluster with a mutable store serves scheduler-conf; for others, add capacity-scheduler.xml."</span>
+            <span class="muted small">"Add yarn-site.xml. If scheduler-conf fails, as it does on most clusters, add capacity-scheduler.xml or fair-scheduler.xml too."</span>
         </div>
     }
     .into_any()

@@ -84,7 +84,7 @@ fn what_hadoop_passes_over_or_misreads_is_told() {
     ] {
         assert_says(&in_queue(setting), Severity::Warning, 3, cause);
     }
-    assert_says(&in_queue("<reservation/>"), Severity::NotSimulated, 3, "no effect here");
+    assert_says(&in_queue("<reservation/>"), Severity::NotSimulated, 3, "no effect on the simulation");
 }
 
 #[test]

@@ -261,7 +261,7 @@ fn a_limit_on_running_apps_is_kept_where_it_can_be_and_else_listed_with_its_cost
 
     let (_, comparison) = migrated(&case("max-running-apps"), "3.2.4");
     let gap = comparison.no_equivalent.iter().find(|gap| gap.setting == "maxRunningApps of etl").unwrap();
-    assert!(gap.cost.starts_with("It matters to"), "{}", gap.cost);
+    assert!(gap.cost.starts_with("The setting affects"), "{}", gap.cost);
     assert!(comparison.tuned.iter().any(|tuned| tuned.key.ends_with("root.etl.maximum-am-resource-percent")));
 }
 
@@ -273,7 +273,7 @@ fn the_output_of_fs2cs_is_compared_as_it_is_and_its_lost_maximum_is_named() {
     assert!(own.iter().all(|(key, value)| after.properties[key] == *value) && comparison.tuned.is_empty());
     // Hadoop ends `small` at 183 s with these settings, and at 366 s before.
     assert!(
-        comparison.headline.contains("small takes 3 min 3 s, and today takes 6 min 6 s"),
+        comparison.headline.contains("small takes 3 min 3 s (today it takes 6 min 6 s)"),
         "{}",
         comparison.headline
     );

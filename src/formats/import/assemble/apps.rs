@@ -191,7 +191,7 @@ impl Assembly<'_> {
             self.say(
                 Severity::Note,
                 format!(
-                    "{} had not started, and each is given one task of a minute.",
+                    "{} had not started, and each is given one container for a minute.",
                     plural(unstarted, "app")
                 ),
             );
@@ -201,11 +201,11 @@ impl Assembly<'_> {
                 let (task, am) = (memory(replay.memory_mb), memory(replay::am_memory_mb(*replay)));
                 format!(
                     "{queue} (ApplicationMasters of {am} and up to {} of {task})",
-                    plural(replay.parallelism, "task")
+                    plural(replay.parallelism, "container")
                 )
             });
             let sizes = sizes.collect::<Vec<_>>();
-            self.say(Severity::Note, format!("Finished apps keep their queue, and do the work that their memorySeconds show, not their elapsed time, which includes waiting. The size of the ApplicationMaster and of the tasks, and the parallelism, are assumed for each queue: {}.", some_of(sizes.iter().map(String::as_str))));
+            self.say(Severity::Note, format!("Finished apps keep their queue, and do the work that their memorySeconds show, not their elapsed time, which includes waiting. The sizes of the ApplicationMaster and of the other containers, and the parallelism, are assumed for each queue: {}.", some_of(sizes.iter().map(String::as_str))));
         }
         self.import.scenario.replay = replays;
     }

@@ -64,7 +64,11 @@ impl Search<'_> {
         let pairs = [object.list("property"), object.list("properties")].concat();
         let pairs: Vec<_> = pairs.into_iter().filter_map(|pair| named_value(&pair.object())).collect();
         if !pairs.is_empty() {
-            self.name_format("scheduler-conf reply");
+            self.name_format(if object.has("properties") {
+                "JSON properties"
+            } else {
+                "scheduler-conf reply"
+            });
             self.add(SCHEDULER, pairs);
         } else if object.fields.iter().any(|(key, _)| key.starts_with("yarn.scheduler."))
             && self.part.format.is_empty()

@@ -21,8 +21,8 @@ pub(super) const MONITOR: Spec = Spec::new(
     "Memory monitor",
     Kind::Choice(&[
         ("", "As in this version of Hadoop"),
-        ("documented", "Polls and kills, as documented"),
-        ("yarn-11967", "Has the bug YARN-11967"),
+        ("documented", "Kills containers over their memory limit"),
+        ("yarn-11967", "Kills none by default (YARN-11967)"),
     ]),
 )
 .help("With the default settings, stock Hadoop 3.2 to 3.5.0 does not kill containers that exceed their memory limit.");

@@ -15,9 +15,8 @@ const OBSERVED_NOTE: &str = "Median times. A wait lasts until the ApplicationMas
     which older clusters do not report. The difference is in elapsed time. It measures the simulation's \
     error only while the scenario is as it was imported. After an edit, it also includes that edit's \
     effect.";
-const WAITING_NOTE: &str = "The time for which apps had pending container requests, summed over the apps. “Fragments” means that \
-     no single node had enough free resources, and “Others first” that other apps were ahead in the \
-     scheduling order.";
+const WAITING_NOTE: &str = "The time for which apps had pending container requests, summed over the apps. “Fragmentation” means that \
+     no single node had enough free resources.";
 
 #[component]
 pub fn Tables() -> impl IntoView {
