@@ -7,6 +7,7 @@ pub mod import;
 pub mod job_table;
 pub mod prices;
 mod privacy;
+pub mod public_link;
 mod syntax;
 
 pub use anonymize::anonymize;

@@ -46,7 +46,7 @@ browserTest("weights are widths, and the form, a drag and Undo change the file i
   await page.reload();
   await cell(page, "root.etl.daily").waitFor();
   for (const title of ["Preemption", "Users", "Placement rules"]) await unfold(page, title);
-  await page.getByText("To the queue that it names, if the file has that.").scrollIntoViewIfNeeded();
+  await page.getByText("To the queue that it names, if that queue exists.").scrollIntoViewIfNeeded();
   await screenshot(page, "fair-sections");
 });
 
@@ -143,7 +143,7 @@ browserTest("the queues, the file and the migration fit a narrow screen", async 
   await screenshot(page, "migrate-narrow");
 }, NARROW);
 
-browserTest("a host in a pasted allocation file does not reach the link", async ({ open }) => {
+browserTest("a host that is pasted or typed into the allocation file does not reach the link", async ({ open }) => {
   const page = await open(before());
   await button(page, "XML").click();
   const pasted = before().fair_scheduler_xml.replace("<allocations>", "<allocations><!-- from rm1.corp.example.com -->");
@@ -153,4 +153,9 @@ browserTest("a host in a pasted allocation file does not reach the link", async 
   await fileHas(page, "<!-- from [hidden]");
   await fileHas(page, "rm1.corp", false);
   await page.getByText("has become [hidden]").waitFor();
+
+  await page.keyboard.type("<!-- ask rm2.example.com -->");
+  await fileHas(page, "<!-- ask [hidden] -->");
+  await page.getByText("The link has [hidden]").waitFor();
+  assert.match(await field(page, "fair-scheduler.xml").inputValue(), /ask rm2\.example\.com -->$/);
 });

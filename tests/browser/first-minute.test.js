@@ -1,6 +1,8 @@
 // The three ways in, the queue that the form opens on, and the table of all queues.
+import { join } from "node:path";
+
 import { cluster, expectFocus, expectProperties, expectScenario, field, greedy } from "./rig/editors.js";
-import { assert, assertAccessible, browserTest, eventually, link, readJson } from "./rig/index.js";
+import { ROOT, assert, assertAccessible, browserTest, eventually, link, readJson } from "./rig/index.js";
 import { type } from "./rig/keyboard.js";
 import { assertFits, button, planner, settled } from "./rig/page.js";
 
@@ -29,6 +31,16 @@ browserTest("a new visitor has three ways in, above a chart that is in sight", a
   await student.getByRole("region", { name: "Lesson" }).waitFor();
   assert.ok(await welcome(student).isHidden());
 }, { viewport: { width: 1280, height: 720 } });
+
+browserTest("the keyboard's focus goes to the preview of the chosen files, and then to the results", async ({ open }) => {
+  const page = await open();
+  page.on("filechooser", (chooser) => chooser.setFiles(join(ROOT, "tests/browser/files/capacity-scheduler.xml")));
+  await button(welcome(page), "Fix a queue").press("Enter");
+  await button(page, "Choose files").press("Enter");
+  await expectFocus(page.locator(".import-summary"));
+  await button(page.getByRole("dialog"), "Import").press("Enter");
+  await expectFocus(page.locator(".results-pane"));
+});
 
 browserTest("someone who opens a link, or comes back to their work, is offered none", async ({ open }) => {
   const page = await open(cluster());
@@ -79,9 +91,13 @@ browserTest("the table edits any queue key by key, and each cell is one step of 
   await formIsOf(page, "root.p.c");
 });
 
-browserTest("on a narrow screen the table scrolls by itself", async ({ open }) => {
+browserTest("on a narrow screen the editors open at their top, and the table scrolls by itself", async ({ open }) => {
   const page = await open(cluster());
+  await settled(page);
+  const scrolledPx = () => page.evaluate(() => scrollY);
+  await page.evaluate(() => scrollTo(0, 200));
   await button(page, "Edit scenario").click();
+  await eventually(async () => assert.equal(await scrolledPx(), 0));
   await button(page, "Table").click();
   await field(page, "Ordering policy of root.p.c").selectOption("fair");
   await expectProperties(page, { "root.p.c.ordering-policy": "fair" });

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use headroom::scenario::{link, validate};
+use headroom::formats::public_link;
+use headroom::scenario::{Place, Problem, Severity, validate};
 
 use crate::io::{self, Outcome};
 
@@ -16,6 +17,10 @@ pub struct Args {
 pub fn run(args: &Args) -> Outcome {
     let scenario = io::read_scenario(&args.file)?;
     io::check(&args.file, &validate(&scenario))?;
-    let fragment = link::encode(&scenario.into()).map_err(|problem| io::fail(&args.file, &[problem]))?;
+    if public_link::has_private_words(&scenario) {
+        io::report(&args.file, &[Problem::new(Severity::Note, Place::Whole, public_link::NOTICE)]);
+    }
+    let fragment =
+        public_link::encode(&scenario.into()).map_err(|problem| io::fail(&args.file, &[problem]))?;
     io::print(|out| writeln!(out, "{fragment}"))
 }

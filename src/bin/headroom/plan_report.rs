@@ -4,10 +4,11 @@ use std::num::NonZero;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use headroom::formats::public_link;
 use headroom::report::Topic;
 use headroom::report::html::{self, Reopen};
 use headroom::scenario::Scenario;
-use headroom::scenario::link::{self, Asked, Link};
+use headroom::scenario::link::{Asked, Link};
 use headroom::sim;
 
 use crate::io::{self, Outcome};
@@ -77,7 +78,7 @@ pub fn run(args: &Args) -> Outcome {
     link.view.shows_planner = true;
     link.view.question =
         Some(Asked::report(topics.iter().map(|topic| Asked::of_kind(topic.name())).collect()));
-    let reopen = match (link::encode(&link), &args.page) {
+    let reopen = match (public_link::encode(&link), &args.page) {
         (Ok(fragment), Some(page)) => Reopen::Address([&page[..], &fragment].concat()),
         (Ok(fragment), None) => Reopen::Fragment(fragment),
         (Err(problem), _) => Reopen::Not(problem.message),

@@ -51,6 +51,13 @@ pub fn export(scenario: &Scenario, format: Format) -> Result<Export, Problem> {
         Format::Jobs => unreachable!("it has no settings, and is written above"),
     };
     problems.extend(notes(&settings, format, false));
+    let is_explained = format == Format::Changes || problems.iter().any(|note| note.message.contains(HIDDEN));
+    if text.contains(HIDDEN) && !is_explained {
+        let message = format!(
+            "{HIDDEN} stands for a host name or a secret that was kept out of a link. Write it back in."
+        );
+        problems.push(Problem::new(Severity::Warning, Place::Whole, message));
+    }
     Ok(Export { text, problems, steps })
 }
 

@@ -26,6 +26,7 @@ use super::results::Results;
 use super::runs::Runs;
 use super::widgets::{Icon, Segmented, page_address};
 use super::{Mode, Panel, Store, use_store};
+use crate::formats::public_link;
 
 /// Shows the page.
 pub fn start() {
@@ -57,6 +58,7 @@ fn App(startup: Startup) -> impl IntoView {
     let is_new_visitor = startup.is_new_visitor;
     Persistence::provide(store, startup);
     shortcuts::listen(store);
+    share::tell_of_private_words(store);
     let panel = Memo::new(move |_| store.panel.get());
     let dialog = move || panel.get().map(|panel| untrack(|| dialog(panel)));
     let is_planning = Memo::new(move |_| {
@@ -104,6 +106,16 @@ fn Workspace(is_hidden: Memo<bool>) -> impl IntoView {
     let store = use_store();
     let is_editing = RwSignal::new(false);
     Effect::new(move |_| store.reveal.read().is_some().then(|| is_editing.set(true)));
+    // On a phone the window scrolls, and each pane comes back to where it was left.
+    let other_pane_top = StoredValue::new(0.0);
+    let show_pane = move |index: usize| {
+        if is_editing.get_untracked() != (index == 1) {
+            let top = other_pane_top.get_value();
+            other_pane_top.set_value(window().scroll_y().unwrap_or_default());
+            is_editing.set(index == 1);
+            request_animation_frame(move || window().scroll_to_with_x_and_y(0.0, top));
+        }
+    };
     view! {
         <main class="workspace" class:editing=is_editing hidden=is_hidden>
             <div class="pane side-pane">
@@ -133,7 +145,7 @@ fn Workspace(is_hidden: Memo<bool>) -> impl IntoView {
                     label="Pane"
                     options=vec!["Results".to_owned(), "Edit scenario".to_owned()]
                     selected=Signal::derive(move || usize::from(is_editing.get()))
-                    on_select=move |index| is_editing.set(index == 1)
+                    on_select=show_pane
                 />
             </div>
         </main>
@@ -145,7 +157,7 @@ fn Workspace(is_hidden: Memo<bool>) -> impl IntoView {
 fn ViewHeader() -> impl IntoView {
     let store = use_store();
     let open_in_tab = move |_| {
-        let fragment = crate::scenario::link::encode(&untrack(|| store.present()).link()).unwrap_or_default();
+        let fragment = public_link::encode(&untrack(|| store.present()).link()).unwrap_or_default();
         _ = window().open_with_url_and_target(&page_address(&fragment), "_blank");
     };
     move || {

@@ -3,9 +3,9 @@
 use leptos::prelude::*;
 
 use super::files;
-use crate::formats::anonymize;
+use crate::formats::{anonymize, public_link};
 use crate::scenario::lesson::Lesson;
-use crate::scenario::link::{self, Link};
+use crate::scenario::link::Link;
 use crate::ui::widgets::{CopyField, Dialog, Switch, copy_text, page_address};
 use crate::ui::{Store, use_store};
 
@@ -19,13 +19,25 @@ fn shared(store: Store, is_anonymous: bool) -> Link {
     if is_anonymous { anonymize(&link) } else { link }
 }
 
+/// The address is a link too, so a reload brings back `[hidden]`. This says so, once for each scenario.
+pub fn tell_of_private_words(store: Store) {
+    let told_of = StoredValue::new(None);
+    Effect::new(move |_| {
+        let document = Some(store.document());
+        if told_of.get_value() != document && public_link::has_private_words(&store.scenario.read()) {
+            told_of.set_value(document);
+            untrack(|| store.warn(format!("{} A reload does not.", public_link::NOTICE)));
+        }
+    });
+}
+
 /// Opening it copies the link, or saves a scenario that is too large for one.
 #[component]
 pub fn ShareDialog() -> impl IntoView {
     let store = use_store();
     let is_anonymous = RwSignal::new(false);
     let link = Memo::new(move |_| {
-        link::encode(&shared(store, is_anonymous.get())).map(|fragment| page_address(&fragment))
+        public_link::encode(&shared(store, is_anonymous.get())).map(|fragment| page_address(&fragment))
     });
     let save = move || files::save_link(store, &shared(store, is_anonymous.get_untracked()));
     Effect::new(move |_| match link.get() {
@@ -48,6 +60,7 @@ pub fn ShareDialog() -> impl IntoView {
         }
     };
     let has_solutions = store.scenario.read_untracked().lesson.as_ref().is_some_and(Lesson::is_teacher_copy);
+    let has_private_words = public_link::has_private_words(&store.scenario.read_untracked());
     let footer = view! {
         <button type="button" class="button" on:click=move |_| save()>"Save as a file"</button>
         <button type="button" class="button primary" on:click=move |_| store.panel.set(None)>"Done"</button>
@@ -55,6 +68,7 @@ pub fn ShareDialog() -> impl IntoView {
     view! {
         <Dialog title="Share" on_close=move || store.panel.set(None) footer=footer.into_any()>
             {body}
+            {has_private_words.then(|| view! { <p class="callout">{public_link::NOTICE}</p> })}
             {has_solutions.then(|| view! {
                 <p class="callout warning">
                     "This is your own copy of the homework, with its answers and solutions. For students, use “Copy the students' link” in the lesson's menu."

@@ -25,6 +25,7 @@ fn confirm(draft: Draft) {
     store.panel.set(None);
     store.replace(scenario);
     store.notify("Imported as a new scenario. Back returns to the previous one.");
+    request_animation_frame(|| focus(".results-pane"));
 }
 
 #[component]
@@ -85,6 +86,16 @@ pub fn ImportDialog() -> impl IntoView {
             }
         })
     };
+    // The button that chose the files is gone once they are read.
+    Effect::new(move || {
+        if drafted.read().is_some() {
+            request_animation_frame(|| {
+                if document().query_selector("dialog:focus-within").is_ok_and(|found| found.is_none()) {
+                    focus(".import-summary");
+                }
+            });
+        }
+    });
     let footer = (move || drafted.get().and_then(actions)).into_any();
     let start = move || (!has_files.get()).then(|| untrack(|| (sources::sources(reading), last_binding())));
     view! {
@@ -106,7 +117,7 @@ fn preview_of(draft: Draft, reading: Reading) -> AnyView {
         move || preview::remarks(&draft.import.read().remarks, severities, Some(draft))
     };
     view! {
-        <p class="import-summary" role="status">{move || preview::summary(&draft.import.read().scenario)}</p>
+        <p class="import-summary" role="status" tabindex="-1">{move || preview::summary(&draft.import.read().scenario)}</p>
         {preview::diagnoses(&draft.found.read_value())}
         {preview::passed_over(&draft.found.read_value())}
         {remarks(&[Severity::Error, Severity::Refused])}

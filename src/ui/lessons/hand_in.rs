@@ -8,8 +8,8 @@ use super::marking::{marked, verdict_badge};
 use super::progress::LessonProgress;
 use crate::analysis::homework::{Mark, questions};
 use crate::editing::lesson;
+use crate::formats::public_link;
 use crate::scenario::lesson::Lesson;
-use crate::scenario::link;
 use crate::ui::widgets::{CopyField, TextField, button, page_address, text};
 
 pub fn hand_in(course: LessonProgress) -> AnyView {
@@ -17,8 +17,9 @@ pub fn hand_in(course: LessonProgress) -> AnyView {
     let student = Memo::new(move |_| {
         store.progress.read().as_ref().map(|progress| progress.student.clone()).unwrap_or_default()
     });
-    let fragment =
-        move || Some(link::encode(&lesson::hand_in(&store.scenario.read(), store.progress.read().as_ref()?)));
+    let fragment = move || {
+        Some(public_link::encode(&lesson::hand_in(&store.scenario.read(), store.progress.read().as_ref()?)))
+    };
     let link = Memo::new(move |_| fragment());
     let link_field = move || match link.get()? {
         _ if store.progress.read_untracked().as_ref()?.student.trim().is_empty() => {

@@ -4,8 +4,8 @@ use leptos::prelude::*;
 
 use super::progress::{LessonProgress, use_lesson};
 use super::{ALL, IN_A_CLASS, OVERVIEW};
+use crate::formats::public_link;
 use crate::scenario::lesson::Lesson;
-use crate::scenario::link;
 use crate::ui::examples::Example;
 use crate::ui::widgets::{Menu, copy_text, page_address};
 use crate::ui::{Mode, Panel};
@@ -29,7 +29,7 @@ pub fn copy_link(course: LessonProgress, purpose: LinkFor) {
     let is_homework = scenario.homework().is_some();
     let fragment = match untrack(|| course.listed()) {
         Some(index) => Ok(format!("#lesson.{}", ALL[index].name)),
-        None => link::encode(&scenario.into()),
+        None => public_link::encode(&scenario.into()),
     };
     match (fragment, purpose) {
         (Err(problem), _) => return store.warn(problem.message),

@@ -11,6 +11,7 @@ use wasm_bindgen_futures::spawn_local;
 use super::route::{self, Startup};
 use super::storage::BrowserStorage;
 use super::{RecentEntry, Tab, address, large};
+use crate::formats::public_link;
 use crate::scenario::link;
 use crate::ui::document::{Document, DocumentId};
 use crate::ui::history::{History, Snapshot};
@@ -188,7 +189,7 @@ impl Persistence {
         let superseded = self.large_writes.write_value().remove(&id);
         let is_edit = (is_changed && document.is_own) || superseded.is_some_and(|(_, is_edit)| is_edit);
         let (link, title) = (document.link(), title(&document.snapshot.scenario));
-        match link::encode(&link) {
+        match public_link::encode(&link) {
             Ok(fragment) => self.record(id, fragment, title, is_edit),
             Err(_) => self.save_large(id, link, title, is_edit),
         }

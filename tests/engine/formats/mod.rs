@@ -11,6 +11,7 @@ mod history;
 mod live;
 mod pastes;
 mod patch;
+mod public_link;
 mod replays;
 mod replies;
 mod scheduler_conf;

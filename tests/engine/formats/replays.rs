@@ -163,7 +163,7 @@ fn the_chart_of_allocation_has_what_was_observed() {
     let run = sim::run(&scenario).unwrap();
     let plot =
         allocation(&RunView::new(&run, &Scope { to_s: 200, points: 200, ..Scope::default() })).unwrap();
-    let line = plot.lines.iter().find(|line| line.name == "Observed, by apps' means").unwrap();
+    let line = plot.lines.iter().find(|line| line.name == "Observed (app averages)").unwrap();
     assert_eq!(
         [9, 10, 60, 80, 110, 160].map(|at_s| line.values[at_s]),
         [0.0, 6144.0, 7168.0, 10_240.0, 4096.0, 0.0]

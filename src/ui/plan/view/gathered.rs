@@ -6,9 +6,9 @@ use leptos::prelude::*;
 
 use super::planner::Planner;
 use super::questions::{READY, title};
+use crate::formats::public_link;
 use crate::report::html::Reopen;
 use crate::report::{Ask, Topic};
-use crate::scenario::link;
 use crate::ui::editors::form::stack;
 use crate::ui::plan::answers::Report;
 use crate::ui::widgets::{Switch, boxed, copy_text, page_address, text};
@@ -59,7 +59,7 @@ pub fn make(planner: Planner) {
 
 /// It is the HTML that the command writes, in which all users' text is escaped.
 pub fn answers(planner: Planner, report: Arc<Report>) -> AnyView {
-    let reopen = link::encode(&report.link()).map_or_else(
+    let reopen = public_link::encode(&report.link()).map_or_else(
         |problem| Reopen::Not(problem.message),
         |fragment| Reopen::Address(page_address(&fragment)),
     );

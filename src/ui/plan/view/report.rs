@@ -11,8 +11,8 @@ use super::table::{all_rows, table};
 use crate::analysis::accuracy::Accuracy;
 use crate::analysis::plan::NOT_SIZED;
 use crate::analysis::plan::inquiry::Question;
+use crate::formats::public_link;
 use crate::report::{Ask, html};
-use crate::scenario::link;
 use crate::ui::Store;
 use crate::ui::plan::answer::Answer;
 use crate::ui::plan::answers::Report;
@@ -66,7 +66,7 @@ fn stale(planner: Planner, asks: Vec<Ask>) -> AnyView {
 /// The link that opens what the report is about.
 fn scenario_link(answer: &Answer) -> AnyView {
     let link = answer.link();
-    let href = match link::encode(&link) {
+    let href = match public_link::encode(&link) {
         Ok(fragment) => page_address(&fragment),
         Err(problem) => return text("small muted", &format!("This report has no link. {}", problem.message)),
     };
@@ -82,7 +82,7 @@ fn scenario_link(answer: &Answer) -> AnyView {
 }
 
 pub fn copy_link(store: Store, report: &Report) {
-    match link::encode(&report.link()) {
+    match public_link::encode(&report.link()) {
         Ok(fragment) => copy_text(store, "Link to the answer", &page_address(&fragment)),
         Err(problem) => store.warn(problem.message),
     }

@@ -15,7 +15,7 @@ use crate::ui::widgets::{ProblemNote, focus};
 const ID: &str = "allocation-file";
 /// The problem bar has the rest.
 const LISTED: usize = 20;
-const PRIVATE: &str = "This text has what looks like a host or a secret, and the page's link holds all of it. Take that out before you share it.";
+const PRIVATE: &str = "This text has what looks like a host name or a secret. In the page's link, and so after a reload, it becomes [hidden].";
 const HIDDEN: &str =
     "What looked like a host or a secret has become [hidden], since the page's link holds this text.";
 
