@@ -31,6 +31,8 @@ impl Accuracy {
             None => scenario.apps.iter().any(observed::is_compared).then(|| NOT_MEASURED.to_owned()),
         });
         sentences.extend(work_sentences(&scenario.apps));
+        // The planner, which gives no run, has its own warning.
+        sentences.extend((run.is_some() && scenario.has_guessed_nodes()).then(|| NODES_ASSUMED.to_owned()));
         Self { as_recorded, error, summary: sentences.join(" ") }
     }
 }
@@ -45,6 +47,8 @@ pub fn measure(scenario: &mut Scenario) {
     }
 }
 
+const NODES_ASSUMED: &str =
+    "The nodes are assumed, since the imported files did not list them. Give their real number and size.";
 const NOT_MEASURED: &str = "The error of the replay is unknown: measuring it takes a complete run of the scenario as it was imported.";
 
 fn error_sentence(ReplayError { apps, percent }: ReplayError, as_recorded: bool) -> String {

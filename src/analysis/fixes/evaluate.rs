@@ -200,7 +200,7 @@ fn added_nodes(base: &Run, trial: &Run) -> Option<String> {
     let (was, now) = (base.node_hours(), trial.node_hours());
     (now > was * 1.001).then(|| match base.cost().zip(trial.cost()) {
         Some((was, now)) => format!("The run's nodes cost {} (was {}).", dollars(now), dollars(was)),
-        None => format!("The run takes {} node-hours (was {}).", number(now, 2), number(was, 2)),
+        None => format!("The run's node-hours rise to {} (was {}).", number(now, 2), number(was, 2)),
     })
 }
 

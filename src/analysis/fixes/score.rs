@@ -166,9 +166,14 @@ impl AppComparison<'_> {
         let (Self { before, after, .. }, noun) = (self, self.before.noun);
         let time = |does: &str, does_not: &str, of: fn(&Score) -> Option<Seconds>| {
             let was = of(before).map_or("never".to_owned(), |at_s| self.clock.show(at_s));
-            match of(after) {
-                Some(at_s) => format!("{does} at {} (was {was})", self.clock.show(at_s)),
-                None => format!("{does_not} within the run (was {was})"),
+            match (of(before), of(after)) {
+                // Two dates with their times of day are hard to subtract.
+                (Some(was_s), Some(at_s)) if self.clock.is_dated => {
+                    let direction = if at_s < was_s { "sooner" } else { "later" };
+                    format!("{does} {} {direction}", duration(at_s.abs_diff(was_s)))
+                }
+                (_, Some(at_s)) => format!("{does} at {} (was {was})", self.clock.show(at_s)),
+                (_, None) => format!("{does_not} within the run (was {was})"),
             }
         };
         match figure {

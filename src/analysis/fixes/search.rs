@@ -10,7 +10,7 @@ use std::task::{Context, Waker};
 
 use super::adjustment::{Adjustment, Change};
 use super::evaluate::{Baseline, Benefit, binding};
-use super::fix::{FixKind, Fixes, apply, is_setting};
+use super::fix::{Fix, FixKind, Fixes, apply, is_setting};
 use super::trial::Trial;
 use super::{for_refusal, for_target};
 use crate::analysis::target::Target;
@@ -95,14 +95,23 @@ impl Search {
 }
 
 impl Results {
-    /// Settings of the cluster go before all other changes.
+    /// Whether a change that has been tried saves ten times as much.
+    fn has_far_better(&self, saved: f64) -> bool {
+        !self.found.fixes.is_empty() && self.best_trial.as_ref().is_some_and(|best| best.saved > saved * 10.0)
+    }
+
+    /// Settings of the cluster go before all other changes. A fix is left out if a part of it alone does the same.
     fn insert(&mut self, Benefit { mut fix, .. }: Benefit, kind: FixKind, rank: f64) {
         let is_of_cluster = |name: &String| {
             is_setting(name) || name.starts_with("changes[") || name.contains("].properties.yarn.")
         };
         fix.kind = if fix.edits.keys().all(is_of_cluster) { kind } else { FixKind::NotASetting };
         let rank = if fix.kind == FixKind::NotASetting { -1.0 / rank } else { rank };
-        if self.found.fixes.iter().all(|known| known.edits != fix.edits) {
+        let is_part =
+            |known: &Fix| known.edits.iter().all(|(name, value)| fix.edits.get(name) == Some(value));
+        let does_as_much =
+            |known: &Fix| is_part(known) && (&known.gain, &known.cost) == (&fix.gain, &fix.cost);
+        if !self.found.fixes.iter().any(|known| known.edits == fix.edits || does_as_much(known)) {
             let place = self.ranks.partition_point(|&known| known >= rank);
             self.ranks.insert(place, rank);
             self.found.fixes.insert(place, fix);
@@ -189,6 +198,9 @@ impl Searcher {
                 }
             }
             let (saved, harm) = (least.saved(), least.benefit.as_ref().map_or(0.0, |benefit| benefit.harm));
+            if !is_first && harm > saved && self.results.borrow().has_far_better(saved) {
+                return;
+            }
             let rank = if is_first { saved * 2.0 } else { saved - harm.min(saved * 0.9) };
             for (benefit, kind) in best.into_iter().filter_map(|(tried, kind)| Some((tried.benefit?, kind))) {
                 self.results.borrow_mut().insert(benefit, kind, rank);
@@ -215,7 +227,7 @@ impl Searcher {
             return vec![(tried.swap_remove(0).1, FixKind::Smallest)];
         };
         let is_permanent = |step: usize| adjustment.permanent.is_some_and(|permanent| step >= permanent);
-        if high == top && is_permanent(high) && top > 0 {
+        if high == top && is_permanent(high) {
             let half = self.bisect(adjustment, before, &tried, best / 2.0).await.filter(|half| half.0 < high);
             return [(least, FixKind::Permanent)]
                 .into_iter()

@@ -23,6 +23,7 @@ mod questions;
 mod report;
 mod run;
 mod series;
+mod set;
 mod size;
 mod study;
 mod trials;
@@ -40,6 +41,7 @@ enum Command {
     Run(run::Args),
     Check(check::Args),
     Why(why::Args),
+    Set(set::Args),
     Compare(compare::Args),
     Upgrade(upgrade::Args),
     Migrate(migrate::Args),
@@ -60,6 +62,7 @@ fn main() -> ExitCode {
         Command::Run(args) => run::run(&args),
         Command::Check(args) => check::run(&args),
         Command::Why(args) => why::run(&args),
+        Command::Set(args) => set::run(&args),
         Command::Compare(args) => compare::run(&args),
         Command::Upgrade(args) => upgrade::run(&args),
         Command::Migrate(args) => migrate::run(&args),

@@ -8,7 +8,9 @@ mod fixes;
 mod health;
 mod kill_steps;
 mod reports;
+mod set;
 mod truth;
+mod wording;
 
 use std::fs;
 use std::path::{Path, PathBuf};

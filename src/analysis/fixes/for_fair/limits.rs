@@ -32,7 +32,8 @@ pub fn am_share(snapshot: &Snapshot, leaf: QueueId, share: f32) -> Vec<Adjustmen
     let larger = Adjustment::raise(&name, share.into(), 1.0, 100);
     let unlimited = Change::of(format!("turn {} off, with -1", short_key(&name)), &name, "-1".to_owned());
     // The steps are hundredths up to 1, so 50 of them lie above a half.
-    vec![Adjustment { permanent: larger.steps.checked_sub(51), ..larger }, Adjustment::one(unlimited)]
+    let larger = Adjustment { permanent: larger.steps.checked_sub(51), ..larger };
+    vec![larger, Adjustment { permanent: Some(0), ..Adjustment::one(unlimited) }]
 }
 
 /// Up to the whole cluster, written as a percentage if it is one now.
