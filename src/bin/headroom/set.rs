@@ -28,6 +28,12 @@ pub struct Args {
 fn name_and_value(text: &str) -> Result<(String, String), &'static str> {
     let (name, value) =
         text.split_once('=').filter(|(name, _)| !name.is_empty()).ok_or("expected NAME=VALUE")?;
+    // No field of a scenario has a hyphen in its name.
+    if name.contains('-') && !name.contains('.') {
+        return Err(
+            "give the property's full key, such as yarn.scheduler.capacity.root.etl.user-limit-factor",
+        );
+    }
     Ok((name.to_owned(), value.to_owned()))
 }
 

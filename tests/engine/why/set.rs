@@ -45,6 +45,7 @@ fn a_change_that_cannot_be_made_prints_its_cause_and_no_scenario() {
         (&["node_groups[0].cuont=3"], 1, "cuont"),
         (&["--remove", "yarn.scheduler.capacity.root.nowhere.capacity"], 1, "it is not set"),
         (&["user-limit-factor"], 2, "NAME=VALUE"),
+        (&["user-limit-factor=2"], 2, "full key"),
         (&[], 2, "NAME=VALUE"),
     ] {
         let output = headroom("set", STUCK, args);

@@ -50,6 +50,32 @@ fn a_second_setting_that_adds_nothing_is_not_offered() {
     }
 }
 
+/// One user gets 12 GB of `a`, so 20 tasks take two waves. More capacity still leaves two, and slows `b`.
+#[test]
+fn a_change_that_gains_a_moment_at_a_high_cost_is_not_offered() {
+    let app = |queue: &str, submit_s: u32, count: u32| {
+        json!({
+            "name": queue, "user": queue, "queue": queue, "submit_s": submit_s, "am": {"memory_mb": 1024},
+            "stages": [{"count": count, "memory_mb": 1024, "duration_s": 20}],
+        })
+    };
+    let scenario = blocked(|scenario| {
+        scenario["properties"] = json!({
+            "yarn.scheduler.capacity.root.queues": "a,b",
+            "yarn.scheduler.capacity.root.a.capacity": "50",
+            "yarn.scheduler.capacity.root.a.user-limit-factor": "0.7",
+            "yarn.scheduler.capacity.root.b.capacity": "50",
+        });
+        scenario["node_groups"] = json!([{"name": "worker", "count": 4, "memory_mb": 8192, "vcores": 8}]);
+        scenario["apps"] = json!([app("a", 0, 20), app("b", 30, 30)]);
+    });
+    let fixes = search(&scenario, Target::for_app("a", 10)).fixes;
+    assert!(
+        !fixes.is_empty() && fixes.iter().all(|fix| fix.title.contains("user-limit-factor")),
+        "{fixes:#?}"
+    );
+}
+
 #[test]
 fn with_a_calendar_a_gain_is_a_length_of_time() {
     let fixes = fixes(&blocked(|scenario| scenario["calendar"] = json!({"start": "2026-06-01"})));
