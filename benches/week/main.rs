@@ -4,8 +4,8 @@ use std::hint::black_box;
 use std::sync::Arc;
 use std::time::Instant;
 
-use headroom::analysis::chance::TrialRun;
-use headroom::analysis::lateness;
+use headroom::analysis::plan::chance::TrialRun;
+use headroom::analysis::plan::lateness;
 use headroom::analysis::plan::{assess, judge};
 use headroom::scenario::{DAY_S, Scenario, Variation};
 use headroom::sim::{self, Simulation};

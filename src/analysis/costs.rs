@@ -6,7 +6,6 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::plan::HOURS_IN_MONTH;
 use super::series::short_path;
 use super::table::{Cell, Table, Unit};
 use crate::nodes::Role;
@@ -14,6 +13,8 @@ use crate::platform::resolved_app;
 use crate::scenario::{App, DAY_S, Scenario, Schedule, Seconds, Work};
 use crate::sim::{AppRecord, Run, Series};
 use crate::workload::{parts, spark};
+
+pub const HOURS_IN_MONTH: f64 = 730.0;
 
 /// The jobs that are listed as wasting most.
 const MOST_WASTEFUL: usize = 10;

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::costs::offered_mb_seconds;
-use super::plan::{HOURS_IN_MONTH, dollars, due_runs, has_open_deadline};
+use super::costs::{HOURS_IN_MONTH, offered_mb_seconds};
+use super::plan::{dollars, due_runs, has_open_deadline};
 use super::waits::first_wait_s;
 use crate::scenario::{Scenario, units};
 use crate::sim::Run;

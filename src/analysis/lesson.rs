@@ -1,6 +1,7 @@
 //! Tests a run against a lesson's checks.
 
-use super::plan::{HOURS_IN_MONTH, dollars};
+use super::costs::HOURS_IN_MONTH;
+use super::plan::dollars;
 use super::series::{hundredths, is_under};
 use crate::nodes::price_per_hour;
 use crate::scenario::lesson::{Check, Measure};

@@ -3,7 +3,6 @@
 pub mod accuracy;
 mod amounts;
 pub mod bars;
-pub mod chance;
 pub mod compare;
 pub mod costs;
 pub mod effects;
@@ -12,7 +11,6 @@ pub mod fixes;
 pub mod groups;
 pub mod headline;
 pub mod homework;
-pub mod lateness;
 pub mod lesson;
 pub mod lesson_review;
 pub mod listings;

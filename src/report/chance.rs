@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Answerer, Block, Listing, Section, Tone, assumptions};
-use crate::analysis::chance::{Chance, SharedTime, TrialRun};
+use crate::analysis::plan::chance::{Chance, SharedTime, TrialRun};
 use crate::analysis::plan::study::{self, Method, Results, Status, Steps, TrialResult};
 use crate::analysis::plan::{GoalRun, Trial, describe, goals_of, is_random, show};
 use crate::scenario::{Scenario, Variation, units};

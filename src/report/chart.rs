@@ -1,7 +1,7 @@
 //! Bar charts. Their places are percentages and their text has a fixed size, so that they fit any width without a script.
 
 use super::Tone;
-use super::html::escape;
+use super::escape::escape;
 use crate::analysis::plots::Plot;
 use crate::scenario::Clock;
 

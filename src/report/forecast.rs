@@ -5,9 +5,10 @@ use serde::Serialize;
 
 use super::goals::{is_priced, misses, monthly, tightest};
 use super::{Answerer, Bar, Block, Chart, Listing, Section, Tone, Topic, assumptions};
+use crate::analysis::costs::HOURS_IN_MONTH;
 use crate::analysis::plan::forecast::{Forecaster, Outlook};
 use crate::analysis::plan::study::Results;
-use crate::analysis::plan::{HOURS_IN_MONTH, Tried, dollars, goals_of, margin};
+use crate::analysis::plan::{Tried, dollars, goals_of, margin};
 use crate::scenario::{Grows, NodeGroup, Scenario, units};
 
 /// Nodes that a month needs beyond those of today and of all earlier months.

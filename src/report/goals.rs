@@ -1,9 +1,8 @@
 //! Goals as the answers show them.
 
 use super::{Bar, Chart, Listing, Tone};
-use crate::analysis::plan::{
-    Assessment, GoalRange, HOURS_IN_MONTH, describe, explain, goals_met, margin, show, show_cost,
-};
+use crate::analysis::costs::HOURS_IN_MONTH;
+use crate::analysis::plan::{Assessment, GoalRange, describe, explain, goals_met, margin, show, show_cost};
 use crate::scenario::{Goal, units};
 
 /// The missed goals that are put into sentences, and the margins that are drawn.

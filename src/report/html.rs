@@ -1,5 +1,6 @@
 //! Answers as HTML: in the page, on paper, and in a file that loads nothing and has no script.
 
+use super::escape::escape;
 use super::{Block, Listing, Section};
 use crate::analysis::accuracy::Accuracy;
 use crate::scenario::{Scenario, units};
@@ -28,10 +29,6 @@ pub enum Reopen {
 /// A whole file around a report.
 pub fn document(report: &str) -> String {
     [HEAD, report, "</main>\n"].concat()
-}
-
-pub(super) fn escape(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 
 fn tag(name: &str, class: &str, text: &str) -> String {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Bar, Block, Chart, Listing, Section, Tone, Topic};
-use crate::analysis::lateness::{Lateness, explain, tightest};
+use crate::analysis::plan::lateness::{Lateness, explain, tightest};
 use crate::analysis::plan::study::{Steps, TrialResult};
 use crate::analysis::plan::{GoalRun, goals_of, latest_app};
 use crate::analysis::waits::last_s;

@@ -2,9 +2,10 @@
 
 use super::goals::{compared, is_priced, margins, met, misses, monthly, tightest, tone_of_met};
 use super::{Answerer, Block, Listing, Section, Tone, assumptions};
+use crate::analysis::costs::HOURS_IN_MONTH;
 use crate::analysis::plan::removal::{Removed, Remover};
 use crate::analysis::plan::study::Results;
-use crate::analysis::plan::{HOURS_IN_MONTH, Tried, dollars, goals_of, margin};
+use crate::analysis::plan::{Tried, dollars, goals_of, margin};
 use crate::scenario::units;
 
 impl Answerer for Remover {

@@ -1,6 +1,6 @@
 //! One answer.
 
-use super::chart::Chart;
+use super::{Chart, Tone};
 use crate::analysis::plan::Candidate;
 use crate::analysis::plan::study::Study;
 use crate::analysis::plots::Plot;
@@ -9,22 +9,6 @@ use crate::scenario::Clock;
 
 pub const NO_RESULT: &str = "No simulation had finished yet.";
 pub const STOPPED: &str = "The search was stopped early, so this answer is incomplete.";
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Tone {
-    #[default]
-    Plain,
-    Good,
-    Warning,
-    Danger,
-}
-
-impl Tone {
-    /// Its class in the style sheets.
-    pub fn class(self) -> &'static str {
-        ["", "good", "warning", "danger"][self as usize]
-    }
-}
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Section {

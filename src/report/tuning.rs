@@ -2,9 +2,10 @@
 
 use super::goals::{compared, is_priced, margins, met, misses, monthly, tightest, tone_of_met};
 use super::{Answerer, Block, Listing, Section, Tone, Topic, assumptions};
+use crate::analysis::costs::HOURS_IN_MONTH;
 use crate::analysis::plan::study::{Method, Results};
 use crate::analysis::plan::tuning::{Tuned, Tuner};
-use crate::analysis::plan::{HOURS_IN_MONTH, Tried, changes, dollars, goals_of, margin};
+use crate::analysis::plan::{Tried, changes, dollars, goals_of, margin};
 use crate::config::PREFIX;
 use crate::config::fair::ALLOCATIONS_FIELD;
 use crate::editing::allocations::AllocationFile;

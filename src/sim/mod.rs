@@ -1,13 +1,10 @@
 //! The clock and the loop. It owns all state, and records a run.
 
-mod apps;
 mod deadlock;
 mod decisions;
+mod event;
 mod holdings;
 mod modelled;
-mod models;
-mod nodes;
-mod observer;
 mod record;
 mod recorder;
 mod replay;
@@ -19,14 +16,14 @@ use std::sync::Arc;
 
 pub use deadlock::{Deadlock, DeadlockKind};
 pub use decisions::{DecisionLog, Decisions, LogWriter};
+pub use event::Event;
 pub use holdings::Holdings;
 pub use modelled::{GroupChange, GroupRecord, Measured, Modelled, RealUse};
-pub use observer::{Event, Observer, Span};
 pub use record::*;
 pub use recorder::Recorder;
 pub use replay::Replay;
 pub use setup::{Setup, admit_on, check};
-pub use simulation::Simulation;
+pub use simulation::{Observer, Simulation, Span};
 
 use crate::scenario::{Problem, Scenario};
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::analysis::accuracy::Accuracy;
 use crate::analysis::findings::{Findings, findings};
 use crate::analysis::fixes::{Fixes, Search};
-use crate::analysis::lateness::{self, Lateness};
+use crate::analysis::plan::lateness::{self, Lateness};
 use crate::analysis::plan::{GoalRun, has_open_deadline};
 use crate::analysis::target::Target;
 use crate::analysis::why::{Explanation, KillSteps, RoundPicture, RoundReport};

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+use super::critical_path::{Subject, apps_on_path};
 use super::goals::{GoalResult, is_within, latest_app};
-use crate::analysis::lateness::{Subject, apps_on_path};
 use crate::analysis::series::is_under;
 use crate::analysis::waits::{WAITS, main_wait, seconds_by_reason};
 use crate::scenario::Scenario;

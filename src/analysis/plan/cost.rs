@@ -1,12 +1,11 @@
 //! What nodes cost.
 
+use crate::analysis::costs::HOURS_IN_MONTH;
 use crate::analysis::series::hundredths;
 use crate::nodes::price_per_hour;
 use crate::platform::with_fee;
 use crate::scenario::{NodeGroup, Scenario};
 use crate::sim::Run;
-
-pub const HOURS_IN_MONTH: f64 = 730.0;
 
 /// Costs are compared in millionths, so that equal sums tie whatever their order.
 pub fn micros(cost: f64) -> u64 {

@@ -3,24 +3,12 @@
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
+use super::critical_path::{Subject, apps_on_path};
+use super::due_run::DueRun;
 use super::goals::{GoalResult, GoalScope, Index, ending, goals_of};
-use crate::analysis::lateness::{Subject, apps_on_path};
 use crate::analysis::waits::last_s;
-use crate::cluster::AppId;
 use crate::scenario::{Goal, Scenario, Seconds, TimeOfDay, units};
-use crate::sim::{AppRecord, Run};
-use crate::workload::Arrival;
-
-/// One run of a job that has a deadline.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct DueRun {
-    /// None if it has not been submitted.
-    pub app: Option<AppId>,
-    pub entry: u32,
-    pub number: u32,
-    pub due_s: Seconds,
-    pub deadline_s: Seconds,
-}
+use crate::sim::Run;
 
 /// By goal, the runs that it gives a deadline. A goal of another kind has none.
 pub fn due_runs(scenario: &Scenario, run: &Run) -> Vec<Vec<DueRun>> {
@@ -63,37 +51,6 @@ fn least_margins_s<'a>(runs: impl Iterator<Item = &'a DueRun>, run: &Run) -> Vec
 /// The values that such margins stand for, in a goal whose bound is `most`.
 fn values(margins_s: &[i64], most: f64) -> Vec<Option<f64>> {
     margins_s.iter().map(|&margin_s| (margin_s > i64::MIN).then_some(most - margin_s as f64)).collect()
-}
-
-impl DueRun {
-    pub fn name(&self, scenario: &Scenario) -> String {
-        let Self { entry, number, due_s, .. } = *self;
-        Arrival { submit_s: due_s, entry, number, due_s }.name(scenario).into_owned()
-    }
-
-    fn record<'a>(&self, run: &'a Run) -> Option<&'a AppRecord> {
-        self.app.map(|app| &run.apps[app.index()])
-    }
-
-    /// The seconds that it had to spare, if it completed. They are below 0 if it was late.
-    pub fn completed_margin_s(&self, run: &Run) -> Option<i64> {
-        Some(i64::from(self.deadline_s) - i64::from(self.record(run)?.completed_s()?))
-    }
-
-    /// What runs are ordered by, worst first: one that has not completed comes before any that has.
-    pub fn margin_s(&self, run: &Run) -> i64 {
-        self.completed_margin_s(run).unwrap_or(i64::MIN)
-    }
-
-    /// Whether it has not ended, and may yet complete in time.
-    pub fn is_undecided(&self, run: &Run) -> bool {
-        run.until_s < self.deadline_s && self.record(run).is_none_or(|app| app.end.is_none())
-    }
-
-    /// Whether it completed after its deadline, or can no longer complete before it.
-    pub fn is_late(&self, run: &Run) -> bool {
-        !self.is_undecided(run) && self.margin_s(run) < 0
-    }
 }
 
 impl GoalScope<'_, '_> {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::carry_over::CarryOver;
 use super::cost;
-use super::deadlines::DueRun;
+use super::due_run::DueRun;
 use crate::analysis::parallelism::{core_shortage, parallelism_limit};
 use crate::analysis::series::is_under;
 use crate::analysis::waits;
@@ -53,11 +53,6 @@ impl GoalResult {
     /// Whether it is the deadline of a job that is not due within the run.
     pub fn is_not_due(&self) -> bool {
         self.is_met && self.value.is_none()
-    }
-
-    /// Its value in words.
-    pub fn show(&self, goal: &Goal) -> String {
-        if self.is_not_due() { "not due".to_owned() } else { super::wording::show(goal, self.value) }
     }
 
     /// For a goal with `met_percent`, the result of this run's occasions and another's together.

@@ -8,16 +8,20 @@ mod assess;
 mod bottlenecks;
 mod bounds;
 pub mod carry_over;
+pub mod chance;
 mod clusters;
 mod conditions;
 mod cost;
+mod critical_path;
 mod deadlines;
+mod due_run;
 pub mod forecast;
 mod goal_run;
 mod goals;
 mod growth;
 pub mod inquiry;
 pub mod instance_types;
+pub mod lateness;
 mod loss;
 pub mod margin;
 mod problems;
@@ -34,8 +38,8 @@ mod wording;
 pub use assess::{Assessment, Assessor, GoalRange, WorstLoss, assess, seeds};
 pub use clusters::describe_candidates;
 pub use conditions::{grow, is_random};
-pub use cost::HOURS_IN_MONTH;
-pub use deadlines::{DueRun, due_runs, read_shared_times, shared_times};
+pub use deadlines::{due_runs, read_shared_times, shared_times};
+pub use due_run::DueRun;
 pub use goal_run::{
     GoalRun, has_open_deadline, judge, judge_within, needed_duration_s, reaching_deadlines, run_past_end,
     suggested_goals, with_run_time_goal,

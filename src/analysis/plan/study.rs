@@ -10,14 +10,14 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::assess::{Assessment, Assessor};
+use super::chance;
 use super::growth::tasks;
 use super::inquiry::is_of_goals_or_conditions;
+use super::lateness::Lateness;
 use super::problems::problems;
 use super::search::{DEFAULT_MAX_CANDIDATES, Tried};
 use super::space::{Candidate, Trial};
-use crate::analysis::chance;
 use crate::analysis::costs::Costs;
-use crate::analysis::lateness::Lateness;
 use crate::scenario::{Place, Problem, Scenario};
 
 /// A small scenario may be run for as many tasks as this in all, which takes a few seconds.

@@ -158,3 +158,10 @@ fn group_line(scenario: &Scenario, group: &NodeGroup, owned: u32) -> String {
         (_, added) => line + &format!(" (add {added} to the {owned} owned)"),
     }
 }
+
+impl GoalResult {
+    /// Its value in words.
+    pub fn show(&self, goal: &Goal) -> String {
+        if self.is_not_due() { "not due".to_owned() } else { show(goal, self.value) }
+    }
+}

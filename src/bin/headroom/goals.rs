@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use headroom::analysis::chance::{Chance, GoalChance};
+use headroom::analysis::plan::chance::{Chance, GoalChance};
 use headroom::analysis::plan::{self, GoalRange};
 use headroom::scenario::{Goal, Scenario, Seconds, units};
 use headroom::sim::Run;

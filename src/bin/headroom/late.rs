@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use headroom::analysis::lateness::{self, Lateness, Step};
+use headroom::analysis::plan::lateness::{self, Lateness, Step};
 use headroom::scenario::Scenario;
 use headroom::sim::Run;
 use serde_json::{Value, json};

@@ -6,11 +6,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use headroom::analysis::accuracy::Accuracy;
+use headroom::analysis::costs::HOURS_IN_MONTH;
+use headroom::analysis::plan::Tried;
 use headroom::analysis::plan::forecast::{Forecaster, Month};
 use headroom::analysis::plan::removal::Remover;
 use headroom::analysis::plan::study::Method;
 use headroom::analysis::plan::tuning::Tuner;
-use headroom::analysis::plan::{HOURS_IN_MONTH, Tried};
 use headroom::analysis::series::hundredths;
 use headroom::formats::export::{Format, export};
 use headroom::report::{Answerer, Order, Section, orders};

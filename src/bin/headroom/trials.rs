@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::Path;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use headroom::analysis::chance::{Chance, NOTHING_VARIES, TrialRun};
+use headroom::analysis::plan::chance::{Chance, NOTHING_VARIES, TrialRun};
 use headroom::editing::Quantity;
 use headroom::scenario::{Place, Problem, Scenario, Seconds, Severity, limits, units};
 use rayon::prelude::*;

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use headroom::analysis::accuracy::Accuracy;
 use headroom::analysis::findings::{Finding, Findings, findings};
 use headroom::analysis::fixes::Search;
-use headroom::analysis::lateness::{self, Lateness};
+use headroom::analysis::plan::lateness::{self, Lateness};
 use headroom::analysis::plan::{GoalRun, run_past_end};
 use headroom::analysis::target::Target;
 use headroom::analysis::why::{Explainer, Explanation, Setting, refused};

@@ -18,7 +18,7 @@ use super::export::ExportDialog;
 use super::findings::{Findings, PreemptionRound, SelectionExplained};
 use super::import::ImportDialog;
 use super::jobs::JobsDialog;
-use super::lessons::{LessonPanel, LessonProgress, MarkingDialog, QueueTree, TeachDialog};
+use super::lessons::{LessonPanel, MarkingDialog, QueueTree, TeachDialog};
 use super::migrate::MigrateDialog;
 use super::persistence::{Persistence, Startup};
 use super::plan::{AnswerCard, GoalsCard, Headline, PlanView, PlannerSlot};
@@ -49,7 +49,7 @@ fn App(startup: Startup) -> impl IntoView {
     provide_context(store);
     Runs::provide(store);
     PlannerSlot::provide();
-    LessonProgress::provide();
+    super::lessons::provide();
     store.mode.set(match window().location().search().unwrap_or_default().split(['?', '&', '=']).nth(1) {
         Some("embed") => Mode::Embed,
         Some("projector") => Mode::Projector,

@@ -24,6 +24,12 @@ cfg_if::cfg_if! {
             progress::LessonProgress,
             queue_tree::QueueTree,
         };
+
+        /// Provides what the lessons' components share, and listens to a clicker.
+        pub fn provide() {
+            leptos::prelude::provide_context(marking::PastedLinks::default());
+            clicker::listen(LessonProgress::provide());
+        }
     }
 }
 

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use leptos::prelude::*;
 
-use super::marking::PastedLinks;
-use super::{ALL, clicker, typing};
+use super::{ALL, typing};
 use crate::editing::lesson::{self, Position};
 use crate::scenario::lesson::{Lesson, Progress, Step};
 use crate::scenario::link::View;
@@ -57,7 +56,7 @@ pub fn use_lesson() -> LessonProgress {
 
 impl LessonProgress {
     /// From here on, each run ticks or unticks the present step.
-    pub fn provide() {
+    pub(super) fn provide() -> Self {
         let store = use_store();
         let steps = move || store.scenario.read().lesson.as_ref().map_or(0, |lesson| lesson.steps.len());
         let lesson = Memo::new(move |_| store.scenario.read().lesson.clone());
@@ -86,11 +85,10 @@ impl LessonProgress {
             next_request: RwSignal::new(None),
         };
         provide_context(course);
-        provide_context(PastedLinks::default());
         course.measure_each_run(use_runs());
         course.judge_each_start(use_runs());
         Effect::new(move || course.judge());
-        clicker::listen(course);
+        course
     }
 
     fn measure_each_run(self, runs: Runs) {

@@ -1,6 +1,7 @@
 //! One row of an answer: a plan, a case or a point of a sweep.
 
-use crate::analysis::plan::{Assessment, Candidate, HOURS_IN_MONTH, Tried, show_cost};
+use crate::analysis::costs::HOURS_IN_MONTH;
+use crate::analysis::plan::{Assessment, Candidate, Tried, show_cost};
 
 pub struct Row {
     pub name: String,

@@ -1,4 +1,4 @@
-use headroom::analysis::chance::{Chance, TrialRun};
+use headroom::analysis::plan::chance::{Chance, TrialRun};
 use headroom::scenario::Scenario;
 use headroom::sim;
 use serde_json::{Value, json};

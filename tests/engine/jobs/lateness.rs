@@ -1,4 +1,4 @@
-use headroom::analysis::lateness::{Lateness, explain};
+use headroom::analysis::plan::lateness::{Lateness, explain};
 use headroom::config::fair::{FAIR_SCHEDULER, SCHEDULER_KEY};
 use headroom::scenario::Scenario;
 use headroom::sim::{self, Wait};

@@ -1,6 +1,6 @@
 //! Follows a run back through the runs that held it up.
 
-use crate::analysis::plan::DueRun;
+use super::due_run::DueRun;
 use crate::analysis::waits::last_s;
 use crate::scenario::{Scenario, Seconds};
 use crate::sim::{AppRecord, Run};

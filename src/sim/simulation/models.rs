@@ -1,9 +1,10 @@
 //! Drives what is modelled beyond the scheduler: memory kills, failed attempts and launchers.
 
-use super::{Event, Outcome, Simulation};
+use super::Simulation;
 use crate::cluster::{AppId, ContainerId, Exit, NodeId};
 use crate::nodes::{Fleet, NodeManagers, Role, Settings};
 use crate::scenario::Seconds;
+use crate::sim::{Event, Outcome};
 use crate::workload::{AppMaster, Dependents, Launch};
 
 impl Simulation {

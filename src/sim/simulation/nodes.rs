@@ -1,10 +1,11 @@
 //! Nodes joining and leaving.
 
-use super::{Event, Simulation};
+use super::Simulation;
 use crate::cluster::{NodeId, PartitionId, QueueId};
 use crate::nodes::{Autoscalers, Demand, Fleet, Metrics, NodeChange, NodeManagers, Settings};
 use crate::scenario::{Scenario, Seconds};
 use crate::scheduler::ResourceManager;
+use crate::sim::Event;
 
 #[derive(Clone)]
 pub struct Nodes {
@@ -64,7 +65,7 @@ impl Metrics for ResourceManager {
 
 impl Simulation {
     /// Whether nodes are on their way, or autoscaling is about to order some.
-    pub(super) fn expects_nodes(&self) -> bool {
+    pub(in crate::sim) fn expects_nodes(&self) -> bool {
         self.nodes.fleet.is_growing()
             || self.nodes.autoscalers.may_scale_out(&self.nodes.fleet, &self.setup.scenario, &self.scheduler)
     }

@@ -1,17 +1,16 @@
 //! Why a run of a job ended when it did: its time, split along the chain of runs that it waited for.
 
 mod alone;
-mod path;
 mod wording;
 
 use serde::{Deserialize, Serialize};
 
-use super::plan::{DueRun, due_runs};
-use super::waits::{WAITS, last_s, spans};
+use super::critical_path::{Link, Subject, critical_path};
+use super::deadlines::due_runs;
+use super::due_run::DueRun;
+use crate::analysis::waits::{WAITS, last_s, spans};
 use crate::scenario::{Clock, Scenario, Seconds};
 use crate::sim::{AppRecord, Outcome, Run, Wait};
-use path::Link;
-pub(super) use path::{Subject, apps_on_path};
 
 /// One app's part of a critical path. Its times add up to the time from `due_s` to `end_s`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -88,7 +87,7 @@ pub fn tightest(scenario: &Scenario, run: &Run) -> Vec<(String, Option<i64>)> {
 }
 
 fn explain_subject(scenario: &Scenario, run: &Run, subject: Subject, deadlines: &[DueRun]) -> Lateness {
-    let links = path::critical_path(scenario, run, subject);
+    let links = critical_path(scenario, run, subject);
     let roomy = alone::Cluster::new(scenario);
     let path: Vec<Step> = links.iter().map(|link| step(scenario, run, link, &roomy)).collect();
     let own = links.iter().position(|link| link.subject.is(subject)).unwrap_or(0);

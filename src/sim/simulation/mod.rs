@@ -1,16 +1,23 @@
 //! The loop: one second after another, passing over those in which nothing can happen.
 
+mod apps;
+mod models;
+mod nodes;
+mod observer;
+
 use std::sync::Arc;
 
-use super::apps::Apps;
-use super::nodes::Nodes;
+pub use observer::{Observer, Span};
+
 use super::setup::admit;
-use super::{Event, Observer, Setup, Span};
+use super::{Event, Setup};
 use crate::config::{Checked, Config};
 use crate::scenario::{Problem, Properties, Scenario, Seconds, apply_edits, limits};
 use crate::scheduler::ResourceManager;
 use crate::scheduler::view::Round;
 use crate::workload::Arrival;
+use apps::Apps;
+use nodes::Nodes;
 
 /// A cluster at the end of some second. A clone holds only what is live, and goes on exactly alike.
 #[derive(Clone)]

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use super::{Event, Outcome, Setup, Simulation};
+use super::Simulation;
 use crate::cluster::{AppId, AppMap, Exit, Phase};
 use crate::scenario::{Scenario, Seconds};
 use crate::scheduler::view::{InvalidRequest, Refusal};
+use crate::sim::{Event, Outcome, Setup};
 use crate::workload::{self, AmRmClient, AppMaster, Arrival, Dependents, HeartbeatResult};
 
 #[derive(Clone, Default)]

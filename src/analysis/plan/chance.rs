@@ -6,10 +6,14 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::plan::{self, GoalResult, GoalRun};
-use super::plots::{Form, Line, Plot, Tint};
-use super::series::{Grid, RunView, Scope};
-use super::table::{Cell, Table, Unit};
+use super::conditions::is_random;
+use super::deadlines::{read_shared_times, shared_times};
+use super::goal_run::GoalRun;
+use super::goals::GoalResult;
+use super::wording::{describe, show};
+use crate::analysis::plots::{Form, Line, Plot, Tint};
+use crate::analysis::series::{Grid, RunView, Scope};
+use crate::analysis::table::{Cell, Table, Unit};
 use crate::scenario::{DAY_S, Goal, Scenario, units};
 
 /// The points of the chart of allocated memory: one for each half hour of a week.
@@ -21,7 +25,7 @@ const Z_95: f64 = 1.959_964;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Trial {
     pub seed: u64,
-    /// The scenario's goals, and then its [`plan::shared_times`].
+    /// The scenario's goals, and then its [`shared_times`].
     goals: Vec<GoalResult>,
     /// The mean allocated memory in each stretch of the chart.
     used_mb: Vec<f64>,
@@ -55,7 +59,7 @@ impl TrialRun {
     /// Runs a small part of it. The last step gives the trial.
     pub fn step(&mut self) -> Option<Trial> {
         let mut goals = self.run.step(&mut ())?;
-        goals.extend(plan::read_shared_times(self.run.scenario(), self.run.run()));
+        goals.extend(read_shared_times(self.run.scenario(), self.run.run()));
         let mut run_view = RunView::new(self.run.run(), &self.scope);
         run_view.grid = Grid::new(&self.scope, self.scope.to_s);
         Some(Trial { seed: self.seed, goals, used_mb: run_view.queues(&[0], |track| &track.used) })
@@ -92,7 +96,7 @@ pub struct SharedTime {
 
 impl SharedTime {
     pub fn sentence(&self) -> String {
-        let time = plan::show(&self.goal, self.goal.bound().map(|bound| bound.1));
+        let time = show(&self.goal, self.goal.bound().map(|bound| bound.1));
         let subject = format!("At least one of the {} deadlines at {time}", units::count(self.goals));
         self.chance.sentence_about(&subject, &self.goal)
     }
@@ -119,8 +123,7 @@ impl Chance {
         trials.sort_by_key(|trial| trial.seed.wrapping_sub(scenario.seed));
         let goals =
             scenario.plan.iter().flat_map(|plan| &plan.goals).enumerate().filter(|_| !trials.is_empty());
-        let shared =
-            (goals.clone().count()..).zip(plan::shared_times(scenario)).filter(|_| !trials.is_empty());
+        let shared = (goals.clone().count()..).zip(shared_times(scenario)).filter(|_| !trials.is_empty());
         let shared = shared.map(|(place, (goal, goals))| SharedTime {
             chance: goal_chance(scenario, &goal, place, &trials),
             goal,
@@ -129,7 +132,7 @@ impl Chance {
         Self {
             shared_times: shared.collect(),
             trials: trials.len() as u32,
-            is_random: plan::is_random(scenario),
+            is_random: is_random(scenario),
             goals: goals.map(|(place, goal)| goal_chance(scenario, goal, place, &trials)).collect(),
             band: band(scenario, &trials),
         }
@@ -143,12 +146,12 @@ impl Chance {
         let rows = goals.into_iter().map(|(goal, chance)| {
             let [low, high] = chance.missed_interval();
             let mut cells = vec![
-                Cell::Text(plan::describe(goal)),
+                Cell::Text(describe(goal)),
                 Cell::Number((1.0 - chance.met_share) * 100.0),
                 Cell::Text(format!("{low} to {high}")),
                 Cell::Text(chance.tally(goal)),
             ];
-            cells.extend(chance.values[1..].iter().map(|&value| Cell::Text(plan::show(goal, value))));
+            cells.extend(chance.values[1..].iter().map(|&value| Cell::Text(show(goal, value))));
             (None, cells)
         });
         let columns = [
@@ -219,7 +222,7 @@ fn goal_chance(scenario: &Scenario, goal: &Goal, place: usize, trials: &[&Trial]
     let independent = independent_occasions(&results, 1.0 - met_share).min(days);
     GoalChance {
         met_share,
-        met_interval: if plan::is_random(scenario) { wilson(met_share, independent) } else { [met_share; 2] },
+        met_interval: if is_random(scenario) { wilson(met_share, independent) } else { [met_share; 2] },
         values: [0.0, 0.5, 0.95, 1.0].map(|share| rank(&sorted, share).flatten()),
         worst_seed: trials[worst].seed,
         result,
