@@ -393,7 +393,6 @@ impl Found {
                 self.origins.assumed.extend(keys.cloned());
             }
             self.questions.append(&mut part.questions);
-            self.other_words.append(&mut part.other_words);
             self.spark_defaults.append(&mut part.spark_defaults);
             self.mapred_site.append(&mut part.mapred_site);
         }
@@ -436,7 +435,8 @@ impl Found {
     fn take_apps(&mut self, parts: &mut [(&str, Part)]) -> Result<(), Problem> {
         let files = parts.iter_mut().map(|(_, part)| std::mem::take(&mut part.apps)).collect();
         let mut notes = Vec::new();
-        (self.apps, self.calendar) = timeline::merge(files, &mut notes)?;
+        let timeline::Timeline { apps, calendar, other_words } = timeline::merge(files, &mut notes)?;
+        (self.apps, self.calendar) = (apps, calendar);
         self.goals = parts.iter_mut().flat_map(|(_, part)| std::mem::take(&mut part.goals)).collect();
         if let (jobs @ 1.., runs) = recurring::group(&mut self.apps) {
             let (runs, jobs) = (plural(runs, "app"), plural(jobs, "recurring job"));
@@ -456,6 +456,8 @@ impl Found {
         }
         let mut names = Names::default();
         self.apps.iter_mut().for_each(|app| names.make_unique(&mut app.name, " #"));
+        self.other_words =
+            other_words.into_iter().map(|(place, words)| (self.apps[place].name.clone(), words)).collect();
         Ok(())
     }
 }

@@ -55,8 +55,6 @@ pub struct Part {
     /// The cluster's defaults for Spark and MapReduce, as far as they are safe in a link.
     pub spark_defaults: Properties,
     pub mapred_site: Properties,
-    /// By app: the words of its `spark-submit` line that are not among its settings, secrets and all.
-    pub other_words: BTreeMap<String, Vec<String>>,
     /// For each setting of another service that is not held whole, its section, such as `hive-site`.
     pub other_sections: Vec<String>,
     /// Whether its settings are all those of a running cluster, and not only what its user set.

@@ -69,8 +69,8 @@ pub fn read(text: &str, part: &mut Part) -> Result<bool, Problem> {
     part.format = "spark-submit";
     for &(line, start) in &commands {
         let words = shell::written_words(&script, start, &Variables::default())?;
-        let app = app(&words, part).map_err(|cause| fault(line, cause))?;
-        part.apps.push(Submission::job(0.0, app));
+        let submission = submission(&words, part).map_err(|cause| fault(line, cause))?;
+        part.apps.push(submission);
     }
     if commands.len() > 1 {
         part.note("Its apps are all submitted at the start.");
@@ -108,7 +108,7 @@ fn commands(script: &str) -> Vec<(usize, usize)> {
 }
 
 /// The app of a command's arguments. Those after its jar or script are its own.
-fn app(words: &[Word], part: &mut Part) -> Result<App, String> {
+fn submission(words: &[Word], part: &mut Part) -> Result<Submission, String> {
     let (mut all, mut options, mut class, mut user) = (Properties::new(), Properties::new(), None, "");
     let mut words = words.iter().peekable();
     // Each option that the new command line may have to repeat: the key that it sets, if any, and its text.
@@ -185,15 +185,16 @@ fn app(words: &[Word], part: &mut Part) -> Result<App, String> {
     let others =
         given.into_iter().filter(|(key, _)| !key.is_some_and(is_replaced)).map(|(_, written)| written);
     let arguments = arguments.iter().map(|word| word.written.clone());
-    part.other_words.insert(name.clone(), others.chain(arguments).collect());
-    Ok(App {
+    let other_words = Some(others.chain(arguments).collect());
+    let app = App {
         name,
         user: privacy::user(Some(user).filter(is_known).unwrap_or_default()),
         queue: kept.queue.unwrap_or_default(),
         priority: kept.priority,
         spark: Some(Box::new(Spark { properties: kept.properties, ..Spark::default() })),
         ..App::default()
-    })
+    };
+    Ok(Submission { other_words, ..Submission::job(0.0, app) })
 }
 
 /// Where the option for a key comes in a command line. Keys without an option of their own come last.

@@ -81,12 +81,22 @@ pub struct Submission {
     pub attempt: u32,
     pub detail: Detail,
     pub times: Times,
+    /// The words of its `spark-submit` line that are not among its settings, secrets and all.
+    pub other_words: Option<Vec<String>>,
 }
 
 impl Submission {
     /// A job of a trace or a table.
     pub fn job(at_s: f64, app: App) -> Self {
-        Self { at_s, app, id: None, attempt: 0, detail: Detail::Tasks, times: Times::default() }
+        Self {
+            at_s,
+            app,
+            id: None,
+            attempt: 0,
+            detail: Detail::Tasks,
+            times: Times::default(),
+            other_words: None,
+        }
     }
 
     /// Moves all its times by this much.

@@ -49,11 +49,18 @@ fn origin_s(submissions: &[Submission]) -> f64 {
     if earliest_s.is_finite() { first_s.max(earliest_s).floor() } else { first_s.floor() }
 }
 
-/// The apps of all files in order of submission, with the date of second 0 if they have dates. What people should know of it is added to `notes`.
-pub fn merge(
-    files: Vec<Vec<Submission>>,
-    notes: &mut Vec<Problem>,
-) -> Result<(Vec<App>, Option<Calendar>), Problem> {
+/// The apps of all files.
+pub struct Timeline {
+    /// In order of submission.
+    pub apps: Vec<App>,
+    /// The date of second 0, if they have dates.
+    pub calendar: Option<Calendar>,
+    /// The [`Submission::other_words`] of those that have them, each with its app's place.
+    pub other_words: Vec<(usize, Vec<String>)>,
+}
+
+/// What people should know of it is added to `notes`.
+pub fn merge(files: Vec<Vec<Submission>>, notes: &mut Vec<Problem>) -> Result<Timeline, Problem> {
     let listed = files.iter().map(Vec::len).sum();
     check_apps(listed)?;
     let mut note = |message| notes.push(Problem::new(Severity::Note, Place::Whole, message));
@@ -103,8 +110,10 @@ pub fn merge(
             *delay_s = (delay_s.clamp(0.0, limits::DELAY_S.into()) * 1000.0).round() / 1000.0;
         }
     }
+    let places = submissions.iter_mut().enumerate();
+    let other_words = places.filter_map(|(place, next)| Some((place, next.other_words.take()?))).collect();
     let apps = submissions.into_iter().map(|next| App { submit_s: whole_seconds(next.at_s), ..next.app });
-    Ok((apps.collect(), calendar))
+    Ok(Timeline { apps: apps.collect(), calendar, other_words })
 }
 
 /// Takes out the whole days in which nothing ran, and gives their number. Times of day stay as they are.

@@ -144,6 +144,10 @@ impl Shell<'_> {
                     command += &if quote.is_some() { value } else { format!("\"{value}\"") };
                     text = rest;
                 }
+                ('#', None, _) if word.is_empty() => {
+                    text = &text[text.find('\n').unwrap_or(text.len())..];
+                    continue;
+                }
                 // People paste flags on lines of their own, without the backslashes.
                 ('\n', None, _) if !text.trim_start().starts_with("--") => break,
                 // A command that is copied from a web page may have no-break spaces.

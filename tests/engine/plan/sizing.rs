@@ -133,3 +133,12 @@ fn the_new_command_repeats_the_rest_of_the_line_as_it_was_written() {
     // The machine has 8 cores, so the executors shrink, and their overhead is given once.
     assert_eq!(command.matches("memoryOverhead").count(), 1, "{command}");
 }
+
+#[test]
+fn each_job_of_a_script_keeps_its_own_arguments_and_loses_its_comments() {
+    let script = "spark-submit --num-executors 4 # That is enough.\n  --class a.Load load.jar orders#1 # Don't change it.\n\
+        spark-submit --num-executors 8 --class a.Load load.jar clicks\n";
+    let (_, answer) = size(script, "--app Load --takes 10m --within 20m --types m5.xlarge --spot-discount 0");
+    let command = answer["plans"][0]["command"].as_str().unwrap();
+    assert!(command.ends_with(" --class a.Load load.jar orders#1"), "{command}");
+}

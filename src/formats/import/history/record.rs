@@ -46,7 +46,8 @@ impl Record {
     pub(in crate::formats::import) fn into_part(self, format: &'static str) -> Part {
         let Self { id, attempt, detail, app, first_ms, times, nodes, platform, hadoop_version, remarks } =
             self;
-        let apps = vec![Submission { at_s: first_ms as f64 / 1000.0, app, id, attempt, detail, times }];
+        let apps =
+            vec![Submission { id, attempt, detail, times, ..Submission::job(first_ms as f64 / 1000.0, app) }];
         Part {
             format,
             is_history: true,

@@ -233,6 +233,12 @@ impl AuditedApp {
         } else {
             Detail::Containers
         };
-        Some(Submission { at_s: first_ms as f64 / 1000.0, app, id: Some(id), attempt, detail, times })
+        Some(Submission {
+            id: Some(id),
+            attempt,
+            detail,
+            times,
+            ..Submission::job(first_ms as f64 / 1000.0, app)
+        })
     }
 }
