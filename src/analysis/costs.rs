@@ -74,28 +74,28 @@ impl Costs {
     pub fn per_month(scenario: &Scenario, run: &Run, longer: &Run) -> Self {
         let month_s = HOURS_IN_MONTH * 3600.0;
         let times = month_s / f64::from(run.until_s.max(1));
-        let mut per_day = BTreeMap::new();
-        let entries = scenario.apps.iter().zip(scenario.series_lengths());
-        let weights: Vec<f64> = entries
-            .map(|(app, runs)| {
-                let read = || Some(Schedule::parse(&app.schedule).ok()?.runs_per_day(run.clock));
-                match (*per_day.entry(&app.schedule).or_insert_with(read), runs) {
-                    (Some(per_day), Some(runs @ 1..)) if app.submit_s == 0 => {
-                        per_day * month_s / f64::from(DAY_S) / f64::from(runs)
-                    }
-                    _ => times,
-                }
-            })
-            .collect();
+        let (schedules, mut per_day) = (scenario.schedules(), BTreeMap::new());
+        let weight = |(&schedule, runs): (&Option<&str>, Option<u32>)| {
+            // A run that stopped at the limit on containers lacks some of the scheduled runs.
+            let (schedule, runs) = schedule.zip(runs).filter(|_| run.until_s >= scenario.duration_s)?;
+            let read = || Some(Schedule::parse(schedule).ok()?.runs_per_day(run.clock));
+            let per_day = (*per_day.entry(schedule.to_owned()).or_insert_with(read))?;
+            Some(per_day * month_s / f64::from(DAY_S) / f64::from(runs.max(1)))
+        };
+        let weights: Vec<_> = schedules.iter().zip(scenario.series_lengths()).map(weight).collect();
         let within: BTreeMap<_, _> =
             run.apps.iter().map(|app| ((app.entry, app.number), app.memory_mb_seconds)).collect();
-        Self::charging(scenario, (run, times), longer, &|app| {
-            let mb_s = match scenario.apps[app.entry as usize].is_scheduled() {
-                true => (app.due_s < scenario.duration_s).then_some(app.memory_mb_seconds),
-                false => within.get(&(app.entry, app.number)).copied(),
+        let wanted = |app: &AppRecord| {
+            let mb_s = match schedules[app.entry as usize] {
+                Some(_) => (app.due_s < scenario.duration_s).then_some(app.memory_mb_seconds),
+                None => within.get(&(app.entry, app.number)).copied(),
             };
-            Some(mb_s? as f64 * weights[app.entry as usize])
-        })
+            Some(mb_s? as f64 * weights[app.entry as usize].unwrap_or(times))
+        };
+        // The whole runs of an overloaded cluster come to more memory than its nodes have in a month.
+        let all_mb_s: f64 = longer.apps.iter().filter_map(wanted).sum();
+        let fitting = (offered_mb_seconds(run, run.until_s) * times / all_mb_s.max(1.0)).min(1.0);
+        Self::charging(scenario, (run, times), longer, &|app| Some(wanted(app)? * fitting))
     }
 
     /// Shares out `times` the nodes of the run that is `paid` for among the apps of `run`, by the memory-time that each

@@ -103,3 +103,31 @@ fn a_scheduled_job_pays_for_the_whole_runs_of_an_average_month() {
     assert_near(&cost(1), 2.5);
     assert_near(&cost(2), 730.0 - 2.5 - 2.5 * 730.0 / 168.0);
 }
+
+#[test]
+fn an_app_pays_as_often_as_its_launcher_is_scheduled() {
+    // Once a month, three containers of eight are held for 10 hours: the child's two, and the launcher's AM.
+    let mut document = shared();
+    document["duration_s"] = json!(7 * 86_400);
+    document["apps"] = json!([app("launcher", 1, 1), app("child", 1, 36_000)]);
+    document["properties"]["yarn.scheduler.capacity.maximum-am-resource-percent"] = json!("1");
+    document["node_groups"][0]["price_per_hour"] = json!(400);
+    document["apps"][0]["schedule"] = json!("@monthly");
+    document["apps"][1]["launched_by"] = json!("launcher");
+    let blocks = answer(&document, Topic::Costs).blocks;
+    let Some(headroom::report::Block::Table(teams)) = blocks.get(1) else { panic!("{blocks:?}") };
+    let cost: f64 = teams.rows[0].1[1].replace(['$', ','], "").parse().unwrap();
+    assert_near(&json!(cost), 3.0 * 100.0 * 10.0);
+}
+
+#[test]
+fn no_team_has_more_than_the_whole_of_an_overloaded_cluster() {
+    // Each day's run fills the cluster for 36 hours.
+    let mut document = shared();
+    document["duration_s"] = json!(2 * 86_400);
+    document["node_groups"][0]["price_per_hour"] = Value::Null;
+    document["apps"] = json!([app("daily", 7, 36 * 3600)]);
+    document["apps"][0]["schedule"] = json!("@daily");
+    let headline = answer(&document, Topic::Costs).headline;
+    assert!(headline.contains("the most memory: 100% of the cluster"), "{headline}");
+}
