@@ -1,5 +1,6 @@
 //! What every answer about a scenario rests on.
 
+use crate::analysis::plan::carry_over::may_carry_over;
 use crate::analysis::plan::{NOT_SIZED, describe_conditions, is_random, needed_duration_s, seeds};
 use crate::formats::job_table::lacks_cores;
 use crate::platform::catalogue::PRICE_SOURCE;
@@ -28,6 +29,9 @@ pub fn assumptions(scenario: &Scenario) -> Vec<String> {
     let reason = if needed_s > scenario.duration_s { ", to reach the latest deadline" } else { "" };
     let length = units::duration(needed_s);
     notes.push(format!("Each simulation covers {length}{reason}. “Never” means that an app did not finish in that time. A month is 730 hours."));
+    if may_carry_over(scenario) {
+        notes.push("Scheduled runs that are unfinished at the end are followed further. The runs that are due while they last, for up to a day, must meet their deadlines too.".to_owned());
+    }
     [notes, of_nodes(scenario)].concat()
 }
 

@@ -4,11 +4,17 @@
 //! That overlap happens just after the run's end, so deadlines and costs follow it there.
 
 use crate::analysis::waits::last_s;
-use crate::scenario::{DAY_S, Scenario, Seconds};
+use crate::scenario::{App, DAY_S, Goal, Scenario, Seconds};
 use crate::sim::Run;
 
 /// How far past the end such runs are followed.
 pub const LONGEST_S: Seconds = DAY_S;
+
+/// Whether it has both schedules and deadlines that they may bear on.
+pub fn may_carry_over(scenario: &Scenario) -> bool {
+    scenario.apps.iter().any(App::is_scheduled)
+        && scenario.plan.iter().flat_map(|plan| &plan.goals).any(Goal::is_deadline)
+}
 
 #[derive(Clone, Copy)]
 pub struct CarryOver {

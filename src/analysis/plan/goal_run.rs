@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::goals::{self, GoalResult, Index, goals_of};
 use super::{carry_over, cost};
-use crate::scenario::{App, DAY_S, Figure, Goal, Plan, Scenario, Seconds, limits};
+use crate::scenario::{DAY_S, Figure, Goal, Plan, Scenario, Seconds, limits};
 use crate::sim::{Observer, Recorder, Run, Simulation, Span};
 
 /// The steps in which the scenario's own duration is run.
@@ -93,9 +93,8 @@ impl GoalRun {
         let day_s = |goal: &Goal| goal.deadline.map(|_| DAY_S + 2 * 3600);
         let times = goals.filter_map(|goal| goal.wait_s.or(goal.run_s).or(goal.within_s).or(day_s(goal)));
         if let Some(longest_s) = times.max() {
-            let may_carry_over = scenario.apps.iter().any(App::is_scheduled)
-                && goals_of(&scenario).iter().any(Goal::is_deadline);
-            let wanted_s = longest_s.saturating_add(if may_carry_over { carry_over::LONGEST_S } else { 0 });
+            let carried_s = if carry_over::may_carry_over(&scenario) { carry_over::LONGEST_S } else { 0 };
+            let wanted_s = longest_s.saturating_add(carried_s);
             let extra_s = wanted_s.min(limits::DURATION_S.saturating_sub(scenario.duration_s));
             Arc::make_mut(&mut simulated).duration_s += extra_s;
         }

@@ -223,10 +223,11 @@ impl<'a> GoalScope<'a, '_> {
         ids.filter(|id| self.is_about(&self.run.apps[id.index()]))
     }
 
-    /// Whether an app belongs to the scenario's own time. A schedule's time ends just before `duration_s`.
+    /// Whether an app belongs to the scenario's own time. That of a schedule, or of a launcher's child, ends just before
+    /// `duration_s`.
     fn is_due_within(&self, entry: u32, due_s: Seconds) -> bool {
-        let end_s = self.scenario.duration_s;
-        due_s < end_s || due_s == end_s && !self.scenario.apps[entry as usize].is_scheduled()
+        let (end_s, app) = (self.scenario.duration_s, &self.scenario.apps[entry as usize]);
+        due_s < end_s || due_s == end_s && !app.is_scheduled() && app.launched_by.is_none()
     }
 
     fn carry_over(&self) -> CarryOver {

@@ -141,3 +141,13 @@ fn sunday_nights_work_delays_mondays() {
         assert!((result.value.unwrap() - 7.0 * 3600.0).abs() < 20.0, "{result:?}");
     }
 }
+
+#[test]
+fn the_child_of_a_job_at_midnight_has_as_many_nights_as_the_job() {
+    let child = with(job("child", "", 60, &[]), json!({ "launched_by": "a" }));
+    let over = goals(json!([{ "app": "child", "deadline": "06:00" }]));
+    let days = scenario(json!([job("a", "0 0 * * *", 60, &[]), child]), over);
+    for result in [judged(&days).remove(0), assess(days.clone(), false).goals.remove(0).worst] {
+        assert_eq!((result.is_met, result.occasions), (true, 2));
+    }
+}
