@@ -40,7 +40,7 @@ impl Snapshot<'_> {
         limit: AmResourceLimit,
     ) -> Explanation {
         let quota = self.scheduler.quota(leaf, partition);
-        let what = if self.scheduler.rules().fits(&limit.base, &quota.min) {
+        let what = if self.scheduler.rules().fits(&limit.base, &quota.guarantee_for_limits()) {
             "its guarantee"
         } else {
             "the resources that other queues left for it"

@@ -118,7 +118,7 @@ impl Snapshot<'_> {
                 (self.own_key(leaf, partition, suffix), "the queue's maximum".to_owned())
             }
             UserLimitSource::UserLimitFactor => {
-                let guarantee = self.size(rules.max(quota.min, rules.minimum_allocation));
+                let guarantee = self.size(rules.max(quota.guarantee_for_limits(), rules.minimum_allocation));
                 let rule = format!(
                     "user-limit-factor {} × the guarantee of {guarantee}",
                     decimal(config.user_limit_factor)

@@ -8,7 +8,7 @@ use headroom::scenario::Scenario;
 use headroom::sim;
 use serde_json::{Value, json};
 
-use super::{found, search, why};
+use super::{explain, found, search, why};
 
 /// `early` fills 18 GB with containers of 2 GB for 300 s. A round may preempt a tenth of that, which is less than
 /// one container, so `late` cannot start until second 300.
@@ -115,4 +115,17 @@ fn the_keys_of_a_round_stay_whatever_its_headings_are() {
     };
     assert_eq!(keys("queues"), "asked_for counted_as_pending guarantee ideal_share queue to_give_up used");
     assert_eq!(keys("containers"), "app because fate for marked node queue size");
+}
+
+/// Hadoop 2.10 rounds a quarter of 21 GB up to 6 GB, before it applies the factor.
+#[test]
+fn a_user_limit_is_explained_with_the_guarantee_that_decided_it() {
+    let scenario = blocked(|scenario| {
+        scenario["hadoop_version"] = json!("2.10.2");
+        scenario["node_groups"][0]["memory_mb"] = json!(7168);
+        scenario["properties"]["yarn.scheduler.capacity.root.batch.capacity"] = json!("25");
+        scenario["properties"]["yarn.scheduler.capacity.root.adhoc.capacity"] = json!("75");
+    });
+    let steps = explain(&scenario, "early", 15).steps;
+    assert_eq!(steps[0], "Limit: user-limit-factor 2 × the guarantee of 6 GB, rounded up = 12 GB.");
 }
