@@ -142,17 +142,18 @@ impl QueueState {
     fn kind(&self, app: &AppRecord, wait: Wait, at_s: Seconds) -> Option<usize> {
         let is_idle = self.idle_mb as f64 >= self.size_mb as f64 * IDLE;
         let is_full = !is_idle || self.exhausted.is_some();
+        let is_unstarted = app.started_s().is_none_or(|started_s| at_s < started_s);
         match wait {
             Wait::NoNode => Some(wait as usize),
-            // Lifting a limit gains nothing while there are no vcores to go with the idle memory.
-            _ if is_limit(wait) && is_full => None,
+            // A limit wastes nothing while there is no idle memory, or there are no vcores to go with it.
+            _ if is_limit(wait) && is_full => is_unstarted.then_some(SHUT_OUT),
             Wait::Ordering if !is_full => None,
             Wait::ClusterFull | Wait::Ordering | Wait::Fragments | Wait::Reservation
                 if is_full || wait == Wait::ClusterFull =>
             {
                 if is_full && self.shortfall.is_some() {
                     Some(UNDER_GUARANTEE)
-                } else if app.started_s().is_none_or(|started_s| at_s < started_s) {
+                } else if is_unstarted {
                     Some(SHUT_OUT)
                 } else {
                     (self.idle_mb * 4 >= self.size_mb).then_some(Wait::ClusterFull as usize)

@@ -83,6 +83,27 @@ fn a_queue_under_its_guarantee_is_described_over_the_whole_wait() {
 }
 
 #[test]
+fn an_app_at_the_am_limit_of_a_full_cluster_is_a_finding() {
+    // A tenth of 8 GB is room for one ApplicationMaster, and the first app fills the node.
+    let job = |name: &str, submit_s: u32| {
+        json!({"name": name, "user": "ann", "submit_s": submit_s, "am": {"memory_mb": 1024},
+            "stages": [{"count": 7, "memory_mb": 1024, "duration_s": 200}]})
+    };
+    let scenario = json!({"version": 1, "duration_s": 600, "apps": [job("first", 0), job("second", 20)],
+    "node_groups": [{"name": "worker", "count": 1, "memory_mb": 8192, "vcores": 8}],
+    "properties": {
+        "yarn.scheduler.capacity.root.queues": "default",
+        "yarn.scheduler.capacity.root.default.capacity": "100",
+    }});
+    let findings = found(&Scenario::from_json(scenario.to_string().as_bytes()).unwrap()).findings;
+    let headline = &findings[0].headline;
+    assert!(
+        headline.starts_with("“second” waits 3 min") && headline.contains("its first task"),
+        "{headline}"
+    );
+}
+
+#[test]
 fn a_wait_for_a_first_task_is_as_long_as_the_tables_say() {
     let start = lessons::ALL.iter().find(|lesson| lesson.name == lessons::OVERVIEW).unwrap().scenario();
     let lesson = start.lesson.clone().unwrap();
