@@ -89,6 +89,17 @@ pub fn excerpt(scenario: &Scenario, path: &str) -> Value {
     serde_json::from_slice(&serde_json::to_vec(&small).unwrap_or_default()).unwrap_or_default()
 }
 
+/// Whether `path` is outside all that [`write()`] can change, although a scenario has such a field.
+pub fn is_unbound(path: &str) -> bool {
+    matches!(
+        steps(path)[..],
+        [
+            Step::Key("version" | "properties" | "fair_scheduler_xml" | "imported" | "replay" | "recording"),
+            ..
+        ] | [Step::Key("node_groups")]
+    )
+}
+
 /// The top-level fields that forms can be bound to.
 fn copy_rest(from: &Scenario, to: &mut Scenario) {
     to.name.clone_from(&from.name);

@@ -7,6 +7,8 @@ use std::process::ExitCode;
 
 use headroom::scenario::{Place, Problem, Scenario, Severity, limits};
 
+use crate::print::printable;
+
 /// The exit status that shells give to a command that Ctrl-C has ended.
 pub const INTERRUPTED_STATUS: u8 = 130;
 
@@ -99,8 +101,9 @@ pub fn report(file: &Path, problems: &[Problem]) {
             Severity::NotSimulated => "not simulated",
             Severity::Note => "note",
         };
+        let lines = Vec::from_iter(problem.to_string().lines().map(printable));
         // If standard error is closed, there is nowhere left to say so.
-        let _ = writeln!(errors, "{name}: {kind}: {problem}");
+        let _ = writeln!(errors, "{name}: {kind}: {}", lines.join("\n"));
     }
 }
 

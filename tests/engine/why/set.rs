@@ -39,6 +39,19 @@ fn it_changes_the_allocation_file_and_the_nodes_and_removes_a_setting() {
 }
 
 #[test]
+fn it_takes_lines_as_they_are_copied_and_warns_of_a_new_queue() {
+    let acl = "yarn.scheduler.capacity.root.acl_administer_queue";
+    assert_eq!(set(STUCK, &[&format!("    {acl}= admins\r")]).properties[acl], " admins");
+    let changed = set("fair/weights.json", &["  remove fair_scheduler_xml.root.etl.weight"]);
+    assert!(!changed.fair_scheduler_xml.unwrap().contains("<weight>3</weight>"));
+    for (queue, is_new) in [("elt", true), ("etl", false)] {
+        let output =
+            headroom("set", "fair/weights.json", &[&format!("fair_scheduler_xml.root.{queue}.weight=2")]);
+        assert_eq!(String::from_utf8_lossy(&output.stderr).contains("so it is added"), is_new);
+    }
+}
+
+#[test]
 fn a_change_that_cannot_be_made_prints_its_cause_and_no_scenario() {
     for (args, status, cause) in [
         (&["yarn.scheduler.minimum-allocation-mb=lots"][..], 1, "`lots` is not"),
@@ -46,6 +59,13 @@ fn a_change_that_cannot_be_made_prints_its_cause_and_no_scenario() {
         (&["--remove", "yarn.scheduler.capacity.root.nowhere.capacity"], 1, "it is not set"),
         (&["user-limit-factor"], 2, "NAME=VALUE"),
         (&["user-limit-factor=2"], 2, "full key"),
+        (&["root.Q1.capacity=2"], 2, "full key"),
+        (&["apps[9].user=ann"], 1, "has no apps[9]"),
+        (&["apps[0].stages[7].count=2"], 1, "has no apps[0].stages[7]"),
+        (&["properties.yarn.scheduler.minimum-allocation-mb=512"], 1, "by its key alone"),
+        (&["fair_scheduler_xml=<allocations/>"], 1, "edit the file"),
+        (&["version=2"], 1, "edit the file"),
+        (&["\u{1b}[31m=1"], 1, "`\\u{1b}[31m`"),
         (&[], 2, "NAME=VALUE"),
     ] {
         let output = headroom("set", STUCK, args);
