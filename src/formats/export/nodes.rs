@@ -52,6 +52,7 @@ pub fn node_changes(scenario: &Scenario) -> NodeChanges {
         let old = same.or_else(|| (are_renamed && !gone.is_empty()).then(|| gone.remove(0)));
         changes.compare(old, pool, imported, Platform::of(scenario));
     }
+    // A pool that was only assumed is not there to be removed.
     if !imported.nodes_assumed {
         changes
             .others
@@ -103,8 +104,14 @@ impl NodeChanges {
         let Some(old) = old else {
             return self.others.push(format!("Add the pool {name}, of {}.", nodes(pool)));
         };
-        if (old.count, &old.instance_type) != (pool.count, &pool.instance_type) && !imported.nodes_assumed {
-            self.others.push(format!("Change the pool {name} from {} to {}.", nodes(old), nodes(pool)));
+        if (old.count, &old.instance_type) != (pool.count, &pool.instance_type) {
+            self.others.push(match imported.nodes_assumed {
+                true => format!(
+                    "Give the pool {name} {}, unless it has that many already. The import did not give the real number.",
+                    nodes(pool)
+                ),
+                false => format!("Change the pool {name} from {} to {}.", nodes(old), nodes(pool)),
+            });
         }
         if old.label != pool.label {
             let [from, to] = [old, pool].map(|pool| if pool.label.is_empty() { "none" } else { &pool.label });

@@ -250,6 +250,10 @@ fn what_differs_between_pools_is_named_and_an_assumed_size_is_no_rollback() {
     let mut assumed = scenario(&[file("capacity-scheduler.xml")]);
     assumed.node_groups[0].memory_mb += 1;
     assert!(exported(&assumed, Format::Changes).contains("which the import did not give"));
+    assert!(!exported(&assumed, Format::Changes).contains("Give the pool"));
+    assumed.node_groups[0].count = 37;
+    let changes = exported(&assumed, Format::Changes);
+    assert!(changes.contains(" 37 nodes, unless it has that many already"), "{changes}");
 }
 
 #[test]
