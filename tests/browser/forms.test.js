@@ -47,6 +47,15 @@ browserTest("a pool gets a label and a custom resource, and a queue a share of i
   await page.getByText("Guaranteed 100 GB, 80 vcores, 40 yarn.io/gpu").waitFor();
 });
 
+browserTest("the stages of a replayed Spark app count executors", async ({ open }) => {
+  const stages = [{ count: 3, memory_mb: 1024, duration_s: 10 }];
+  const observed = { memory_mb_s: 40_960, framework: "spark" };
+  const page = await open({ ...cluster(), apps: [{ name: "load", user: "ann", queue: "a", am: { memory_mb: 1024 }, stages, observed }] });
+  await openTab(page, "Work");
+  await type(field(group(page, "Stage 1"), "Executors"), "12");
+  await expectScenario(page, (scenario) => scenario.apps[0].stages[0].count, 12);
+});
+
 browserTest("an app is added, sized, repeated and removed", async ({ open }) => {
   const page = await open({ ...cluster(), apps: [] });
   await openTab(page, "Work");

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 
 use super::edits;
 use crate::analysis::effects::Arrival;
-use crate::scenario::{App, Timetable, limits, units};
+use crate::scenario::{App, ContainerKind, Timetable, limits, units};
 use crate::scheduler::view::Request;
 use crate::ui::editors::form::{Form, Kind, Spec, effect_note, heading, stack};
 use crate::ui::editors::models;
@@ -32,9 +32,7 @@ const TERMS: &[Spec] = &[
         .help("The app goes straight to the queue that it names."),
 ];
 const SIZE: &[Spec] = &[Spec::memory("memory_mb", "Memory"), Spec::whole("vcores", "Vcores").default("1")];
-const TASKS: &[Spec] = &[Spec::whole("count", "Tasks"), Spec::seconds("duration_s", "Task duration")];
 const PLACES: &[Spec] = &[
-    Spec::whole("parallelism", "Maximum concurrent tasks").absent("all").range(1.0, limits::NUMBER as f64),
     Spec::seconds("pause_s", "Delay before stage").absent("none"),
     Spec::new("locality.nodes", "Preferred nodes", Kind::List).absent("any"),
     Spec::new("locality.racks", "Preferred racks", Kind::List).absent("any"),
@@ -201,10 +199,41 @@ fn am(am: Form) -> AnyView {
     ])
 }
 
+/// The labels of a stage's count, duration and parallelism. The stages of a replayed app may stand for executors.
+fn stage_labels(stage: Form) -> [&'static str; 3] {
+    let kind = stage.store.scenario.read().apps.get(stage.index()).map(App::container_kind);
+    match kind.unwrap_or_default() {
+        ContainerKind::Task => ["Tasks", "Task duration", "Maximum concurrent tasks"],
+        ContainerKind::Executor => ["Executors", "Executor duration", "Maximum concurrent executors"],
+        ContainerKind::TaskManager => {
+            ["TaskManagers", "TaskManager duration", "Maximum concurrent TaskManagers"]
+        }
+    }
+}
+
+/// The fields that `specs` makes of the stage's labels. Undo can put another app in the same place.
+fn labelled_fields(stage: Form, specs: fn([&'static str; 3]) -> Vec<Spec>) -> AnyView {
+    let labels = Memo::new(move |_| stage_labels(stage));
+    let fields = move || {
+        let specs = specs(labels.get());
+        untrack(|| stage.fields(&specs))
+    };
+    fields.into_any()
+}
+
 fn stage(stage: Form) -> AnyView {
-    let places = |stage: Form| stack(vec![needs(stage), stage.fields(PLACES), stage.problem("locality")]);
+    let places = |stage: Form| {
+        let fields = labelled_fields(stage, |[.., label]| {
+            let parallelism =
+                Spec::whole("parallelism", label).absent("all").range(1.0, limits::NUMBER as f64);
+            [&[parallelism][..], PLACES].concat()
+        });
+        stack(vec![needs(stage), fields, stage.problem("locality")])
+    };
     stack(vec![
-        stage.fields(TASKS),
+        labelled_fields(stage, |[count, duration, _]| {
+            vec![Spec::whole("count", count), Spec::seconds("duration_s", duration)]
+        }),
         stage.fields(SIZE),
         granted(stage),
         stage.section(
