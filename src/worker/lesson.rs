@@ -9,6 +9,7 @@ use super::{Job, Progress, Query, RecordedRun, TimeSlice, Work, WorkerState};
 use crate::analysis::homework::{Marks, mark, note_repeats};
 use crate::analysis::lesson::{Measured, does_not_run, figure, figures};
 use crate::analysis::lesson_review::{StepReview, review};
+use crate::formats::public_link;
 use crate::scenario::lesson::Check;
 use crate::scenario::{Scenario, find_links};
 
@@ -63,6 +64,9 @@ impl Job for MarkHomework {
     type Answer = (Marks, usize);
 
     fn begin(self, _: &mut WorkerState) -> Work<Self::Answer> {
+        // The students began from a link, so their work is compared with what a link holds.
+        let mut assignment = self.0;
+        public_link::hide(Arc::make_mut(&mut assignment));
         let (links, mut runs, mut rows) = (find_links(&self.1), CheckedRuns::default(), Vec::new());
         Box::new(move |_, slice| {
             let Some(link) = links.get(rows.len()) else { return Progress::Done(None) };
@@ -70,14 +74,16 @@ impl Job for MarkHomework {
                 return Progress::Continue(None);
             }
             let mut measure = |scenario: &Scenario, checks: &[Check]| runs.measure(scenario, checks);
-            Progress::Continue(mark(&self.0, &link.open(), &mut measure).map(|mut marks| {
-                note_repeats(&mut marks, &rows);
-                if marks.student.is_empty() {
-                    marks.notes.push(format!("It is on line {} of the pasted text.", link.line));
-                }
-                rows.push(marks.clone());
-                (marks, links.len())
-            }))
+            Progress::Continue(mark(&assignment, &link.open().map(public_link::public), &mut measure).map(
+                |mut marks| {
+                    note_repeats(&mut marks, &rows);
+                    if marks.student.is_empty() {
+                        marks.notes.push(format!("It is on line {} of the pasted text.", link.line));
+                    }
+                    rows.push(marks.clone());
+                    (marks, links.len())
+                },
+            ))
         })
     }
 }

@@ -143,7 +143,7 @@ browserTest("the queues, the file and the migration fit a narrow screen", async 
   await screenshot(page, "migrate-narrow");
 }, NARROW);
 
-browserTest("a host that is pasted or typed into the allocation file does not reach the link", async ({ open }) => {
+browserTest("a host that is pasted or typed into the allocation file does not reach the link, and a reload keeps the typed one", async ({ open }) => {
   const page = await open(before());
   await button(page, "XML").click();
   const pasted = before().fair_scheduler_xml.replace("<allocations>", "<allocations><!-- from rm1.corp.example.com -->");
@@ -157,5 +157,13 @@ browserTest("a host that is pasted or typed into the allocation file does not re
   await page.keyboard.type("<!-- ask rm2.example.com -->");
   await fileHas(page, "<!-- ask [hidden] -->");
   await page.getByText("The link has [hidden]").waitFor();
-  assert.match(await field(page, "fair-scheduler.xml").inputValue(), /ask rm2\.example\.com -->$/);
+  const keepsHost = async () => assert.match(await field(page, "fair-scheduler.xml").inputValue(), /ask rm2\.example\.com -->$/);
+  await keepsHost();
+
+  await page.reload();
+  await button(page, "XML").click();
+  await keepsHost();
+  await fileHas(page, "rm2.example", false);
+  await button(page, "File").click();
+  assert.equal(await page.locator(".recent-entry a").getAttribute("href"), await page.evaluate(() => location.hash));
 });

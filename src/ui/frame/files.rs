@@ -6,7 +6,7 @@ use wasm_bindgen::JsValue;
 use crate::editing::lesson::as_it_begins;
 use crate::scenario::Scenario;
 use crate::scenario::link::Link;
-use crate::ui::persistence::{Persistence, RecentEntry, use_persistence};
+use crate::ui::persistence::{Persistence, RecentEntry, fragments, use_persistence};
 use crate::ui::widgets::{Icon, Menu, download, file_name, picked_files};
 use crate::ui::{Panel, Store, examples, use_store};
 
@@ -99,7 +99,7 @@ fn recent_entry(store: Store, persistence: Persistence, entry: RecentEntry) -> i
         detail += " · only in this tab";
     }
     // Only ever a fragment, whatever else wrote to this origin's storage.
-    let address = format!("#{}", entry.fragment.trim_start_matches('#'));
+    let address = format!("#{}", fragments::address(&entry.fragment).trim_start_matches('#'));
     let (title, label) = (entry.title.clone(), format!("Remove {}", entry.title));
     let remove = move |_| {
         if confirm(&format!("Remove “{}” from this browser? Undo cannot bring it back.", entry.title)) {

@@ -58,7 +58,6 @@ fn App(startup: Startup) -> impl IntoView {
     let is_new_visitor = startup.is_new_visitor;
     Persistence::provide(store, startup);
     shortcuts::listen(store);
-    share::tell_of_private_words(store);
     let panel = Memo::new(move |_| store.panel.get());
     let dialog = move || panel.get().map(|panel| untrack(|| dialog(panel)));
     let is_planning = Memo::new(move |_| {

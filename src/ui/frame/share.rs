@@ -19,18 +19,6 @@ fn shared(store: Store, is_anonymous: bool) -> Link {
     if is_anonymous { anonymize(&link) } else { link }
 }
 
-/// The address is a link too, so a reload brings back `[hidden]`. This says so, once for each scenario.
-pub fn tell_of_private_words(store: Store) {
-    let told_of = StoredValue::new(None);
-    Effect::new(move |_| {
-        let document = Some(store.document());
-        if told_of.get_value() != document && public_link::has_private_words(&store.scenario.read()) {
-            told_of.set_value(document);
-            untrack(|| store.warn(format!("{} A reload does not.", public_link::NOTICE)));
-        }
-    });
-}
-
 /// Opening it copies the link, or saves a scenario that is too large for one.
 #[component]
 pub fn ShareDialog() -> impl IntoView {

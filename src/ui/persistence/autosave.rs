@@ -10,9 +10,9 @@ use wasm_bindgen_futures::spawn_local;
 
 use super::route::{self, Startup};
 use super::storage::BrowserStorage;
-use super::{RecentEntry, Tab, address, large};
+use super::{OpenScenario, RecentEntry, Tab, address, fragments, large};
 use crate::formats::public_link;
-use crate::scenario::link;
+use crate::scenario::{Problem, link};
 use crate::ui::document::{Document, DocumentId};
 use crate::ui::history::{History, Snapshot};
 use crate::ui::store::{Mode, Store, new_document_id};
@@ -189,11 +189,25 @@ impl Persistence {
         let superseded = self.large_writes.write_value().remove(&id);
         let is_edit = (is_changed && document.is_own) || superseded.is_some_and(|(_, is_edit)| is_edit);
         let (link, title) = (document.link(), title(&document.snapshot.scenario));
-        match public_link::encode(&link) {
+        match self.fragment_to_store(id, &link) {
             Ok(fragment) => self.record(id, fragment, title, is_edit),
             Err(_) => self.save_large(id, link, title, is_edit),
         }
         self.delay_ms.set_value(((Date::now() - started_ms) * DELAY_PER_COST).max(MIN_DELAY_MS));
+    }
+
+    /// Tells the user when the address of the scenario `id` begins to hide something.
+    fn fragment_to_store(self, id: DocumentId, link: &link::Link) -> Result<String, Problem> {
+        let contents = link::encode(link)?;
+        let public = public_link::public(link.clone());
+        if public == *link {
+            return Ok(contents);
+        }
+        let is_whole = |open: &OpenScenario| fragments::address(&open.fragment) == open.fragment;
+        if self.tab.read_value().get(id).is_none_or(is_whole) {
+            self.store.notify(public_link::NOTICE);
+        }
+        Ok(fragments::join(&link::encode(&public)?, &contents))
     }
 
     /// Whether more than the view of `document` has changed since it was last saved.
@@ -276,6 +290,6 @@ impl Persistence {
 /// Back, Forward or a link may have moved on to another scenario's entry, which must be left alone.
 fn show_in_address(id: DocumentId, fragment: &str) {
     if address::document_id() == Some(id) {
-        address::replace(id, Some(fragment));
+        address::replace(id, Some(fragments::address(fragment)));
     }
 }

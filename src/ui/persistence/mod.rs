@@ -3,7 +3,10 @@
 //! - The address holds the scenario being edited, and its entry in the browser's history holds that scenario's id.
 //! - The tab's session storage holds the latest state of each scenario that the tab has opened ([`Tab`]).
 //! - Local storage holds a copy of each scenario that the user has changed ([`StoredCopy`]).
+//!
+//! Only the address hides host names and secrets ([`fragments`]).
 
+pub mod fragments;
 mod storage;
 mod stored_copy;
 mod tab;

@@ -1,7 +1,7 @@
 //! What an address opens: `#v1.…`, `#lesson.NAME`, `#example.NAME`, or a large scenario that this browser keeps.
 
 use super::storage::{BrowserStorage, local_storage, session_storage};
-use super::{OpenScenario, Tab, address, large};
+use super::{OpenScenario, Tab, address, fragments, large};
 use crate::scenario::link::{self, Link};
 use crate::ui::document::Document;
 use crate::ui::store::new_document_id;
@@ -72,6 +72,6 @@ async fn read_fragment(fragment: &str) -> Result<Link, String> {
         Some(("#lesson", name)) => built_in(lessons::ALL, "a lesson", name),
         Some(("#example", name)) => built_in(examples::ALL, "an example", name),
         _ if large::is_large(fragment) => large::get(fragment).await.ok_or(NOT_IN_THIS_BROWSER.to_owned()),
-        _ => link::decode(fragment).map_err(|problem| problem.message),
+        _ => link::decode(fragments::contents(fragment)).map_err(|problem| problem.message),
     }
 }

@@ -11,7 +11,7 @@ pub struct StoredCopy {
     pub name: String,
     /// When it was last edited, in milliseconds since 1970. It grows with each edit, so it also serves as a version.
     pub changed_ms: u64,
-    /// The fragment of the address that opens it.
+    /// The fragment of the address that opens it, or a pair of [`fragments`](super::fragments).
     pub fragment: String,
     pub title: String,
 }

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Storage, StoredCopy};
+use super::{Storage, StoredCopy, fragments};
 use crate::ui::document::DocumentId;
 
 const KEY_PREFIX: &str = "headroom.open.";
@@ -84,10 +84,12 @@ impl<S: Storage> Tab<S> {
             return open.clone();
         }
         let id = id.unwrap_or(new_id);
-        let copy = StoredCopy::read_all(&self.local).into_iter().find(|copy| copy.fragment == fragment);
+        let is_at = |stored: &str| stored == fragment || fragments::address(stored) == fragment;
+        let copies = StoredCopy::read_all(&self.local).into_iter().filter(|copy| is_at(&copy.fragment));
+        let copy = copies.min_by_key(|copy| Reverse(copy.changed_ms));
         let is_it = |open: &&OpenScenario| match &copy {
             Some(copy) if !open.is_unsaved() => open.is_stored_as(copy),
-            _ => open.fragment == fragment,
+            _ => is_at(&open.fragment),
         };
         match (self.open.values().find(is_it), copy) {
             (Some(open), _) => open.clone(),

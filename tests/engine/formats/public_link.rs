@@ -4,7 +4,8 @@ use headroom::formats::export::{self, Format};
 use headroom::formats::public_link::{encode, has_private_words};
 use headroom::scenario::Scenario;
 use headroom::scenario::link::{self, Link};
-use serde_json::json;
+use headroom::sim;
+use serde_json::{Value, json};
 
 const ACL: &str = "yarn.scheduler.capacity.root.default.acl_submit_applications";
 
@@ -47,6 +48,82 @@ fn neither_the_scenario_nor_the_pinned_one_brings_a_host_or_a_secret_into_a_link
         Some("<allocations><!-- from [hidden] --><queue name=\"etl\"/></allocations>")
     );
     assert!(has_private_words(&own.scenario) && !has_private_words(&public.scenario));
+}
+
+/// One queue, with the `fields` of a scenario on top.
+fn small(fields: Value) -> Scenario {
+    let mut scenario = json!({"version": 1, "duration_s": 120, "apps": [], "properties": {},
+        "node_groups": [{"name": "worker", "count": 2, "memory_mb": 16384, "vcores": 8}]});
+    scenario.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+    scenario["properties"]["yarn.scheduler.capacity.root.queues"] = json!("default");
+    scenario["properties"]["yarn.scheduler.capacity.root.default.capacity"] = json!("100");
+    Scenario::from_json(scenario.to_string().as_bytes()).unwrap()
+}
+
+fn through_a_link(scenario: &Scenario) -> Scenario {
+    link::decode(&encode(&scenario.clone().into()).unwrap()).unwrap().scenario
+}
+
+#[test]
+fn the_properties_of_frameworks_and_the_values_of_a_lesson_lose_only_hosts_and_secrets() {
+    let kept = json!({
+        "spark.executor.memory": "4g",
+        "spark.executor.resource.token.amount": "1",
+        "spark.yarn.resourceGpuDeviceName": "nvidia.com/gpu",
+        "spark.yarn.executor.nodeLabelExpression": "gpu.local",
+        "spark.authenticate.secret.enabled": "true",
+    });
+    let mut spark = kept.clone();
+    spark["spark.driver.host"] = json!("edge7");
+    spark["spark.executor.extraJavaOptions"] = json!("-Xss4m -Djavax.net.ssl.trustStorePassword=hunter2");
+    let own = small(json!({
+        "properties": {
+            "yarn.scheduler.capacity.root.default.password": "hunter2",
+            "yarn.scheduler.capacity.mapping-rule-json-file": "hdfs://nn.example.com/rules.json",
+        },
+        "spark_defaults": {"spark.eventLog.dir": "hdfs://nn.example.com/logs"},
+        "mapred_site": {"mapreduce.map.java.opts": "-Dproxy=edge7.example.com -Xmx3g"},
+        "apps": [
+            {"name": "a", "user": "ann", "spark": {"properties": spark, "stages": []}},
+            {"name": "b", "user": "ann", "tez": {"properties": {"hive.metastore.uris": "thrift://edge7:9083"}}},
+            {"name": "c", "user": "ann", "flink": {"properties": {"s3.secret-key": "hunter2"}}},
+        ],
+        "lesson": {"steps": [{"title": "One", "setup": {
+            ACL: "hive/edge7.example.com@EXAMPLE.COM",
+            "apps[0].spark.properties": {"spark.ssl.keyPassword": "hunter2"},
+        }}]},
+    }));
+    let public = through_a_link(&own);
+    let json = public.to_json().to_lowercase();
+    for word in ["example.com", "edge7", "hunter2"] {
+        assert!(!json.contains(word), "{word} is in {json}");
+    }
+    for (key, value) in kept.as_object().unwrap() {
+        assert_eq!(public.apps[0].properties().unwrap()[key], value.as_str().unwrap());
+    }
+    assert!(public.mapred_site["mapreduce.map.java.opts"].ends_with(" -Xmx3g"));
+    assert!(!has_private_words(&public));
+}
+
+#[test]
+fn a_link_keeps_the_variables_and_the_users_that_the_run_depends_on() {
+    let hive = "hive/edge1.example.com@EXAMPLE.COM";
+    let file = r#"<allocations><user name="ann@example.com"><maxRunningApps>1</maxRunningApps></user></allocations>"#;
+    let app = |name: &str, user: &str| json!({"name": name, "user": user, "am": {"memory_mb": 1024}});
+    let own = small(json!({
+        "properties": {
+            "yarn.scheduler.capacity.root.default.maximum-capacity": "${auth.share}",
+            "auth.share": "${key.accounts}",
+            "key.accounts": "100",
+            ACL: format!("{hive},oozie/edge2.example.com@EXAMPLE.COM"),
+        },
+        "fair_scheduler_xml": file,
+        "apps": [app("a", hive), app("b", "ann@example.com")],
+    }));
+    let mut expected = own.clone();
+    expected.properties.insert(ACL.to_owned(), format!("{hive},oozie/[hidden]"));
+    assert_eq!(through_a_link(&own), expected);
+    assert!(sim::run(&expected).is_ok());
 }
 
 #[test]

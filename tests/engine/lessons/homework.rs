@@ -7,6 +7,7 @@ use headroom::analysis::homework::{Marks, Verdict, csv};
 use headroom::editing::lesson::{
     Position, begin, check_edit, hand_in, keep_predictions, set_control, skipped_task,
 };
+use headroom::formats::public_link;
 use headroom::scenario::lesson::Lesson;
 use headroom::scenario::link;
 use headroom::scenario::{Scenario, setting};
@@ -87,6 +88,17 @@ fn neither_the_students_copy_nor_a_link_to_hand_in_holds_an_answer() {
         );
     }
     assert_eq!(students_copy(&assignment(&[])).scenario.lesson.unwrap().problems(), []);
+}
+
+#[test]
+fn a_host_that_the_students_link_hid_is_no_difference_from_the_teachers_copy() {
+    let mut teachers = assignment(&[]);
+    teachers.properties.insert("yarn.resourcemanager.hostname".to_owned(), "master7".to_owned());
+    let given = link::decode(&public_link::encode(&teachers.clone().into()).unwrap()).unwrap().scenario;
+    assert_ne!(given, teachers);
+    let work = finished(students_copy(&given), "Ann", 0, ["4", "5"].map(|factor| (FACTOR, factor.into())));
+    let marks = &marked(teachers, &address(&work))[0];
+    assert_eq!((verdicts(marks), &marks.notes[..]), (vec![Right, Done, Done], &[][..]));
 }
 
 #[test]

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use headroom::ui::document::DocumentId;
-use headroom::ui::persistence::{Storage, Tab};
+use headroom::ui::persistence::{Storage, Tab, fragments};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
@@ -66,6 +66,18 @@ fn a_scenario_is_listed_once_it_is_edited_and_then_only_once() {
     assert_eq!(recent(&tab), ["#edited-again"]);
     assert_eq!(tab.resolve(None, "#edited-again", 2).id, id);
     assert_eq!(tab.resolve(Some(id), "#edited", 2).fragment, "#edited-again");
+}
+
+#[test]
+fn an_address_that_hides_words_opens_the_users_own_text_only_in_their_browser() {
+    let (local, session) = (FakeStorage::default(), FakeStorage::default());
+    save(&mut Tab::new(local.clone(), session.clone()), 1, &fragments::join("#hidden", "#own"), Some(10));
+    let opened =
+        |tab: Tab<FakeStorage>, id| fragments::contents(&tab.resolve(id, "#hidden", 2).fragment).to_owned();
+    assert_eq!(opened(Tab::new(local.clone(), session), Some(1)), "#own");
+    assert_eq!(opened(new_tab(&local), None), "#own");
+    assert_eq!(opened(new_tab(&FakeStorage::default()), None), "#hidden");
+    assert_eq!(fragments::address(&recent(&new_tab(&local))[0]), "#hidden");
 }
 
 #[test]

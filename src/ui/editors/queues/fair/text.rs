@@ -15,9 +15,9 @@ use crate::ui::widgets::{ProblemNote, focus};
 const ID: &str = "allocation-file";
 /// The problem bar has the rest.
 const LISTED: usize = 20;
-const PRIVATE: &str = "This text has what looks like a host name or a secret. In the page's link, and so after a reload, it becomes [hidden].";
-const HIDDEN: &str =
-    "What looked like a host or a secret has become [hidden], since the page's link holds this text.";
+const PRIVATE: &str =
+    "This text has what looks like a host name or a secret. A link has [hidden] in its place.";
+const HIDDEN: &str = "What looked like a host or a secret has become [hidden], as in an import.";
 
 fn place() -> Place {
     Place::Field(ALLOCATIONS_FIELD.to_owned())
@@ -31,7 +31,10 @@ pub fn editor(store: Store) -> AnyView {
     let is_refused = move || store.problem_at(&place()).is_some_and(|problem| problem.stops_run());
     let take = move |event: Event| {
         let mut typed = event_target_value(&event);
-        if event.dyn_ref::<InputEvent>().is_some_and(|input| input.input_type().starts_with("insertFrom")) {
+        let is_paste =
+            event.dyn_ref::<InputEvent>().is_some_and(|input| input.input_type().starts_with("insertFrom"));
+        // The whole text is filtered, which would also take out what the user has typed before.
+        if is_paste && !is_private.get_untracked() {
             let public = without_private_words(&typed);
             if public != typed {
                 event_target::<HtmlTextAreaElement>(&event).set_value(&public);
