@@ -11,15 +11,30 @@ const MOST_POINTS: usize = 4_000_000;
 /// Steps with this many grow by a quarter: doubling would leave much of their memory unused.
 const MANY_POINTS: usize = 1024;
 
-/// The last values of a [`Track`]. With thousands of queues, they are much quicker to reach here than there.
-#[derive(Clone, Default)]
-struct LastValues {
-    used: Resources,
-    reserved: Resources,
-    pending: Resources,
-    guarantee: Resources,
-    maximum: Resources,
-    fair_share: Resources,
+/// One of the series of a [`Track`].
+#[derive(Clone, Copy)]
+enum Figure {
+    Used,
+    Reserved,
+    Pending,
+    Guarantee,
+    Maximum,
+    FairShare,
+}
+
+/// In the order of [`Figure`].
+fn series_of(track: &mut Track) -> [&mut Series; 6] {
+    let Track { used, reserved, pending, guarantee, maximum, fair_share } = track;
+    [used, reserved, pending, guarantee, maximum, fair_share]
+}
+
+/// A new value for one resource of a series.
+struct Point {
+    queue: QueueId,
+    partition: PartitionId,
+    figure: Figure,
+    kind: usize,
+    value: i64,
 }
 
 /// What a queue's figures were when they last changed.
@@ -31,7 +46,8 @@ struct Latest {
     is_under_guarantee: bool,
     /// How long it has been so.
     under_guarantee_s: Seconds,
-    values: ByPartition<LastValues>,
+    /// By [`Figure`].
+    values: ByPartition<[Resources; 6]>,
 }
 
 #[derive(Default)]
@@ -41,8 +57,8 @@ pub struct Tracks {
     /// The queues' revision then.
     revision: Option<u32>,
     latest: Vec<Latest>,
-    /// By partition, its last size.
-    sizes: Vec<Resources>,
+    /// The points of one span. With thousands of queues, it is much quicker to find them all before adding any.
+    new_points: Vec<Point>,
     /// No fewer than the points in the record.
     points: usize,
 }
@@ -52,7 +68,8 @@ impl Tracks {
         let scheduler = span.simulation.scheduler();
         if scheduler.version() != self.seen {
             self.add_new_queues(run, scheduler);
-            self.take_points(run, scheduler, span.first_s - span.first_s % run.resolution_s);
+            self.find_points(scheduler, run.resource_names.len());
+            self.add_points(run, scheduler, span.first_s - span.first_s % run.resolution_s);
             self.seen = scheduler.version();
         }
         let seconds = span.last_s - span.first_s + 1;
@@ -89,50 +106,54 @@ impl Tracks {
         }));
     }
 
-    fn take_points(&mut self, run: &mut Run, scheduler: &ResourceManager, at_s: Seconds) {
-        let (kinds, revision) = (run.resource_names.len(), scheduler.queues_revision());
-        let has_new_quotas = self.revision.replace(revision) != Some(revision);
-        let mut set = |series: &mut Series, last: &mut Resources, amount: Resources| {
-            if *last != amount {
-                if series.0.is_empty() {
-                    series.0 = vec![Steps::default(); kinds];
-                }
-                self.points += add_points(series, at_s, std::mem::replace(last, amount), amount);
+    fn add_points(&mut self, run: &mut Run, scheduler: &ResourceManager, at_s: Seconds) {
+        let kinds = run.resource_names.len();
+        for (partition, record) in scheduler.partitions().zip(&mut run.partitions) {
+            for (kind, &value) in scheduler.partition_size(partition).0[..kinds].iter().enumerate() {
+                self.points += add_point(&mut record.size, (kind, kinds), at_s, value);
             }
-        };
-        self.sizes.resize(run.partitions.len(), Resources::NONE);
-        for ((partition, record), last) in
-            scheduler.partitions().zip(&mut run.partitions).zip(&mut self.sizes)
-        {
-            set(&mut record.size, last, scheduler.partition_size(partition));
         }
-        for ((queue, record), latest) in (0..).map(QueueId).zip(&mut run.queues).zip(&mut self.latest) {
+        for Point { queue, partition, figure, kind, value } in self.new_points.drain(..) {
+            let track = &mut run.queues[queue.index()].tracks[partition.index()];
+            self.points += add_point(series_of(track)[figure as usize], (kind, kinds), at_s, value);
+        }
+    }
+
+    /// Looks at the queues that have changed.
+    fn find_points(&mut self, scheduler: &ResourceManager, kinds: usize) {
+        let revision = scheduler.queues_revision();
+        let has_new_quotas = self.revision.replace(revision) != Some(revision);
+        for (queue, latest) in (0..).map(QueueId).zip(&mut self.latest) {
             let version = scheduler.queue_version(queue);
             if std::mem::replace(&mut latest.version, version) == version {
                 continue;
             }
+            let mut set = |partition, figure: Figure, amount: Resources| {
+                let last = &mut latest.values.entry(partition)[figure as usize];
+                for kind in 0..kinds {
+                    let value = amount.0[kind];
+                    if std::mem::replace(&mut last.0[kind], value) != value {
+                        self.new_points.push(Point { queue, partition, figure, kind, value });
+                    }
+                }
+            };
             if has_new_quotas {
                 for partition in scheduler.partitions_with_quota(queue) {
-                    let (track, quota) =
-                        (&mut record.tracks[partition.index()], scheduler.quota(queue, partition));
-                    let last = latest.values.entry(partition);
-                    set(&mut track.guarantee, &mut last.guarantee, quota.min);
-                    set(&mut track.maximum, &mut last.maximum, quota.max);
+                    let quota = scheduler.quota(queue, partition);
+                    set(partition, Figure::Guarantee, quota.min);
+                    set(partition, Figure::Maximum, quota.max);
                 }
             }
             let shares = scheduler.fair_shares(queue);
             if let Some(shares) = &shares {
-                let last = latest.values.entry(PartitionId::UNLABELLED);
-                set(&mut record.tracks[0].fair_share, &mut last.fair_share, shares.instantaneous);
+                set(PartitionId::UNLABELLED, Figure::FairShare, shares.instantaneous);
             }
             (latest.used, latest.is_under_guarantee) = (Resources::NONE, false);
             for (partition, usage) in scheduler.usages(queue).iter() {
-                let (track, quota) =
-                    (&mut record.tracks[partition.index()], scheduler.quota(queue, partition));
-                let (used, last) = (usage.used - usage.reserved, latest.values.entry(partition));
-                set(&mut track.used, &mut last.used, used);
-                set(&mut track.reserved, &mut last.reserved, usage.reserved);
-                set(&mut track.pending, &mut last.pending, usage.pending);
+                let (used, quota) = (usage.used - usage.reserved, scheduler.quota(queue, partition));
+                set(partition, Figure::Used, used);
+                set(partition, Figure::Reserved, usage.reserved);
+                set(partition, Figure::Pending, usage.pending);
                 latest.used += used;
                 // The policy `fair` shares out memory alone.
                 let is_below = || match shares.is_some() && quota.min.vcores() == 0 {
@@ -145,32 +166,23 @@ impl Tracks {
     }
 }
 
-/// Sets each resource that has changed, and returns the number of points that this adds.
-fn add_points(series: &mut Series, at_s: Seconds, old: Resources, new: Resources) -> usize {
-    let mut added = 0;
-    for (kind, steps) in series.0.iter_mut().enumerate().filter(|(kind, _)| old.0[*kind] != new.0[*kind]) {
-        let before = steps.points.len();
-        if before == steps.points.capacity() && before >= MANY_POINTS {
-            steps.points.reserve_exact(before / 4);
-        }
-        steps.set(at_s, new.0[kind]);
-        added += steps.points.len().saturating_sub(before);
+/// Sets one of a series' resources, and returns the number of points that this adds.
+#[inline]
+fn add_point(series: &mut Series, (kind, kinds): (usize, usize), at_s: Seconds, value: i64) -> usize {
+    if series.0.is_empty() && value != 0 {
+        series.0 = vec![Steps::default(); kinds];
     }
-    added
+    let Some(steps) = series.0.get_mut(kind) else { return 0 };
+    let before = steps.points.len();
+    if before == steps.points.capacity() && before >= MANY_POINTS {
+        steps.points.reserve_exact(before / 4);
+    }
+    steps.set(at_s, value);
+    steps.points.len().saturating_sub(before)
 }
 
 fn all_steps(run: &mut Run) -> impl Iterator<Item = &mut Steps<i64>> {
-    let tracks = run.queues.iter_mut().flat_map(|queue| &mut queue.tracks);
-    let series = tracks.flat_map(|track| {
-        [
-            &mut track.used,
-            &mut track.reserved,
-            &mut track.pending,
-            &mut track.guarantee,
-            &mut track.fair_share,
-            &mut track.maximum,
-        ]
-    });
+    let series = run.queues.iter_mut().flat_map(|queue| &mut queue.tracks).flat_map(series_of);
     series
         .chain(run.partitions.iter_mut().map(|partition| &mut partition.size))
         .flat_map(|series| &mut series.0)

@@ -143,7 +143,7 @@ impl QueueManager {
             return;
         }
         self.note_quotas(cluster, queue);
-        if self.tree[queue].config.is_leaf() {
+        if self.tree[queue].is_leaf() {
             return self.leaf_follows_quotas(cluster, queue, left);
         }
         for index in 0..self.tree[queue].children.len() {

@@ -5,8 +5,8 @@ use std::array::from_fn;
 
 use super::QueueTree;
 use crate::cluster::{ByPartition, PartitionId, QueueId};
+use crate::config::Resources;
 use crate::config::siblings::Mode;
-use crate::config::{Origin, Resources};
 use crate::platform::Switch;
 
 impl QueueTree {
@@ -129,7 +129,7 @@ impl QueueTree {
         let (labels, children) = (self.weighted_labels(parent), self[parent].children.clone());
         for &child in &children {
             let queue = &mut self.queues[child.index()];
-            if queue.config.origin == Origin::Created {
+            if queue.auto_created && !queue.managed {
                 labels.iter().for_each(|&label| _ = queue.quotas[label].weight.get_or_insert(1.0));
             }
         }

@@ -23,10 +23,20 @@ use crate::cluster::{AppId, ByPartition, PartitionId, QueueId};
 use crate::config::{Config, Directory, LabelAccess, Origin, QueueConfig, QueueState, Resources};
 use crate::scheduler::view::{QueueInfo, Quota};
 
+/// The settings from which a leaf's limits on the number of apps follow.
+#[derive(Clone, Copy, Debug)]
+struct AppCountSettings {
+    max_applications: i32,
+    user_limit_percent: f32,
+    user_limit_factor: f32,
+}
+
 /// A queue of the live hierarchy.
 #[derive(Clone, Debug)]
 pub struct Queue {
     pub config: Arc<QueueConfig>,
+    /// All that a change of quotas needs of a leaf's `config`, which is slow to reach for thousands of queues.
+    leaf_settings: Option<AppCountSettings>,
     pub parent: Option<QueueId>,
     /// In the order in which Hadoop's parent holds them.
     pub children: Vec<QueueId>,
@@ -56,6 +66,12 @@ pub struct Queue {
     acls_known: bool,
     /// Whether the deletion policy found it idle at its last look.
     seen_idle: bool,
+}
+
+impl Queue {
+    pub fn is_leaf(&self) -> bool {
+        self.leaf_settings.is_some()
+    }
 }
 
 /// The queues of a running cluster. Ids are never used again, and new queues come last.
@@ -240,6 +256,7 @@ impl QueueTree {
         let inherited = if is_under_running { QueueState::Running } else { QueueState::Stopped };
         self.queues.push(Queue {
             config: config.clone(),
+            leaf_settings: None,
             parent,
             children: Vec::new(),
             state: config.configured_state.unwrap_or(inherited),
@@ -287,6 +304,11 @@ impl QueueTree {
         queue.auto_created = config.origin != Origin::Listed;
         queue.managed = config.origin == Origin::Managed;
         queue.absolute = config.absolute;
+        queue.leaf_settings = config.is_leaf().then_some(AppCountSettings {
+            max_applications: config.max_applications,
+            user_limit_percent: config.user_limit_percent,
+            user_limit_factor: config.user_limit_factor,
+        });
         queue.config = config;
         self.set_absolute(id);
         self.read_template(id);

@@ -89,7 +89,7 @@ impl QueueOrder {
     /// Puts a parent's children in order anew, after their quotas have changed. A partition that none of them has
     /// asked for is left until one does.
     pub fn rank_children(&mut self, cluster: &Cluster, tree: &QueueTree, parent: QueueId) {
-        if tree[parent].config.is_leaf() {
+        if tree[parent].is_leaf() {
             return;
         }
         let mut partitions = self.positions[parent.index()].partitions();
@@ -170,7 +170,8 @@ impl QueueOrder {
         let by_priority = tree[parent].config.child_ordering == ChildOrdering::PriorityUtilization;
         let priority = |child: QueueId| Reverse(if by_priority { tree[child].config.priority } else { 0 });
         let mut children = tree[parent].children.clone();
-        let mut priorities: Vec<_> = children.iter().map(|&child| priority(child)).collect();
+        let mut priorities: Vec<_> =
+            children.iter().filter(|_| by_priority).map(|&child| priority(child)).collect();
         priorities.sort();
         let has_percentage =
             |&child: &QueueId| !tree[child].absolute && tree.quota(child, partition).capacity > 0.0;

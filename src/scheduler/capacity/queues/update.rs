@@ -43,15 +43,13 @@ impl QueueTree {
         self.set_usage_base(id);
         let share_of_apps = self.share_of_apps(id);
         let (config, queue) = (&self.config, &mut self.queues[id.index()]);
-        if !queue.config.is_leaf() {
-            return;
-        }
+        let Some(settings) = queue.leaf_settings else { return };
         let each = Some(config.queue_max_applications).filter(|&each| each > 0);
         let base = each.map_or(config.max_applications, |each| each.min(config.max_applications));
         let has_shares = config.legacy_mode || self.cluster != Resources::NONE;
         let switches = config.switches;
         let part_of = |apps: i32| (apps as f32 * share_of_apps) as i32;
-        let most = match queue.config.max_applications {
+        let most = match settings.max_applications {
             _ if queue.absolute && switches.has(Switch::AbsoluteQueuesIgnoreMaximumApps) => {
                 part_of(config.max_applications)
             }
@@ -66,7 +64,7 @@ impl QueueTree {
                 configured.map(|quota| (base as f32 * quota.absolute_capacity) as i32).fold(own, i32::max)
             }
         };
-        let (percent, factor) = (queue.config.user_limit_percent, queue.config.user_limit_factor);
+        let (percent, factor) = (settings.user_limit_percent, settings.user_limit_factor);
         queue.max_applications = most;
         queue.max_applications_per_user = if switches.lifts_user_limit(factor) {
             most
