@@ -47,7 +47,7 @@ browserTest("a refused configuration and a refused change are said", async ({ op
 
   const changes = [{ at_s: 90, properties: { "yarn.scheduler.capacity.root.Q1.capacity": "21" } }];
   const page = await drawn(await open({ ...STUCK, changes }));
-  await page.getByText("Hadoop would refuse the change at 0:01:30").waitFor();
+  await page.getByText("Hadoop would refuse the change at 0:01:30, so it is not applied: yarn.").waitFor();
 });
 
 browserTest("after a fault in the worker the scenario is kept, and an edit runs again", async ({ open, faults }) => {
