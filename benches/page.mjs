@@ -4,7 +4,7 @@ import { readFileSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { brotliCompressSync } from "node:zlib";
 
-import { DIST, ROOT, launch } from "../tests/browser/rig/browser.js";
+import { DIST, ROOT, launchWithProfile } from "../tests/browser/rig/browser.js";
 import { serve } from "../tests/browser/rig/server.js";
 
 const LESSONS = join(ROOT, "src/ui/lessons");
@@ -77,11 +77,10 @@ async function edits(context, site, file) {
   await page.close();
 }
 
-const [site, browser] = await Promise.all([serve(DIST), launch()]);
+const [site, context] = await Promise.all([serve(DIST), launchWithProfile({ width: 1440, height: 900 })]);
 try {
-  const context = await browser.newContext({ viewport: { width: 1440, height: 900 } });
   await firstLoad(context, site);
   for (const file of readdirSync(LESSONS).filter((file) => file.endsWith(".json"))) await edits(context, site, file);
 } finally {
-  await browser.close();
+  await context.close();
 }

@@ -14,10 +14,23 @@ export const DIST = process.env.DIST ?? join(ROOT, "dist");
  * @param {string[]} [flags]
  */
 export function launch(flags = []) {
-  return chromium.launch({
+  return chromium.launch(launchOptions(flags));
+}
+
+/**
+ * Starts Chromium with a new profile on disk. Without one, its cache is too small for the page's uncompressed module.
+ * @param {{width: number, height: number}} viewport
+ */
+export function launchWithProfile(viewport) {
+  return chromium.launchPersistentContext("", { ...launchOptions([]), viewport });
+}
+
+/** @param {string[]} flags */
+function launchOptions(flags) {
+  return {
     executablePath: process.env.CHROMIUM ?? execSync("command -v chromium || command -v chromium-headless-shell", { encoding: "utf8" }).trim(),
     args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update", ...flags],
-  });
+  };
 }
 
 /**
